@@ -1,0 +1,119 @@
+# What the GNU C library adds to ISO C and POSIX, with the names that optimization, _FORTIFY_SOURCE
+# and _FILE_OFFSET_BITS=64 put in place of the standard ones. Compiled against glibc 2.36.
+format: 1
+description: GNU C library extensions, and its fortified and large-file names
+hosted: true
+family: malloc
+functions:
+  - declare: void *memalign(size_t alignment, size_t size)
+    symbols: [memalign, __libc_memalign]
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  # Aligned to a page, whose size is only known at run time.
+  - declare: void *valloc(size_t size)
+    symbols: [valloc, __libc_valloc]
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  # The size is rounded up to whole pages, and the program may use them all.
+  - declare: void *pvalloc(size_t size)
+    symbols: [pvalloc, __libc_pvalloc]
+    kind: alloc
+    contents: uninitialized
+    on-failure: returns-null
+
+  # The names by which a replacement malloc reaches glibc's own.
+  - declare: void *__libc_malloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *__libc_calloc(size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *__libc_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void __libc_free(void *block)
+    kind: free
+
+  # Strings. Older headers expand strdup and strndup to the first two when optimizing.
+  - declare: char *__strdup(const char *s)
+    kind: alloc
+    size: strlen(s) + 1
+    on-failure: returns-null
+  - declare: char *__strndup(const char *s, size_t n)
+    kind: alloc
+    size: strnlen(s, n) + 1
+    on-failure: returns-null
+  - declare: int __asprintf(char **out, const char *format, ...)
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  - declare: int __asprintf_chk(char **out, int level, const char *format, ...)
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  - declare: int __vasprintf_chk(char **out, int level, const char *format, any arguments)
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  # What getline becomes when optimizing. It can replace the buffer and still return -1.
+  - declare: ssize_t __getdelim(char **line, size_t *capacity, int delimiter, FILE *stream)
+    kind: realloc
+    result: line
+    releases: deref(line)
+  - declare: char **backtrace_symbols(void *const *addresses, int count)
+    kind: alloc
+    on-failure: returns-null
+
+  # Paths and directories.
+  - declare: char *get_current_dir_name(void)
+    kind: alloc
+    on-failure: returns-null
+  - declare: char *canonicalize_file_name(const char *path)
+    kind: alloc
+    on-failure: returns-null
+  - declare: int scandir64(const char *path, struct dirent64 ***out, any filter, any compare)
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  - declare: int scandirat(int fd, const char *path, struct dirent ***out, any filter, any compare)
+    symbols: [scandirat, scandirat64]
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+
+  - declare: int getifaddrs(struct ifaddrs **out)
+    kind: alloc
+    family: getifaddrs
+    result: out
+    on-failure: returns-negative
+  - declare: void freeifaddrs(struct ifaddrs *list)
+    kind: free
+    family: getifaddrs
+
+  # CPU_ALLOC and CPU_FREE.
+  - declare: cpu_set_t *__sched_cpualloc(size_t cpus)
+    kind: alloc
+    family: __sched_cpualloc
+    on-failure: returns-null
+  - declare: void __sched_cpufree(cpu_set_t *set)
+    kind: free
+    family: __sched_cpualloc
+
+  # See mmap in posix.yaml.
+  - declare: void *mmap64(void *address, size_t length, int prot, int flags, int fd, int64_t offset)
+    kind: alloc
+    family: mmap
+    only-if: address == null
+    on-failure: returns-minus-one
+    lifetime: unknown
