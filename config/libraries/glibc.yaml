@@ -1,5 +1,9 @@
 # What the GNU C library adds to ISO C and POSIX, with the names that optimization, _FORTIFY_SOURCE
 # and _FILE_OFFSET_BITS=64 put in place of the standard ones. Compiled against glibc 2.36.
+# No current header declares __strdup, __strndup or the __libc_ names: the library exports them, and
+# each has the prototype of the function that it is an alias of.
+#
+# The ieee128 names are those of 64-bit PowerPC with an IEEE long double.
 format: 1
 description: GNU C library extensions, and its fortified and large-file names
 hosted: true
@@ -55,14 +59,21 @@ functions:
     size: strnlen(s, n) + 1
     on-failure: returns-null
   - declare: int __asprintf(char **out, const char *format, ...)
+    symbols: [__asprintf, __asprintfieee128]
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  - declare: int __vasprintfieee128(char **out, const char *format, any arguments)
     kind: alloc
     result: out
     on-failure: returns-negative
   - declare: int __asprintf_chk(char **out, int level, const char *format, ...)
+    symbols: [__asprintf_chk, __asprintf_chkieee128]
     kind: alloc
     result: out
     on-failure: returns-negative
   - declare: int __vasprintf_chk(char **out, int level, const char *format, any arguments)
+    symbols: [__vasprintf_chk, __vasprintf_chkieee128]
     kind: alloc
     result: out
     on-failure: returns-negative

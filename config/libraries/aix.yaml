@@ -1,0 +1,42 @@
+# AIX's allocators for vector data. IBM's headers are not public, so nothing here was compiled. The
+# prototypes are those that LLVM 22 accepts; the alignment and the __linux_ names were read in
+# AddressSanitizer's support for AIX, and valloc in the AIX 5.2 Technical Reference.
+format: 1
+description: AIX extensions (vec_malloc and its relatives)
+hosted: true
+family: vec_malloc
+functions:
+  - declare: void *vec_malloc(size_t size)
+    symbols: [vec_malloc, __linux_vec_malloc]
+    kind: alloc
+    size: size
+    align: 16
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *vec_calloc(size_t count, size_t size)
+    symbols: [vec_calloc, __linux_vec_calloc]
+    kind: alloc
+    size: count * size
+    align: 16
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *vec_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void vec_free(void *block)
+    kind: free
+  # Replaces libc's entry: here free also takes the vector blocks.
+  - declare: void free(void *block)
+    kind: free
+    family: [malloc, vec_malloc]
+    removable: true
+
+  # Aligned to a page, whose size is only known at run time.
+  - declare: void *valloc(size_t size)
+    kind: alloc
+    family: malloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null

@@ -1,0 +1,215 @@
+# What Apple's libSystem adds to ISO C, POSIX and BSD: typed allocation, zones, and the suffixed
+# symbols that its headers select. Debian has no Apple headers, so the tests compile none of this.
+# Read in the macOS 15.5 SDK's headers, except the functions with options and reallocarray, which
+# come from libmalloc's malloc_private.h and the macOS 26 malloc/malloc.h.
+format: 1
+description: Apple libSystem (malloc_type_*, malloc zones, suffixed symbols)
+hosted: true
+family: malloc
+types: {malloc_type_id_t: unsigned long long}
+functions:
+  # With typed memory operations, the compiler rewrites the standard calls to these.
+  - declare: void *malloc_type_malloc(size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *malloc_type_calloc(size_t count, size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *malloc_type_aligned_alloc(size_t alignment, size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *malloc_type_valloc(size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    on-failure: returns-null
+  - declare: >-
+      int malloc_type_posix_memalign(void **out, size_t alignment, size_t size,
+      malloc_type_id_t type)
+    kind: alloc
+    result: out
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-nonzero
+  - declare: void *malloc_type_realloc(void *block, size_t size, malloc_type_id_t type)
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void malloc_type_free(void *block, malloc_type_id_t type)
+    kind: free
+
+  # Zones. free finds a block's zone, so they are in malloc's family. A block may also be left for
+  # malloc_destroy_zone, so a missing free need not be a leak.
+  - declare: void *malloc_zone_malloc(malloc_zone_t *zone, size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void *malloc_zone_calloc(malloc_zone_t *zone, size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void *malloc_zone_memalign(malloc_zone_t *zone, size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void *malloc_zone_valloc(malloc_zone_t *zone, size_t size)
+    kind: alloc
+    size: size
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void *malloc_zone_realloc(malloc_zone_t *zone, void *block, size_t size)
+    kind: realloc
+    releases: block
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void malloc_zone_free(malloc_zone_t *zone, void *block)
+    kind: free
+    releases: block
+    pool: zone
+    lifetime: unknown
+  - declare: void malloc_destroy_zone(malloc_zone_t *zone)
+    kind: free-all
+    pool: zone
+    lifetime: unknown
+
+  - declare: void *malloc_type_zone_malloc(malloc_zone_t *zone, size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: >-
+      void *malloc_type_zone_calloc(malloc_zone_t *zone, size_t count, size_t size,
+      malloc_type_id_t type)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: >-
+      void *malloc_type_zone_memalign(malloc_zone_t *zone, size_t alignment, size_t size,
+      malloc_type_id_t type)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void *malloc_type_zone_valloc(malloc_zone_t *zone, size_t size, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: >-
+      void *malloc_type_zone_realloc(malloc_zone_t *zone, void *block, size_t size,
+      malloc_type_id_t type)
+    kind: realloc
+    releases: block
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: void malloc_type_zone_free(malloc_zone_t *zone, void *block, malloc_type_id_t type)
+    kind: free
+    releases: block
+    pool: zone
+    lifetime: unknown
+
+  # A null zone is the default one. Bit 0 of the options asks for cleared memory.
+  - declare: >-
+      void *malloc_zone_malloc_with_options(malloc_zone_t *zone, size_t alignment, size_t size,
+      uint64_t options)
+    symbols: [malloc_zone_malloc_with_options, malloc_zone_malloc_with_options_np]
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    zeroed-if: options & 0x1
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  - declare: >-
+      void *malloc_type_zone_malloc_with_options(malloc_zone_t *zone, size_t alignment,
+      size_t size, malloc_type_id_t type, uint64_t options)
+    symbols: [malloc_type_zone_malloc_with_options, malloc_type_zone_malloc_with_options_internal]
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    zeroed-if: options & 0x1
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+  # This older one has its last two parameters the other way round.
+  - declare: >-
+      void *malloc_type_zone_malloc_with_options_np(malloc_zone_t *zone, size_t alignment,
+      size_t size, uint64_t options, malloc_type_id_t type)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    zeroed-if: options & 0x1
+    on-failure: returns-null
+    pool: zone
+    lifetime: unknown
+
+  # Suffixed symbols. posix.yaml explains the facts of realpath, scandir and mmap. reallocarrayf
+  # has no entry: it releases the block when memory runs out, but not when the product overflows.
+  - declare: void *reallocarray(void *block, size_t count, size_t size)
+    symbols: [reallocarray$DARWIN_EXTSN]
+    kind: realloc
+    size: count * size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: char *realpath(const char *path, char *resolved)
+    symbols: [realpath$DARWIN_EXTSN, realpath$UNIX2003]
+    kind: alloc
+    only-if: resolved == null
+    on-failure: returns-null
+  - declare: char *tempnam(const char *directory, const char *prefix)
+    symbols: [tempnam$UNIX2003]
+    kind: alloc
+    on-failure: returns-null
+  - declare: int scandir(const char *path, struct dirent ***out, any filter, any compare)
+    symbols: [scandir$INODE64, scandir_b, scandir_b$INODE64]
+    kind: alloc
+    result: out
+    on-failure: returns-negative
+  - declare: void *mmap(void *address, size_t length, int prot, int flags, int fd, int64_t offset)
+    symbols: [mmap$UNIX2003]
+    kind: alloc
+    family: mmap
+    only-if: address == null
+    on-failure: returns-minus-one
+    lifetime: unknown
+
+  - declare: char **backtrace_symbols(void *const *addresses, int count)
+    kind: alloc
+    on-failure: returns-null

@@ -1,0 +1,19 @@
+# What GCC's transactional memory runtime puts in place of malloc, calloc and free inside a
+# transaction. Read, not compiled: from libitm.h and alloc_c.cc in GCC's sources.
+format: 1
+description: GCC transactional memory (_ITM_malloc)
+family: malloc
+functions:
+  - declare: void *_ITM_malloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *_ITM_calloc(size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  # The release waits for the commit. If the transaction aborts, the call is undone with the rest.
+  - declare: void _ITM_free(void *block)
+    kind: free

@@ -1,0 +1,31 @@
+# What musl adds to ISO C and POSIX. Its large-file names, such as mmap64, are macros for the plain
+# ones. Compiled against musl 1.2.3.
+format: 1
+description: musl extensions (memalign, getifaddrs and others)
+hosted: true
+family: malloc
+functions:
+  - declare: void *memalign(size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  # Aligned to a page, whose size is only known at run time.
+  - declare: void *valloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: char *get_current_dir_name(void)
+    kind: alloc
+    on-failure: returns-null
+
+  - declare: int getifaddrs(struct ifaddrs **out)
+    kind: alloc
+    family: getifaddrs
+    result: out
+    on-failure: returns-negative
+  - declare: void freeifaddrs(struct ifaddrs *list)
+    kind: free
+    family: getifaddrs

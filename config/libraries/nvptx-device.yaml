@@ -1,0 +1,13 @@
+# What CUDA's device runtime adds to malloc and free. Read, not compiled: from the section on
+# dynamic global memory in the CUDA C++ Programming Guide.
+format: 1
+description: CUDA device heap (__nv_aligned_device_malloc)
+hosted: true
+family: malloc
+functions:
+  - declare: void *__nv_aligned_device_malloc(size_t size, size_t alignment)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null

@@ -1,0 +1,17 @@
+# The storage that LLVM's OpenMP device runtime gives to a local variable that several GPU threads
+# can reach. Read, not compiled: from OMPKinds.def in LLVM 22 and the runtime's source.
+#
+# The functions become internal when the runtime's bitcode is linked into the module.
+format: 1
+description: OpenMP GPU runtime (__kmpc_alloc_shared)
+family: __kmpc_alloc_shared
+functions:
+  - declare: void *__kmpc_alloc_shared(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    local: true
+  - declare: void __kmpc_free_shared(void *block, size_t size)
+    kind: free
+    size: size
+    local: true
