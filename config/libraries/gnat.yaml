@@ -1,0 +1,54 @@
+# GNAT, the Ada compiler. System.Address is a modular integer, so GNAT-LLVM passes addresses as
+# integers, to the C library too. Some of its versions, and C code that calls the runtime, pass
+# pointers instead. Read from System.Memory and System.CRTL of GNAT 12.2.
+format: 1
+description: Ada's GNAT runtime, and the C allocator with integers for addresses
+# System.Memory hands out malloc's blocks unchanged. A program that replaces that package's body
+# with another heap should give the __gnat functions a family of their own.
+family: malloc
+functions:
+  # The C library, as System.CRTL imports it.
+  - declare: uintptr_t malloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: uintptr_t realloc(uintptr_t block, size_t size)
+    kind: realloc
+    releases: block
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void free(uintptr_t block)
+    kind: free
+    releases: block
+
+  # System.Memory, with integers. Failure raises Storage_Error.
+  - declare: uintptr_t __gnat_malloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: uintptr_t __gnat_realloc(uintptr_t block, size_t size)
+    kind: realloc
+    releases: block
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void __gnat_free(uintptr_t block)
+    kind: free
+    releases: block
+
+  # The same, with pointers.
+  - declare: void *__gnat_malloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *__gnat_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void __gnat_free(void *block)
+    kind: free
