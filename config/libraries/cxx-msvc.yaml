@@ -1,7 +1,7 @@
 # The replaceable operator new and operator delete under Microsoft's C++ ABI. No Microsoft header
-# was compiled: each symbol is clang 22's mangling of the ISO C++17 signature for i686 and x86_64
-# Windows, which 32-bit and 64-bit Arm share. The forms that take a __hot_cold_t hint are TCMalloc's
-# extension.
+# was compiled: each symbol is clang 22's mangling of the declaration in libstdc++ 12's <new>, for
+# x86 and Arm Windows. The forms that take a __hot_cold_t hint are TCMalloc's extension, which clang
+# mangled from their documented signatures.
 #
 # A family is named after its 32-bit operator new on every target, as in LLVM.
 # Nothing here is removable: only a call made by a new or delete expression may be elided.

@@ -1,0 +1,33 @@
+// libraries: cxx-itanium
+// packages: g++
+// flags: -std=c++17 -lstdc++
+// not-run: _Znwm12__hot_cold_t
+// not-run: _ZnwmRKSt9nothrow_t12__hot_cold_t
+// not-run: _Znam12__hot_cold_t
+// not-run: _ZnamRKSt9nothrow_t12__hot_cold_t
+// not-run: _ZnwmSt11align_val_t12__hot_cold_t
+// not-run: _ZnwmSt11align_val_tRKSt9nothrow_t12__hot_cold_t
+// not-run: _ZnamSt11align_val_t12__hot_cold_t
+// not-run: _ZnamSt11align_val_tRKSt9nothrow_t12__hot_cold_t
+#include "probe.h"
+#include <cxxabi.h>
+#include <new>
+
+int main() {
+  PROBE(p = operator new(200), operator delete(p));
+  PROBE(p = operator new(200, std::nothrow), operator delete(p));
+  PROBE(p = operator new(200, std::align_val_t(256)), operator delete(
+                                                          p, std::align_val_t(
+                                                                 256)));
+  PROBE(p = operator new(200, std::align_val_t(256), std::nothrow),
+        operator delete(p, std::align_val_t(256)));
+  PROBE(p = operator new[](200), operator delete[](p));
+  PROBE(p = operator new[](200, std::nothrow), operator delete[](p));
+  PROBE(p = operator new[](200, std::align_val_t(256)), operator delete[](
+                                                            p, std::align_val_t(
+                                                                   256)));
+  PROBE(p = operator new[](200, std::align_val_t(256), std::nothrow),
+        operator delete[](p, std::align_val_t(256)));
+  PROBE(p = abi::__cxa_allocate_exception(200), abi::__cxa_free_exception(p));
+  return 0;
+}
