@@ -1,0 +1,17 @@
+// libraries: gnat
+// packages: gnat
+// flags: $(ls /usr/lib/*/libgnat-*.so | head -n 1)
+// not-run: malloc realloc
+#include "probe.h"
+#include <stddef.h>
+
+// System.Memory has no C header.
+void *__gnat_malloc(size_t);
+void *__gnat_realloc(void *, size_t);
+void __gnat_free(void *);
+
+int main(void) {
+  PROBE(p = __gnat_malloc(200), __gnat_free(p));
+  PROBE(p = __gnat_realloc(__gnat_malloc(8), 200), __gnat_free(p));
+  return 0;
+}
