@@ -1,0 +1,54 @@
+# The runtime of LLVM's Fortran compiler. Checked against the IR of flang 19 and 22, and the headers
+# of 22. Simple ALLOCATE and DEALLOCATE statements become calls of malloc and free, and either side
+# may pair with a runtime call, so the family is malloc.
+#
+# The runtime works on a descriptor, whose first field is the address of the data: a block is
+# stored and released through it. The descriptor also holds the size. Failure returns a nonzero
+# status if has_stat is set, and stops the program otherwise.
+format: 1
+description: The Flang runtime's ALLOCATE and DEALLOCATE
+family: malloc
+functions:
+  # Flang 19.
+  - declare: int _FortranAAllocatableAllocate(ptr array, bool has_stat, ptr message, ptr file,
+      int line)
+    symbols: [_FortranAAllocatableAllocate, _FortranAPointerAllocate]
+    kind: alloc
+    result: array
+
+  # Flang 22.
+  - declare: int _FortranAAllocatableAllocate(ptr array, ptr async, bool has_stat, ptr message,
+      ptr file, int line, ptr copier)
+    kind: alloc
+    result: array
+  - declare: int _FortranAPointerAllocate(ptr array, bool has_stat, ptr message, ptr file,
+      int line, ptr copier)
+    kind: alloc
+    result: array
+
+  # Both versions.
+  - declare: int _FortranAAllocatableAllocateSource(ptr array, ptr source, bool has_stat,
+      ptr message, ptr file, int line)
+    symbols: [_FortranAAllocatableAllocateSource, _FortranAPointerAllocateSource]
+    kind: alloc
+    result: array
+  - declare: int _FortranAAllocatableDeallocate(ptr array, bool has_stat, ptr message, ptr file,
+      int line)
+    symbols: [_FortranAAllocatableDeallocate, _FortranAPointerDeallocate]
+    kind: free
+    releases: deref(array)
+  - declare: int _FortranAAllocatableDeallocatePolymorphic(ptr array, ptr type, bool has_stat,
+      ptr message, ptr file, int line)
+    symbols: [_FortranAAllocatableDeallocatePolymorphic, _FortranAPointerDeallocatePolymorphic]
+    kind: free
+    releases: deref(array)
+
+  # The MALLOC and FREE extensions, for Cray pointers.
+  - declare: intptr_t _FortranAMalloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void _FortranAFree(intptr_t block)
+    kind: free
+    releases: block

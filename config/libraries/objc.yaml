@@ -1,0 +1,49 @@
+# The Objective-C runtimes. Checked against <objc/runtime.h> of GCC 12. objc_alloc,
+# objc_allocWithZone and objc_release were read from objc-internal.h of Apple's objc4.
+#
+# Under ARC, clang emits releases as llvm.objc.* intrinsics, which no table can name.
+format: 1
+description: Apple's and GNU's Objective-C runtimes
+family: class_createInstance
+lifetime: counted
+types: {id: struct objc_object *, Class: struct objc_class *}
+functions:
+  # The class holds the size. An instance is not all zero: it begins with its class pointer.
+  - declare: id class_createInstance(Class cls, size_t extra)
+    kind: alloc
+  - declare: id object_copy(id object, size_t extra)
+    kind: alloc
+  - declare: id object_dispose(id object)
+    kind: free
+
+  # These stand for +alloc and +allocWithZone:, which a class may override. The caller owns a
+  # reference, but a class cluster returns a shared placeholder, so nothing more is claimed.
+  # objc_alloc_init and objc_opt_new are left out, as -init may return any other object.
+  - declare: id objc_alloc(Class cls)
+    symbols: [objc_alloc, objc_allocWithZone]
+    kind: alloc
+  - declare: void objc_release(id object)
+    kind: free
+
+  # GNU only. They use malloc or Boehm's collector, depending on how the runtime was built.
+  - declare: void *objc_malloc(size_t size)
+    symbols: [objc_malloc, objc_atomic_malloc]
+    kind: alloc
+    family: objc_malloc
+    size: size
+    lifetime: unknown
+  - declare: void *objc_calloc(size_t count, size_t size)
+    kind: alloc
+    family: objc_malloc
+    size: count * size
+    contents: zeroed
+    lifetime: unknown
+  - declare: void *objc_realloc(void *block, size_t size)
+    kind: realloc
+    family: objc_malloc
+    size: size
+    lifetime: unknown
+  - declare: void objc_free(void *block)
+    kind: free
+    family: objc_malloc
+    lifetime: unknown

@@ -1,0 +1,53 @@
+# The Swift runtime. Read, not compiled: RuntimeFunctions.def of Swift 6, and Heap.cpp.
+# Alignments are passed as masks. A mask of all ones asks for the default alignment, and gives none
+# here because the sum overflows.
+format: 1
+description: The Swift runtime's objects, boxes and raw memory
+family: swift_allocObject
+lifetime: counted
+functions:
+  # Raw memory. The free is given no size: UnsafeMutablePointer passes -1 for one it does not know.
+  - declare: void *swift_slowAlloc(size_t size, size_t mask)
+    kind: alloc
+    family: swift_slowAlloc
+    size: size
+    align: mask + 1
+    contents: uninitialized
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void swift_slowDealloc(void *block, size_t size, size_t mask)
+    kind: free
+    family: swift_slowAlloc
+    lifetime: manual
+
+  # Objects. The requested size is no bound: arrays and strings ask malloc how large the block
+  # really is, and use all of it.
+  - declare: HeapObject *swift_allocObject(Metadata *type, size_t size, size_t mask)
+    kind: alloc
+    align: mask + 1
+    on-failure: does-not-return
+  - declare: void swift_deallocObject(HeapObject *object, size_t size, size_t mask)
+    symbols: [swift_deallocObject, swift_deallocUninitializedObject, swift_deallocClassInstance]
+    kind: free
+  - declare: void swift_deallocPartialClassInstance(HeapObject *object, Metadata *type,
+      size_t size, size_t mask)
+    kind: free
+    releases: object
+
+  # Boxes. The second field of the result points to the value inside the box.
+  - declare: "{ptr, ptr} swift_allocBox(Metadata *type)"
+    kind: alloc
+    result: return.0
+    on-failure: does-not-return
+  - declare: void swift_deallocBox(HeapObject *box)
+    kind: free
+
+  # Reference drops.
+  - declare: void swift_release(HeapObject *object)
+    symbols: [swift_release, swift_nonatomic_release]
+    kind: free
+  - declare: void swift_nonatomic_release_n(HeapObject *object, uint32_t count)
+    kind: free
+  # The compiler declares this one with a result.
+  - declare: HeapObject *swift_release_n(HeapObject *object, uint32_t count)
+    kind: free
