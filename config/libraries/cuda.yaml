@@ -1,0 +1,117 @@
+# The CUDA runtime and driver APIs. Read from cuda_runtime_api.h and cuda.h of CUDA 13.0; Debian's
+# main archive has neither header. Device memory from one API may be freed through the other, and
+# page-locked memory is one family too. The _ptsz names are those of a build with per-thread default
+# streams.
+#
+# A stream-ordered free takes effect when the stream reaches it: work that is ordered before that
+# point may still use the block after the call has returned.
+format: 1
+description: CUDA's device, managed and page-locked memory
+family: cudaMalloc
+on-failure: returns-nonzero
+types:
+  cudaError_t: int
+  cudaStream_t: struct CUstream_st *
+  cudaMemPool_t: struct CUmemPoolHandle_st *
+  CUresult: int
+  CUdeviceptr: uintptr_t
+  CUstream: struct CUstream_st *
+  CUmemoryPool: struct CUmemPoolHandle_st *
+functions:
+  # Runtime API: device and managed memory.
+  - declare: cudaError_t cudaMalloc(void **out, size_t size)
+    kind: alloc
+    result: out
+    size: size
+    contents: uninitialized
+  - declare: cudaError_t cudaMallocManaged(void **out, size_t size, unsigned flags)
+    kind: alloc
+    result: out
+    size: size
+    contents: uninitialized
+  # Rows are padded to a pitch that the call chooses, so the size is unknown.
+  - declare: cudaError_t cudaMallocPitch(void **out, size_t *pitch, size_t width, size_t height)
+    kind: alloc
+    result: out
+  - declare: cudaError_t cudaMallocAsync(void **out, size_t size, cudaStream_t stream)
+    symbols: [cudaMallocAsync, cudaMallocAsync_ptsz]
+    kind: alloc
+    result: out
+    size: size
+  - declare: cudaError_t cudaMallocFromPoolAsync(void **out, size_t size, cudaMemPool_t pool,
+      cudaStream_t stream)
+    symbols: [cudaMallocFromPoolAsync, cudaMallocFromPoolAsync_ptsz]
+    kind: alloc
+    result: out
+    size: size
+  - declare: cudaError_t cudaFree(void *block)
+    kind: free
+  - declare: cudaError_t cudaFreeAsync(void *block, cudaStream_t stream)
+    symbols: [cudaFreeAsync, cudaFreeAsync_ptsz]
+    kind: free
+    releases: block
+
+  # Runtime API: page-locked host memory.
+  - declare: cudaError_t cudaMallocHost(void **out, size_t size)
+    kind: alloc
+    family: cudaMallocHost
+    result: out
+    size: size
+  - declare: cudaError_t cudaHostAlloc(void **out, size_t size, unsigned flags)
+    kind: alloc
+    family: cudaMallocHost
+    result: out
+    size: size
+  - declare: cudaError_t cudaFreeHost(void *block)
+    kind: free
+    family: cudaMallocHost
+
+  # Driver API: device and managed memory. Addresses are integers, and cuda.h turns cuMemAlloc and
+  # its relatives into their _v2 names.
+  - declare: CUresult cuMemAlloc_v2(CUdeviceptr *out, size_t size)
+    kind: alloc
+    result: out
+    size: size
+    contents: uninitialized
+  - declare: CUresult cuMemAllocManaged(CUdeviceptr *out, size_t size, unsigned flags)
+    kind: alloc
+    result: out
+    size: size
+    contents: uninitialized
+  - declare: CUresult cuMemAllocPitch_v2(CUdeviceptr *out, size_t *pitch, size_t width,
+      size_t height, unsigned element_size)
+    kind: alloc
+    result: out
+  - declare: CUresult cuMemAllocAsync(CUdeviceptr *out, size_t size, CUstream stream)
+    symbols: [cuMemAllocAsync, cuMemAllocAsync_ptsz]
+    kind: alloc
+    result: out
+    size: size
+  - declare: CUresult cuMemAllocFromPoolAsync(CUdeviceptr *out, size_t size, CUmemoryPool pool,
+      CUstream stream)
+    symbols: [cuMemAllocFromPoolAsync, cuMemAllocFromPoolAsync_ptsz]
+    kind: alloc
+    result: out
+    size: size
+  - declare: CUresult cuMemFree_v2(CUdeviceptr block)
+    kind: free
+    releases: block
+  - declare: CUresult cuMemFreeAsync(CUdeviceptr block, CUstream stream)
+    symbols: [cuMemFreeAsync, cuMemFreeAsync_ptsz]
+    kind: free
+    releases: block
+
+  # Driver API: page-locked host memory.
+  - declare: CUresult cuMemAllocHost_v2(void **out, size_t size)
+    kind: alloc
+    family: cudaMallocHost
+    result: out
+    size: size
+  - declare: CUresult cuMemHostAlloc(void **out, size_t size, unsigned flags)
+    kind: alloc
+    family: cudaMallocHost
+    result: out
+    size: size
+  - declare: CUresult cuMemFreeHost(void *block)
+    kind: free
+    family: cudaMallocHost

@@ -1,0 +1,88 @@
+# OpenMP on the host: the API, and the calls that compilers emit for the allocate directive. Checked
+# against <omp.h> of LLVM 14 and 22 and of GCC 12, and against clang 22's IR. GOMP_alloc and
+# GOMP_free were read from libgomp's allocator.c.
+#
+# An allocator's fallback trait decides whether failure returns null or aborts. No `pool` is given
+# because a block may be freed through omp_null_allocator, whichever allocator it came from.
+format: 1
+description: OpenMP's allocators, in LLVM's and GCC's runtimes
+family: omp_alloc
+types: {omp_allocator_handle_t: uintptr_t}
+functions:
+  - declare: void *omp_alloc(size_t size, omp_allocator_handle_t allocator)
+    kind: alloc
+    size: size
+    contents: uninitialized
+  - declare: void *omp_aligned_alloc(size_t alignment, size_t size,
+      omp_allocator_handle_t allocator)
+    symbols: [omp_aligned_alloc, GOMP_alloc]
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+  - declare: void *omp_calloc(size_t count, size_t size, omp_allocator_handle_t allocator)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+  - declare: void *omp_aligned_calloc(size_t alignment, size_t count, size_t size,
+      omp_allocator_handle_t allocator)
+    kind: alloc
+    size: count * size
+    align: alignment
+    contents: zeroed
+  - declare: void *omp_realloc(void *block, size_t size, omp_allocator_handle_t allocator,
+      omp_allocator_handle_t old_allocator)
+    kind: realloc
+    size: size
+    contents: uninitialized
+  - declare: void omp_free(void *block, omp_allocator_handle_t allocator)
+    symbols: [omp_free, GOMP_free]
+    kind: free
+
+  # Clang's lowering of the allocate directive, in which the handle is a pointer.
+  - declare: void *__kmpc_alloc(int32_t thread, size_t size, void *allocator)
+    kind: alloc
+    size: size
+    contents: uninitialized
+  - declare: void *__kmpc_aligned_alloc(int32_t thread, size_t alignment, size_t size,
+      void *allocator)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+  - declare: void __kmpc_free(int32_t thread, void *block, void *allocator)
+    kind: free
+    releases: block
+
+  # Device memory.
+  - declare: void *omp_target_alloc(size_t size, int device)
+    kind: alloc
+    family: omp_target_alloc
+    size: size
+    on-failure: returns-null
+  - declare: void omp_target_free(void *block, int device)
+    kind: free
+    family: omp_target_alloc
+
+  # The per-thread heap of LLVM's and Intel's runtimes.
+  - declare: void *kmp_malloc(size_t size)
+    kind: alloc
+    family: kmp_malloc
+    size: size
+  - declare: void *kmp_aligned_malloc(size_t size, size_t alignment)
+    kind: alloc
+    family: kmp_malloc
+    size: size
+    align: alignment
+  - declare: void *kmp_calloc(size_t count, size_t size)
+    kind: alloc
+    family: kmp_malloc
+    size: count * size
+    contents: zeroed
+  - declare: void *kmp_realloc(void *block, size_t size)
+    kind: realloc
+    family: kmp_malloc
+    size: size
+  - declare: void kmp_free(void *block)
+    kind: free
+    family: kmp_malloc
