@@ -1,0 +1,283 @@
+# The allocators of the Windows API. Every entry was compiled against mingw-w64 10.0.0.
+format: 1
+description: Windows API heaps, virtual memory, COM task memory and BSTRs
+types:
+  BOOL: int32_t
+  BOOLEAN: uint8_t
+  DWORD: uint32_t
+  HANDLE: void *
+  HRESULT: int32_t
+  RPC_STATUS: int32_t
+  UINT: uint32_t
+  ULONG: uint32_t
+functions:
+  # 0x8 is HEAP_ZERO_MEMORY. A heap's own options add to the flags of a call, so neither the
+  # contents without that bit nor the way of failing (null or an exception) can be told.
+  - declare: void *HeapAlloc(HANDLE heap, DWORD flags, size_t size)
+    symbols: [HeapAlloc, RtlAllocateHeap]
+    kind: alloc
+    family: HeapAlloc
+    pool: heap
+    size: size
+    zeroed-if: flags & 0x8
+  # With HEAP_REALLOC_IN_PLACE_ONLY the old pointer stays valid.
+  - declare: void *HeapReAlloc(HANDLE heap, DWORD flags, void *block, size_t size)
+    kind: realloc
+    family: HeapAlloc
+    only-if: (flags & 0x10) == 0
+    pool: heap
+    releases: block
+    size: size
+    zeroed-if: flags & 0x8
+  - declare: BOOL HeapFree(HANDLE heap, DWORD flags, void *block)
+    kind: free
+    family: HeapAlloc
+    pool: heap
+    releases: block
+    on-failure: returns-zero
+  - declare: BOOLEAN RtlFreeHeap(HANDLE heap, ULONG flags, void *block)
+    kind: free
+    family: HeapAlloc
+    pool: heap
+    releases: block
+    on-failure: returns-zero
+  - declare: BOOL HeapDestroy(HANDLE heap)
+    kind: free-all
+    family: HeapAlloc
+    pool: heap
+  - declare: void *RtlDestroyHeap(HANDLE heap)
+    kind: free-all
+    family: HeapAlloc
+    pool: heap
+
+  # With the MOVEABLE flag (0x2) the result is a handle and no address; 0x40 is ZEROINIT. A program
+  # may use all of a block that came out larger than it asked for. LocalReAlloc and GlobalReAlloc
+  # are absent: their operands do not say whether they take and return a handle.
+  - declare: void *LocalAlloc(UINT flags, size_t size)
+    kind: alloc
+    family: LocalAlloc
+    only-if: (flags & 0x2) == 0
+    zeroed-if: flags & 0x40
+    on-failure: returns-null
+  - declare: char *StrDupA(const char *s)
+    kind: alloc
+    family: LocalAlloc
+    on-failure: returns-null
+  - declare: wchar_t *StrDupW(const wchar_t *s)
+    kind: alloc
+    family: LocalAlloc
+    on-failure: returns-null
+  - declare: wchar_t **CommandLineToArgvW(const wchar_t *line, int *count)
+    kind: alloc
+    family: LocalAlloc
+    on-failure: returns-null
+  - declare: void *LocalFree(void *block)
+    kind: free
+    family: LocalAlloc
+  - declare: void *GlobalAlloc(UINT flags, size_t size)
+    kind: alloc
+    family: GlobalAlloc
+    only-if: (flags & 0x2) == 0
+    zeroed-if: flags & 0x40
+    on-failure: returns-null
+  - declare: void *GlobalFree(void *block)
+    kind: free
+    family: GlobalAlloc
+
+  # Whole pages, hence no size. With an address, a call may only commit or reset pages of an earlier
+  # region. 0x1000 is MEM_COMMIT. The Ex forms may return an address in another process.
+  - declare: void *VirtualAlloc(void *address, size_t size, DWORD type, DWORD protection)
+    symbols: [VirtualAlloc, VirtualAllocFromApp]
+    kind: alloc
+    family: VirtualAlloc
+    only-if: address == null
+    zeroed-if: type & 0x1000
+    on-failure: returns-null
+  - declare: void *VirtualAllocEx(HANDLE process, void *address, size_t size, DWORD type,
+      DWORD protection)
+    kind: alloc
+    family: VirtualAlloc
+    only-if: address == null
+    pool: process
+    on-failure: returns-null
+  - declare: void *VirtualAllocExNuma(HANDLE process, void *address, size_t size, DWORD type,
+      DWORD protection, DWORD node)
+    kind: alloc
+    family: VirtualAlloc
+    only-if: address == null
+    pool: process
+    on-failure: returns-null
+  # The region survives MEM_DECOMMIT (0x4000) and the two placeholder flags (0x3).
+  - declare: BOOL VirtualFree(void *address, size_t size, DWORD type)
+    kind: free
+    family: VirtualAlloc
+    only-if: (type & 0x4003) == 0
+    on-failure: returns-zero
+  - declare: BOOL VirtualFreeEx(HANDLE process, void *address, size_t size, DWORD type)
+    kind: free
+    family: VirtualAlloc
+    only-if: (type & 0x4003) == 0
+    pool: process
+    releases: address
+    on-failure: returns-zero
+
+  # COM's task allocator, which the shell shares.
+  - declare: void *CoTaskMemAlloc(size_t size)
+    symbols: [CoTaskMemAlloc, SHAlloc]
+    kind: alloc
+    family: CoTaskMemAlloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *CoTaskMemRealloc(void *block, size_t size)
+    kind: realloc
+    family: CoTaskMemAlloc
+    size: size
+    on-failure: returns-null
+  - declare: HRESULT StringFromCLSID(const GUID *id, wchar_t **out)
+    symbols: [StringFromCLSID, StringFromIID]
+    kind: alloc
+    family: CoTaskMemAlloc
+    result: out
+    on-failure: returns-negative
+  - declare: HRESULT SHStrDupA(const char *s, wchar_t **out)
+    kind: alloc
+    family: CoTaskMemAlloc
+    result: out
+    on-failure: returns-negative
+  - declare: HRESULT SHStrDupW(const wchar_t *s, wchar_t **out)
+    kind: alloc
+    family: CoTaskMemAlloc
+    result: out
+    on-failure: returns-negative
+  - declare: void CoTaskMemFree(void *block)
+    symbols: [CoTaskMemFree, SHFree]
+    kind: free
+    family: CoTaskMemAlloc
+
+  # A BSTR points past its length prefix, which programs may read, so no size bounds it.
+  - declare: wchar_t *SysAllocString(const wchar_t *s)
+    kind: alloc
+    family: SysAllocString
+    on-failure: returns-null
+  - declare: wchar_t *SysAllocStringLen(const wchar_t *s, UINT length)
+    kind: alloc
+    family: SysAllocString
+    on-failure: returns-null
+  - declare: wchar_t *SysAllocStringByteLen(const char *s, UINT bytes)
+    kind: alloc
+    family: SysAllocString
+    on-failure: returns-null
+  - declare: int SysReAllocString(wchar_t **string, const wchar_t *s)
+    kind: realloc
+    family: SysAllocString
+    result: string
+    releases: deref(string)
+    on-failure: returns-zero
+  - declare: int SysReAllocStringLen(wchar_t **string, const wchar_t *s, UINT length)
+    kind: realloc
+    family: SysAllocString
+    result: string
+    releases: deref(string)
+    on-failure: returns-zero
+  - declare: void SysFreeString(wchar_t *string)
+    kind: free
+    family: SysAllocString
+
+  - declare: void *CryptMemAlloc(ULONG size)
+    kind: alloc
+    family: CryptMemAlloc
+    size: size
+    on-failure: returns-null
+  - declare: void *CryptMemRealloc(void *block, ULONG size)
+    kind: realloc
+    family: CryptMemAlloc
+    size: size
+    on-failure: returns-null
+  - declare: void CryptMemFree(void *block)
+    kind: free
+    family: CryptMemAlloc
+
+  - declare: DWORD NetApiBufferAllocate(DWORD size, void **out)
+    kind: alloc
+    family: NetApiBufferAllocate
+    result: out
+    size: size
+    on-failure: returns-nonzero
+  - declare: DWORD NetApiBufferReallocate(void *block, DWORD size, void **out)
+    kind: realloc
+    family: NetApiBufferAllocate
+    result: out
+    releases: block
+    size: size
+    on-failure: returns-nonzero
+  - declare: DWORD NetApiBufferFree(void *block)
+    kind: free
+    family: NetApiBufferAllocate
+    on-failure: returns-nonzero
+
+  # Results that have a release function of their own.
+  - declare: BOOL AllocateAndInitializeSid(SID_IDENTIFIER_AUTHORITY *authority, uint8_t count,
+      DWORD, DWORD, DWORD, DWORD, DWORD, DWORD, DWORD, DWORD, void **out)
+    kind: alloc
+    family: AllocateAndInitializeSid
+    result: out
+    on-failure: returns-zero
+  - declare: void *FreeSid(void *sid)
+    kind: free
+    family: AllocateAndInitializeSid
+  - declare: RPC_STATUS UuidToStringA(UUID *id, unsigned char **out)
+    kind: alloc
+    family: UuidToString
+    result: out
+    on-failure: returns-nonzero
+  - declare: RPC_STATUS UuidToStringW(UUID *id, unsigned short **out)
+    kind: alloc
+    family: UuidToString
+    result: out
+    on-failure: returns-nonzero
+  - declare: RPC_STATUS RpcStringFreeA(unsigned char **string)
+    kind: free
+    family: UuidToString
+    releases: deref(string)
+  - declare: RPC_STATUS RpcStringFreeW(unsigned short **string)
+    kind: free
+    family: UuidToString
+    releases: deref(string)
+  - declare: char *GetEnvironmentStrings(void)
+    kind: alloc
+    family: GetEnvironmentStrings
+    on-failure: returns-null
+  - declare: BOOL FreeEnvironmentStringsA(char *block)
+    kind: free
+    family: GetEnvironmentStrings
+    on-failure: returns-zero
+  - declare: wchar_t *GetEnvironmentStringsW(void)
+    kind: alloc
+    family: GetEnvironmentStringsW
+    on-failure: returns-null
+  - declare: BOOL FreeEnvironmentStringsW(wchar_t *block)
+    kind: free
+    family: GetEnvironmentStringsW
+    on-failure: returns-zero
+  # Winsock has POSIX's names, but is no part of the C runtime.
+  - declare: int getaddrinfo(const char *node, const char *service, const struct addrinfo *hints,
+      struct addrinfo **out)
+    kind: alloc
+    family: getaddrinfo
+    hosted: false
+    result: out
+    on-failure: returns-nonzero
+  - declare: void freeaddrinfo(struct addrinfo *list)
+    kind: free
+    family: getaddrinfo
+    hosted: false
+  - declare: int GetAddrInfoW(const wchar_t *node, const wchar_t *service, const ADDRINFOW *hints,
+      ADDRINFOW **out)
+    kind: alloc
+    family: GetAddrInfoW
+    result: out
+    on-failure: returns-nonzero
+  - declare: void FreeAddrInfoW(ADDRINFOW *list)
+    kind: free
+    family: GetAddrInfoW
