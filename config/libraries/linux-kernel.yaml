@@ -1,0 +1,779 @@
+# The Linux kernel's allocators, under their old names and the _noprof names that they have had
+# since 6.10. Compiled against the headers of 6.1 and 6.12. Read in the source of other versions:
+# kzfree, vmalloc_no_huge, the _noprof forms of kmalloc_trace and kmalloc_node_trace, and the
+# prototypes for a kernel without CONFIG_SLAB_BUCKETS.
+#
+# Sizes follow the headers' own __alloc_size. Code older than 6.1 may use all that ksize reports,
+# and there the size of a kmalloc block is no bound. The value of __GFP_ZERO varies by version, so
+# contents are unknown wherever the flags decide. A request for 0 bytes may give ZERO_SIZE_PTR,
+# which is neither null nor a block of its own.
+format: 1
+description: Linux kernel slab, vmalloc, page, device-managed and DMA allocators
+types:
+  dma_addr_t: any
+  gfp_t: unsigned
+functions:
+  # kmalloc, and what its inline forms call.
+  - declare: void *kmalloc(size_t size, gfp_t flags)
+    symbols: [kmalloc, kmalloc_noprof]
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: size
+    on-failure: returns-null
+  - declare: void *kmalloc_node(size_t size, gfp_t flags, int node)
+    symbols: [kmalloc_node, kmalloc_node_noprof]
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: size
+    on-failure: returns-null
+  - declare: void *kmalloc_array(size_t count, size_t size, gfp_t flags)
+    symbols: [kmalloc_array, kmalloc_array_noprof]
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: count * size
+    on-failure: returns-null
+  - declare: void *kmalloc_array_node(size_t count, size_t size, gfp_t flags, int node)
+    symbols: [kmalloc_array_node, kmalloc_array_node_noprof]
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: count * size
+    on-failure: returns-null
+  - declare: void *kzalloc(size_t size, gfp_t flags)
+    symbols: [kzalloc, kzalloc_noprof]
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kzalloc_node(size_t size, gfp_t flags, int node)
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kcalloc(size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kcalloc_node(size_t count, size_t size, gfp_t flags, int node)
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *__kmalloc(size_t size, gfp_t flags)
+    symbols: [__kmalloc, __kmalloc_noprof, kmalloc_large, __kmalloc_large_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *__kmalloc_node(size_t size, gfp_t flags, int node)
+    symbols: [__kmalloc_node, __kmalloc_node_noprof, kmalloc_large_node,
+      __kmalloc_large_node_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *__kmalloc_node_track_caller(size_t size, gfp_t flags, int node,
+      unsigned long caller)
+    symbols: [__kmalloc_node_track_caller, __kmalloc_node_track_caller_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *kmalloc_trace(struct kmem_cache *cache, gfp_t flags, size_t size)
+    symbols: [kmalloc_trace, kmalloc_trace_noprof, __kmalloc_cache_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *kmalloc_node_trace(struct kmem_cache *cache, gfp_t flags, int node, size_t size)
+    symbols: [kmalloc_node_trace, kmalloc_node_trace_noprof, __kmalloc_cache_node_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  # CONFIG_SLAB_BUCKETS adds a parameter.
+  - declare: void *__kmalloc_node_noprof(size_t size, kmem_buckets *buckets, gfp_t flags, int node)
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *__kmalloc_node_track_caller_noprof(size_t size, kmem_buckets *buckets,
+      gfp_t flags, int node, unsigned long caller)
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *krealloc(const void *block, size_t size, gfp_t flags)
+    symbols: [krealloc, krealloc_noprof]
+    kind: realloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *krealloc_array(void *block, size_t count, size_t size, gfp_t flags)
+    symbols: [krealloc_array, krealloc_array_noprof]
+    kind: realloc
+    family: kmalloc
+    local: true
+    size: count * size
+    on-failure: returns-null
+  - declare: void kfree(const void *block)
+    kind: free
+    family: [kmalloc, kmem_cache_alloc, sock_kmalloc]
+  - declare: void kfree_sensitive(const void *block)
+    symbols: [kfree_sensitive, kzfree]
+    kind: free
+    family: [kmalloc, kmem_cache_alloc]
+
+  # Copies, strings and bitmaps. The _const forms are absent: they pass read-only data through.
+  - declare: void *kmemdup(const void *source, size_t size, gfp_t flags)
+    symbols: [kmemdup, kmemdup_noprof]
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *kmemdup_array(const void *source, size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    size: count * size
+    on-failure: returns-null
+  - declare: char *kmemdup_nul(const char *source, size_t length, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    size: length + 1
+    on-failure: returns-null
+  - declare: char *kstrdup(const char *s, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    size: strlen(s) + 1
+    on-failure: returns-null
+  - declare: char *kstrndup(const char *s, size_t limit, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    size: strnlen(s, limit) + 1
+    on-failure: returns-null
+  - declare: char *kasprintf(gfp_t flags, const char *format, ...)
+    kind: alloc
+    family: kmalloc
+    on-failure: returns-null
+  - declare: char *kvasprintf(gfp_t flags, const char *format, any arguments)
+    kind: alloc
+    family: kmalloc
+    on-failure: returns-null
+  - declare: void *memdup_user(const void *source, size_t size)
+    kind: alloc
+    family: kmalloc
+    size: size
+    on-failure: returns-error-pointer
+  - declare: void *memdup_user_nul(const void *source, size_t length)
+    kind: alloc
+    family: kmalloc
+    size: length + 1
+    on-failure: returns-error-pointer
+  - declare: void *memdup_array_user(const void *source, size_t count, size_t size)
+    kind: alloc
+    family: kmalloc
+    local: true
+    size: count * size
+    on-failure: returns-error-pointer
+  - declare: char *strndup_user(const char *source, long limit)
+    kind: alloc
+    family: kmalloc
+    on-failure: returns-error-pointer
+  - declare: unsigned long *bitmap_alloc(unsigned bits, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    on-failure: returns-null
+  - declare: unsigned long *bitmap_alloc_node(unsigned bits, gfp_t flags, int node)
+    kind: alloc
+    family: kmalloc
+    on-failure: returns-null
+  - declare: unsigned long *bitmap_zalloc(unsigned bits, gfp_t flags)
+    kind: alloc
+    family: kmalloc
+    contents: zeroed
+    on-failure: returns-null
+  - declare: unsigned long *bitmap_zalloc_node(unsigned bits, gfp_t flags, int node)
+    kind: alloc
+    family: kmalloc
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void bitmap_free(const unsigned long *bitmap)
+    kind: free
+    family: kmalloc
+
+  # Slab caches. The cache holds the size.
+  - declare: void *kmem_cache_alloc(struct kmem_cache *cache, gfp_t flags)
+    symbols: [kmem_cache_alloc, kmem_cache_alloc_noprof]
+    kind: alloc
+    family: kmem_cache_alloc
+    pool: cache
+    on-failure: returns-null
+  - declare: void *kmem_cache_alloc_node(struct kmem_cache *cache, gfp_t flags, int node)
+    symbols: [kmem_cache_alloc_node, kmem_cache_alloc_node_noprof]
+    kind: alloc
+    family: kmem_cache_alloc
+    pool: cache
+    on-failure: returns-null
+  - declare: void *kmem_cache_alloc_lru(struct kmem_cache *cache, struct list_lru *lru,
+      gfp_t flags)
+    symbols: [kmem_cache_alloc_lru, kmem_cache_alloc_lru_noprof]
+    kind: alloc
+    family: kmem_cache_alloc
+    pool: cache
+    on-failure: returns-null
+  - declare: void *kmem_cache_zalloc(struct kmem_cache *cache, gfp_t flags)
+    kind: alloc
+    family: kmem_cache_alloc
+    local: true
+    pool: cache
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void kmem_cache_free(struct kmem_cache *cache, void *block)
+    kind: free
+    family: kmem_cache_alloc
+    pool: cache
+    releases: block
+
+  - declare: void *vmalloc(unsigned long size)
+    symbols: [vmalloc, vmalloc_noprof, vmalloc_32, vmalloc_32_noprof, vmalloc_no_huge]
+    kind: alloc
+    family: vmalloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *vzalloc(unsigned long size)
+    symbols: [vzalloc, vzalloc_noprof, vmalloc_user, vmalloc_user_noprof, vmalloc_32_user,
+      vmalloc_32_user_noprof]
+    kind: alloc
+    family: vmalloc
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *vmalloc_node(unsigned long size, int node)
+    symbols: [vmalloc_node, vmalloc_node_noprof]
+    kind: alloc
+    family: vmalloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *vzalloc_node(unsigned long size, int node)
+    symbols: [vzalloc_node, vzalloc_node_noprof]
+    kind: alloc
+    family: vmalloc
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *vmalloc_array(size_t count, size_t size)
+    symbols: [vmalloc_array, vmalloc_array_noprof]
+    kind: alloc
+    family: vmalloc
+    size: count * size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *vcalloc(size_t count, size_t size)
+    symbols: [vcalloc, vcalloc_noprof]
+    kind: alloc
+    family: vmalloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *__vmalloc(unsigned long size, gfp_t flags)
+    symbols: [__vmalloc, __vmalloc_noprof, vmalloc_huge, vmalloc_huge_noprof]
+    kind: alloc
+    family: vmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *__vmalloc_node(unsigned long size, unsigned long alignment, gfp_t flags,
+      int node, const void *caller)
+    symbols: [__vmalloc_node, __vmalloc_node_noprof]
+    kind: alloc
+    family: vmalloc
+    size: size
+    align: alignment
+    on-failure: returns-null
+  - declare: void *__vmalloc_array(size_t count, size_t size, gfp_t flags)
+    symbols: [__vmalloc_array, __vmalloc_array_noprof]
+    kind: alloc
+    family: vmalloc
+    size: count * size
+    on-failure: returns-null
+  - declare: void *__vcalloc(size_t count, size_t size, gfp_t flags)
+    symbols: [__vcalloc, __vcalloc_noprof]
+    kind: alloc
+    family: vmalloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *vrealloc_noprof(const void *block, size_t size, gfp_t flags)
+    kind: realloc
+    family: vmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void vfree(const void *block)
+    symbols: [vfree, vfree_atomic]
+    kind: free
+    family: vmalloc
+
+  # Blocks that come from either kmalloc or vmalloc.
+  - declare: void *kvmalloc(size_t size, gfp_t flags)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: size
+    on-failure: returns-null
+  - declare: void *kvmalloc_node(size_t size, gfp_t flags, int node)
+    symbols: [kvmalloc_node, __kvmalloc_node_noprof]
+    kind: alloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *__kvmalloc_node_noprof(size_t size, kmem_buckets *buckets, gfp_t flags,
+      int node)
+    kind: alloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *kvmalloc_array(size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: count * size
+    on-failure: returns-null
+  - declare: void *kvmalloc_array_node_noprof(size_t count, size_t size, gfp_t flags, int node)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: count * size
+    on-failure: returns-null
+  - declare: void *kvzalloc(size_t size, gfp_t flags)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kvzalloc_node(size_t size, gfp_t flags, int node)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kvcalloc(size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *kvmemdup(const void *source, size_t size, gfp_t flags)
+    kind: alloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *vmemdup_user(const void *source, size_t size)
+    kind: alloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-error-pointer
+  - declare: void *vmemdup_array_user(const void *source, size_t count, size_t size)
+    kind: alloc
+    family: kvmalloc
+    local: true
+    size: count * size
+    on-failure: returns-error-pointer
+  - declare: void *kvrealloc(const void *block, size_t old_size, size_t size, gfp_t flags)
+    kind: realloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void *kvrealloc_noprof(const void *block, size_t size, gfp_t flags)
+    kind: realloc
+    family: kvmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void kvfree(const void *block)
+    kind: free
+    family: [kvmalloc, kmalloc, kmem_cache_alloc, vmalloc]
+  # The length is how much to clear first.
+  - declare: void kvfree_sensitive(const void *block, size_t length)
+    kind: free
+    family: [kvmalloc, kmalloc, kmem_cache_alloc, vmalloc]
+
+  # Pages have a reference count, and a size that depends on the configuration. alloc_pages returns
+  # their descriptor, and __get_free_pages their address as an integer.
+  - declare: struct page *alloc_pages(gfp_t flags, unsigned order)
+    symbols: [alloc_pages, alloc_pages_noprof]
+    kind: alloc
+    family: alloc_pages
+    local: true
+    on-failure: returns-null
+    lifetime: counted
+  - declare: struct page *alloc_pages_node(int node, gfp_t flags, unsigned order)
+    symbols: [alloc_pages_node, alloc_pages_node_noprof, __alloc_pages_node,
+      __alloc_pages_node_noprof]
+    kind: alloc
+    family: alloc_pages
+    local: true
+    on-failure: returns-null
+    lifetime: counted
+  - declare: struct page *__alloc_pages(gfp_t flags, unsigned order, int node, nodemask_t *nodes)
+    symbols: [__alloc_pages, __alloc_pages_noprof]
+    kind: alloc
+    family: alloc_pages
+    on-failure: returns-null
+    lifetime: counted
+  - declare: void __free_pages(struct page *page, unsigned order)
+    kind: free
+    family: alloc_pages
+    lifetime: counted
+  - declare: unsigned long __get_free_pages(gfp_t flags, unsigned order)
+    symbols: [__get_free_pages, get_free_pages_noprof]
+    kind: alloc
+    family: __get_free_pages
+    on-failure: returns-null
+    lifetime: counted
+  - declare: unsigned long get_zeroed_page(gfp_t flags)
+    symbols: [get_zeroed_page, get_zeroed_page_noprof]
+    kind: alloc
+    family: __get_free_pages
+    contents: zeroed
+    on-failure: returns-null
+    lifetime: counted
+  - declare: void free_pages(unsigned long address, unsigned order)
+    kind: free
+    family: __get_free_pages
+    releases: address
+    lifetime: counted
+  - declare: void *alloc_pages_exact(size_t size, gfp_t flags)
+    symbols: [alloc_pages_exact, alloc_pages_exact_noprof]
+    kind: alloc
+    family: alloc_pages_exact
+    size: size
+    on-failure: returns-null
+  - declare: void *alloc_pages_exact_nid(int node, size_t size, gfp_t flags)
+    symbols: [alloc_pages_exact_nid, alloc_pages_exact_nid_noprof]
+    kind: alloc
+    family: alloc_pages_exact
+    size: size
+    on-failure: returns-null
+  - declare: void free_pages_exact(void *block, size_t size)
+    kind: free
+    family: alloc_pages_exact
+    size: size
+
+  # The result stands for one copy on each CPU and is not itself an address to access.
+  - declare: void *__alloc_percpu(size_t size, size_t alignment)
+    kind: alloc
+    family: alloc_percpu
+    on-failure: returns-null
+  - declare: void *__alloc_percpu_gfp(size_t size, size_t alignment, gfp_t flags)
+    kind: alloc
+    family: alloc_percpu
+    on-failure: returns-null
+  - declare: void *pcpu_alloc_noprof(size_t size, size_t alignment, bool reserved, gfp_t flags)
+    kind: alloc
+    family: alloc_percpu
+    on-failure: returns-null
+  - declare: void free_percpu(void *block)
+    kind: free
+    family: alloc_percpu
+
+  - declare: void *mempool_alloc(mempool_t *pool, gfp_t flags)
+    symbols: [mempool_alloc, mempool_alloc_noprof]
+    kind: alloc
+    family: mempool_alloc
+    pool: pool
+    on-failure: returns-null
+  - declare: void mempool_free(void *block, mempool_t *pool)
+    kind: free
+    family: mempool_alloc
+    pool: pool
+    releases: block
+
+  # Device-managed blocks go when the driver is unbound.
+  - declare: void *devm_kmalloc(struct device *dev, size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    pool: dev
+    size: size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_kzalloc(struct device *dev, size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    local: true
+    pool: dev
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_kmalloc_array(struct device *dev, size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    local: true
+    pool: dev
+    size: count * size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_kcalloc(struct device *dev, size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    local: true
+    pool: dev
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_kmemdup(struct device *dev, const void *source, size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    pool: dev
+    size: size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_kmemdup_array(struct device *dev, const void *source, size_t count,
+      size_t size, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    local: true
+    pool: dev
+    size: count * size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: char *devm_kstrdup(struct device *dev, const char *s, gfp_t flags)
+    kind: alloc
+    family: devm_kmalloc
+    pool: dev
+    size: strlen(s) + 1
+    on-failure: returns-null
+    lifetime: arena
+  - declare: char *devm_kasprintf(struct device *dev, gfp_t flags, const char *format, ...)
+    kind: alloc
+    family: devm_kmalloc
+    pool: dev
+    on-failure: returns-null
+    lifetime: arena
+  - declare: char *devm_kvasprintf(struct device *dev, gfp_t flags, const char *format,
+      any arguments)
+    kind: alloc
+    family: devm_kmalloc
+    pool: dev
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_krealloc(struct device *dev, void *block, size_t size, gfp_t flags)
+    kind: realloc
+    family: devm_kmalloc
+    pool: dev
+    releases: block
+    size: size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *devm_krealloc_array(struct device *dev, void *block, size_t count, size_t size,
+      gfp_t flags)
+    kind: realloc
+    family: devm_kmalloc
+    local: true
+    pool: dev
+    releases: block
+    size: count * size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void devm_kfree(struct device *dev, const void *block)
+    kind: free
+    family: devm_kmalloc
+    pool: dev
+    releases: block
+    lifetime: arena
+  - declare: unsigned long devm_get_free_pages(struct device *dev, gfp_t flags, unsigned order)
+    kind: alloc
+    family: devm_get_free_pages
+    pool: dev
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void devm_free_pages(struct device *dev, unsigned long address)
+    kind: free
+    family: devm_get_free_pages
+    pool: dev
+    releases: address
+    lifetime: arena
+
+  # DMA buffers are rounded up to pages and shared with a device: no size, no contents.
+  - declare: void *dma_alloc_attrs(struct device *dev, size_t size, dma_addr_t *handle,
+      gfp_t flags, unsigned long attributes)
+    kind: alloc
+    family: dma_alloc_attrs
+    pool: dev
+    on-failure: returns-null
+  - declare: void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *handle,
+      gfp_t flags)
+    symbols: [dma_alloc_coherent, dma_alloc_wc]
+    kind: alloc
+    family: dma_alloc_attrs
+    local: true
+    pool: dev
+    on-failure: returns-null
+  - declare: void dma_free_attrs(struct device *dev, size_t size, void *block, dma_addr_t handle,
+      unsigned long attributes)
+    kind: free
+    family: dma_alloc_attrs
+    pool: dev
+    releases: block
+    size: size
+  - declare: void dma_free_coherent(struct device *dev, size_t size, void *block,
+      dma_addr_t handle)
+    symbols: [dma_free_coherent, dma_free_wc]
+    kind: free
+    family: dma_alloc_attrs
+    local: true
+    pool: dev
+    releases: block
+    size: size
+  - declare: void *dma_alloc_noncoherent(struct device *dev, size_t size, dma_addr_t *handle,
+      enum dma_data_direction direction, gfp_t flags)
+    kind: alloc
+    family: dma_alloc_noncoherent
+    local: true
+    pool: dev
+    on-failure: returns-null
+  - declare: void dma_free_noncoherent(struct device *dev, size_t size, void *block,
+      dma_addr_t handle, enum dma_data_direction direction)
+    kind: free
+    family: dma_alloc_noncoherent
+    local: true
+    pool: dev
+    releases: block
+    size: size
+  - declare: void *dmam_alloc_attrs(struct device *dev, size_t size, dma_addr_t *handle,
+      gfp_t flags, unsigned long attributes)
+    kind: alloc
+    family: dmam_alloc_attrs
+    pool: dev
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *dmam_alloc_coherent(struct device *dev, size_t size, dma_addr_t *handle,
+      gfp_t flags)
+    kind: alloc
+    family: dmam_alloc_attrs
+    local: true
+    pool: dev
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void dmam_free_coherent(struct device *dev, size_t size, void *block,
+      dma_addr_t handle)
+    kind: free
+    family: dmam_alloc_attrs
+    pool: dev
+    releases: block
+    size: size
+    lifetime: arena
+  - declare: void *dma_pool_alloc(struct dma_pool *pool, gfp_t flags, dma_addr_t *handle)
+    kind: alloc
+    family: dma_pool_alloc
+    pool: pool
+    on-failure: returns-null
+  - declare: void *dma_pool_zalloc(struct dma_pool *pool, gfp_t flags, dma_addr_t *handle)
+    kind: alloc
+    family: dma_pool_alloc
+    local: true
+    pool: pool
+    on-failure: returns-null
+  - declare: void dma_pool_free(struct dma_pool *pool, void *block, dma_addr_t handle)
+    kind: free
+    family: dma_pool_alloc
+    pool: pool
+    releases: block
+
+  # Networking. The size given to alloc_skb is that of the data, not of the result.
+  - declare: struct sk_buff *alloc_skb(unsigned size, gfp_t flags)
+    kind: alloc
+    family: alloc_skb
+    local: true
+    on-failure: returns-null
+    lifetime: counted
+  - declare: struct sk_buff *__alloc_skb(unsigned size, gfp_t flags, int options, int node)
+    kind: alloc
+    family: alloc_skb
+    on-failure: returns-null
+    lifetime: counted
+  - declare: void kfree_skb(struct sk_buff *skb)
+    symbols: [kfree_skb, consume_skb]
+    kind: free
+    family: alloc_skb
+    local: true
+    lifetime: counted
+  - declare: void kfree_skb_reason(struct sk_buff *skb, enum skb_drop_reason reason)
+    kind: free
+    family: alloc_skb
+    local: true
+    lifetime: counted
+  - declare: void sk_skb_reason_drop(struct sock *sk, struct sk_buff *skb,
+      enum skb_drop_reason reason)
+    kind: free
+    family: alloc_skb
+    releases: skb
+    lifetime: counted
+  - declare: void *sock_kmalloc(struct sock *sk, int size, gfp_t flags)
+    kind: alloc
+    family: sock_kmalloc
+    size: size
+    on-failure: returns-null
+  - declare: void sock_kfree_s(struct sock *sk, void *block, int size)
+    symbols: [sock_kfree_s, sock_kzfree_s]
+    kind: free
+    family: sock_kmalloc
+    releases: block
+    size: size
+
+  # KUnit's blocks go when the test ends.
+  - declare: void *kunit_kmalloc(struct kunit *test, size_t size, gfp_t flags)
+    kind: alloc
+    family: kunit_kmalloc
+    local: true
+    pool: test
+    size: size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *kunit_kzalloc(struct kunit *test, size_t size, gfp_t flags)
+    kind: alloc
+    family: kunit_kmalloc
+    local: true
+    pool: test
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *kunit_kmalloc_array(struct kunit *test, size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kunit_kmalloc
+    pool: test
+    size: count * size
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void *kunit_kcalloc(struct kunit *test, size_t count, size_t size, gfp_t flags)
+    kind: alloc
+    family: kunit_kmalloc
+    local: true
+    pool: test
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+    lifetime: arena
+  - declare: void kunit_kfree(struct kunit *test, const void *block)
+    kind: free
+    family: kunit_kmalloc
+    pool: test
+    releases: block
+    lifetime: arena
