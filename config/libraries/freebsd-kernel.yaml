@@ -1,0 +1,94 @@
+# The FreeBSD kernel's malloc(9) and uma(9). Every entry was read, none compiled: <sys/malloc.h>
+# (2018, in CheriBSD's tree), and later copies of kern_malloc.c, <sys/libkern.h> and <vm/uma.h>.
+#
+# Whether a call can return null depends on M_WAITOK. 0x100 is M_ZERO. The family is not called
+# malloc, because libc's free cannot release these blocks.
+format: 1
+description: FreeBSD kernel malloc, contigmalloc and UMA zones
+hosted: false
+family: freebsd_malloc
+types:
+  vm_paddr_t: any
+functions:
+  - declare: void *malloc(size_t size, struct malloc_type *type, int flags)
+    symbols: [malloc, malloc_exec]
+    kind: alloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x100
+  - declare: void *mallocarray(size_t count, size_t size, struct malloc_type *type, int flags)
+    kind: alloc
+    size: count * size
+    contents: uninitialized
+    zeroed-if: flags & 0x100
+  - declare: void *malloc_domainset(size_t size, struct malloc_type *type,
+      struct domainset *domains, int flags)
+    symbols: [malloc_domainset, malloc_domainset_exec]
+    kind: alloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x100
+  # M_ZERO does not reach the added bytes of a block that grows in place.
+  - declare: void *realloc(void *block, size_t size, struct malloc_type *type, int flags)
+    kind: realloc
+    releases: block
+    size: size
+  - declare: void *reallocf(void *block, size_t size, struct malloc_type *type, int flags)
+    kind: realloc
+    releases: block
+    size: size
+    releases-on-failure: true
+  - declare: char *strdup(const char *s, struct malloc_type *type)
+    kind: alloc
+    size: strlen(s) + 1
+  - declare: char *strdup_flags(const char *s, struct malloc_type *type, int flags)
+    kind: alloc
+    size: strlen(s) + 1
+  - declare: char *strndup(const char *s, size_t limit, struct malloc_type *type)
+    kind: alloc
+    size: strnlen(s, limit) + 1
+  # Recent kernels also take contigmalloc's blocks here.
+  - declare: void free(void *block, struct malloc_type *type)
+    symbols: [free, zfree]
+    kind: free
+    family: [freebsd_malloc, contigmalloc]
+    releases: block
+
+  - declare: void *contigmalloc(unsigned long size, struct malloc_type *type, int flags,
+      vm_paddr_t low, vm_paddr_t high, unsigned long alignment, vm_paddr_t boundary)
+    kind: alloc
+    family: contigmalloc
+    size: size
+    align: alignment
+    zeroed-if: flags & 0x100
+  - declare: void contigfree(void *block, unsigned long size, struct malloc_type *type)
+    kind: free
+    family: contigmalloc
+    releases: block
+    size: size
+
+  # A zone holds the size, and its constructor decides the contents.
+  - declare: void *uma_zalloc(struct uma_zone *zone, int flags)
+    kind: alloc
+    family: uma_zalloc
+    local: true
+    pool: zone
+  - declare: void *uma_zalloc_arg(struct uma_zone *zone, void *argument, int flags)
+    kind: alloc
+    family: uma_zalloc
+    pool: zone
+  - declare: void *uma_zalloc_domain(struct uma_zone *zone, void *argument, int domain, int flags)
+    kind: alloc
+    family: uma_zalloc
+    pool: zone
+  - declare: void uma_zfree(struct uma_zone *zone, void *item)
+    kind: free
+    family: uma_zalloc
+    local: true
+    pool: zone
+    releases: item
+  - declare: void uma_zfree_arg(struct uma_zone *zone, void *item, void *argument)
+    kind: free
+    family: uma_zalloc
+    pool: zone
+    releases: item
