@@ -1,0 +1,28 @@
+# The FreeRTOS heap. Every entry was read, none compiled: include/portable.h of FreeRTOS-Kernel,
+# development branch at commit 00412860c464.
+format: 1
+description: FreeRTOS heap
+family: pvPortMalloc
+functions:
+  - declare: void *pvPortMalloc(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *pvPortCalloc(size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void vPortFree(void *block)
+    kind: free
+
+  # The application supplies these where stacks have a heap of their own.
+  - declare: void *pvPortMallocStack(size_t size)
+    kind: alloc
+    family: pvPortMallocStack
+    size: size
+    on-failure: returns-null
+  - declare: void vPortFreeStack(void *block)
+    kind: free
+    family: pvPortMallocStack

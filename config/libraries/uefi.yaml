@@ -1,0 +1,62 @@
+# EDK II's MemoryAllocationLib, read in MdePkg's MemoryAllocationLib.h at commit 1346352d5210.
+# AllocatePool, AllocateZeroPool and FreePool were also compiled against gnu-efi 3.0.15, whose
+# ReallocatePool takes its parameters in another order and has no entry. The boot services of the
+# same names are called through pointers.
+format: 1
+description: UEFI pool and page allocation (EDK II's MemoryAllocationLib)
+types:
+  UINTN: size_t
+functions:
+  - declare: void *AllocatePool(UINTN size)
+    symbols: [AllocatePool, AllocateRuntimePool, AllocateReservedPool]
+    kind: alloc
+    family: AllocatePool
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *AllocateZeroPool(UINTN size)
+    symbols: [AllocateZeroPool, AllocateRuntimeZeroPool, AllocateReservedZeroPool]
+    kind: alloc
+    family: AllocatePool
+    size: size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *AllocateCopyPool(UINTN size, const void *source)
+    symbols: [AllocateCopyPool, AllocateRuntimeCopyPool, AllocateReservedCopyPool]
+    kind: alloc
+    family: AllocatePool
+    size: size
+    on-failure: returns-null
+  - declare: void *ReallocatePool(UINTN old_size, UINTN size, void *block)
+    symbols: [ReallocatePool, ReallocateRuntimePool, ReallocateReservedPool]
+    kind: realloc
+    family: AllocatePool
+    size: size
+    on-failure: returns-null
+  - declare: void FreePool(void *block)
+    kind: free
+    family: AllocatePool
+
+  # A UEFI page is 4 KiB on every architecture.
+  - declare: void *AllocatePages(UINTN pages)
+    symbols: [AllocatePages, AllocateRuntimePages, AllocateReservedPages]
+    kind: alloc
+    family: AllocatePages
+    size: pages * 4096
+    align: 4096
+    on-failure: returns-null
+  - declare: void FreePages(void *block, UINTN pages)
+    kind: free
+    family: AllocatePages
+    size: pages * 4096
+  - declare: void *AllocateAlignedPages(UINTN pages, UINTN alignment)
+    symbols: [AllocateAlignedPages, AllocateAlignedRuntimePages, AllocateAlignedReservedPages]
+    kind: alloc
+    family: AllocateAlignedPages
+    size: pages * 4096
+    align: alignment
+    on-failure: returns-null
+  - declare: void FreeAlignedPages(void *block, UINTN pages)
+    kind: free
+    family: AllocateAlignedPages
+    size: pages * 4096
