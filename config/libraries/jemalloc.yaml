@@ -1,0 +1,71 @@
+# jemalloc's extended interface, and the whole interface of a build with the prefix je_. Compiled
+# against jemalloc/jemalloc.h of 5.3.0, with and without its renaming macros.
+#
+# Failure is unknown: the xmalloc option turns a null result into an abort.
+format: 1
+description: jemalloc's mallocx interface and its je_ prefixed names
+family: je_malloc
+functions:
+  # Without a prefix jemalloc is the program's malloc, so free and dallocx take each other's
+  # blocks. The low six bits of the flags hold the logarithm of an alignment, which no key can
+  # extract.
+  - declare: void *mallocx(size_t size, int flags)
+    kind: alloc
+    family: malloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x40
+  # MALLOCX_ZERO clears only what lies past the old usable size, so not all of the added bytes.
+  - declare: void *rallocx(void *block, size_t size, int flags)
+    kind: realloc
+    family: malloc
+    size: size
+  - declare: void dallocx(void *block, int flags)
+    kind: free
+    family: malloc
+  - declare: void sdallocx(void *block, size_t size, int flags)
+    kind: free
+    family: malloc
+    size: size
+
+  # A prefixed build is a heap of its own, beside the C library's.
+  - declare: void *je_malloc(size_t size)
+    symbols: [je_malloc, je_valloc]
+    kind: alloc
+    size: size
+    contents: uninitialized
+  - declare: void *je_calloc(size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+  - declare: void *je_aligned_alloc(size_t alignment, size_t size)
+    symbols: [je_aligned_alloc, je_memalign]
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+  - declare: int je_posix_memalign(void **out, size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    result: out
+  - declare: void *je_mallocx(size_t size, int flags)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x40
+  - declare: void *je_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    contents: uninitialized
+  - declare: void *je_rallocx(void *block, size_t size, int flags)
+    kind: realloc
+    size: size
+  - declare: void je_free(void *block)
+    kind: free
+  - declare: void je_dallocx(void *block, int flags)
+    kind: free
+  - declare: void je_sdallocx(void *block, size_t size, int flags)
+    kind: free
+    size: size

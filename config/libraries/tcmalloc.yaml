@@ -1,0 +1,217 @@
+# TCMalloc. The tc_ functions are those of gperftools, compiled against gperftools/tcmalloc.h of
+# 2.10. The size-returning operators are those of Google's TCMalloc, read from tcmalloc/tcmalloc.cc.
+#
+# Both libraries replace malloc and operator new, so their blocks belong to the standard families.
+format: 1
+description: gperftools' tc_ functions and TCMalloc's size-returning operator new
+family: malloc
+functions:
+  - declare: void *tc_malloc(size_t size)
+    symbols: [tc_malloc, tc_malloc_skip_new_handler, tc_valloc]
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *tc_calloc(size_t count, size_t size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: returns-null
+  - declare: void *tc_memalign(size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: int tc_posix_memalign(void **out, size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    result: out
+    on-failure: returns-nonzero
+  - declare: void *tc_pvalloc(size_t size)
+    kind: alloc
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void *tc_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void tc_free(void *block)
+    symbols: [tc_free, tc_cfree]
+    kind: free
+  - declare: void tc_free_sized(void *block, size_t size)
+    kind: free
+    size: size
+
+  - declare: void *tc_new(size_t size)
+    kind: alloc
+    family: _Znwm
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *tc_new_nothrow(size_t size, const nothrow_t *tag)
+    kind: alloc
+    family: _Znwm
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void tc_delete(void *block)
+    kind: free
+    family: _Znwm
+  - declare: void tc_delete_sized(void *block, size_t size)
+    kind: free
+    family: _Znwm
+    size: size
+  - declare: void tc_delete_nothrow(void *block, const nothrow_t *tag)
+    kind: free
+    family: _Znwm
+    releases: block
+
+  - declare: void *tc_new_aligned(size_t size, size_t alignment)
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *tc_new_aligned_nothrow(size_t size, size_t alignment, const nothrow_t *tag)
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void tc_delete_aligned(void *block, size_t alignment)
+    kind: free
+    family: _ZnwmSt11align_val_t
+    align: alignment
+  - declare: void tc_delete_sized_aligned(void *block, size_t size, size_t alignment)
+    kind: free
+    family: _ZnwmSt11align_val_t
+    size: size
+    align: alignment
+  - declare: void tc_delete_aligned_nothrow(void *block, size_t alignment, const nothrow_t *tag)
+    kind: free
+    family: _ZnwmSt11align_val_t
+    align: alignment
+    releases: block
+
+  - declare: void *tc_newarray(size_t size)
+    kind: alloc
+    family: _Znam
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *tc_newarray_nothrow(size_t size, const nothrow_t *tag)
+    kind: alloc
+    family: _Znam
+    size: size
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void tc_deletearray(void *block)
+    kind: free
+    family: _Znam
+  - declare: void tc_deletearray_sized(void *block, size_t size)
+    kind: free
+    family: _Znam
+    size: size
+  - declare: void tc_deletearray_nothrow(void *block, const nothrow_t *tag)
+    kind: free
+    family: _Znam
+    releases: block
+
+  - declare: void *tc_newarray_aligned(size_t size, size_t alignment)
+    kind: alloc
+    family: _ZnamSt11align_val_t
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *tc_newarray_aligned_nothrow(size_t size, size_t alignment, const nothrow_t *tag)
+    kind: alloc
+    family: _ZnamSt11align_val_t
+    size: size
+    align: alignment
+    contents: uninitialized
+    on-failure: returns-null
+  - declare: void tc_deletearray_aligned(void *block, size_t alignment)
+    kind: free
+    family: _ZnamSt11align_val_t
+    align: alignment
+  - declare: void tc_deletearray_sized_aligned(void *block, size_t size, size_t alignment)
+    kind: free
+    family: _ZnamSt11align_val_t
+    size: size
+    align: alignment
+  - declare: >-
+      void tc_deletearray_aligned_nothrow(void *block, size_t alignment, const nothrow_t *tag)
+    kind: free
+    family: _ZnamSt11align_val_t
+    align: alignment
+    releases: block
+
+  # The result is the block and its real size, all of which the caller may use. Only the two-field
+  # result is described: targets that return the pair as an array or in memory do not match.
+  - declare: "{void *, size_t} __size_returning_new(size_t size)"
+    kind: alloc
+    family: _Znwm
+    contents: uninitialized
+    result: return.0
+    on-failure: does-not-return
+  - declare: "{void *, size_t} __size_returning_new_hot_cold(size_t size, uint8_t hint)"
+    kind: alloc
+    family: _Znwm
+    contents: uninitialized
+    result: return.0
+    on-failure: does-not-return
+  - declare: "{void *, size_t} __size_returning_new_aligned(size_t size, size_t alignment)"
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    align: alignment
+    contents: uninitialized
+    result: return.0
+    on-failure: does-not-return
+  - declare: >-
+      {void *, size_t} __size_returning_new_aligned_hot_cold(size_t size, size_t alignment,
+      uint8_t hint)
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    align: alignment
+    contents: uninitialized
+    result: return.0
+    on-failure: does-not-return
+  - declare: "{void *, size_t} tcmalloc_size_returning_operator_new_nothrow(size_t size)"
+    kind: alloc
+    family: _Znwm
+    contents: uninitialized
+    result: return.0
+    on-failure: returns-null
+  - declare: >-
+      {void *, size_t} tcmalloc_size_returning_operator_new_hot_cold_nothrow(size_t size,
+      uint8_t hint)
+    kind: alloc
+    family: _Znwm
+    contents: uninitialized
+    result: return.0
+    on-failure: returns-null
+  - declare: >-
+      {void *, size_t} tcmalloc_size_returning_operator_new_aligned_nothrow(size_t size,
+      size_t alignment)
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    align: alignment
+    contents: uninitialized
+    result: return.0
+    on-failure: returns-null
+  - declare: >-
+      {void *, size_t} tcmalloc_size_returning_operator_new_aligned_hot_cold_nothrow(size_t size,
+      size_t alignment, uint8_t hint)
+    kind: alloc
+    family: _ZnwmSt11align_val_t
+    align: alignment
+    contents: uninitialized
+    result: return.0
+    on-failure: returns-null
