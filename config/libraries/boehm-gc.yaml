@@ -1,0 +1,147 @@
+# The Boehm-Demers-Weiser garbage collector. Compiled against the headers of 8.2.2.
+#
+# Failure is unknown: the result is whatever the program's out-of-memory function makes of it.
+format: 1
+description: The Boehm-Demers-Weiser garbage collector
+family: GC_malloc
+lifetime: collected
+types: {GC_descr: uintptr_t}
+functions:
+  - declare: void *GC_malloc(size_t size)
+    symbols: [GC_malloc, GC_malloc_ignore_off_page]
+    kind: alloc
+    size: size
+    contents: zeroed
+  - declare: void *GC_malloc_atomic(size_t size)
+    symbols: [GC_malloc_atomic, GC_malloc_atomic_ignore_off_page]
+    kind: alloc
+    size: size
+    contents: uninitialized
+  - declare: void *GC_malloc_uncollectable(size_t size)
+    kind: alloc
+    size: size
+    contents: zeroed
+    lifetime: manual
+  - declare: void *GC_malloc_atomic_uncollectable(size_t size)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    lifetime: manual
+  - declare: void *GC_memalign(size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: zeroed
+  - declare: int GC_posix_memalign(void **out, size_t alignment, size_t size)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: zeroed
+    result: out
+  - declare: char *GC_strdup(const char *s)
+    kind: alloc
+    size: strlen(s) + 1
+  - declare: char *GC_strndup(const char *s, size_t n)
+    kind: alloc
+    size: strnlen(s, n) + 1
+  - declare: wchar_t *GC_wcsdup(const wchar_t *s)
+    kind: alloc
+  # The new block is of the old one's kind, which decides whether it is cleared and collected.
+  - declare: void *GC_realloc(void *block, size_t size)
+    kind: realloc
+    size: size
+    lifetime: unknown
+  - declare: void GC_free(void *block)
+    kind: free
+
+  # Blocks with a layout or a kind of their own.
+  - declare: void *GC_malloc_explicitly_typed(size_t size, GC_descr layout)
+    symbols: [GC_malloc_explicitly_typed, GC_malloc_explicitly_typed_ignore_off_page]
+    kind: alloc
+    size: size
+    contents: zeroed
+  - declare: void *GC_calloc_explicitly_typed(size_t count, size_t size, GC_descr layout)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+  - declare: void *GC_malloc_kind(size_t size, int kind)
+    symbols:
+      - GC_malloc_kind
+      - GC_generic_malloc
+      - GC_generic_malloc_ignore_off_page
+      - GC_generic_malloc_uncollectable
+      - GC_generic_or_special_malloc
+    kind: alloc
+    size: size
+    lifetime: unknown
+  # Not zeroed: the first word holds the type.
+  - declare: void *GC_gcj_malloc(size_t size, void *type)
+    symbols: [GC_gcj_malloc, GC_gcj_malloc_ignore_off_page]
+    kind: alloc
+    size: size
+  # The result lies past the base of its object, so GC_free does not take it.
+  - declare: void *GC_finalized_malloc(size_t size, const struct GC_finalizer_closure *closure)
+    kind: alloc
+    family: GC_finalized_malloc
+    size: size
+
+  # What the macros call under GC_DEBUG. These blocks follow a header that GC_free knows nothing
+  # of. GC_ADD_CALLER adds a parameter, and such calls do not match.
+  - declare: void *GC_debug_malloc(size_t size, const char *file, int line)
+    symbols: [GC_debug_malloc, GC_debug_malloc_ignore_off_page]
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+    contents: zeroed
+  - declare: void *GC_debug_malloc_atomic(size_t size, const char *file, int line)
+    symbols: [GC_debug_malloc_atomic, GC_debug_malloc_atomic_ignore_off_page]
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+    contents: uninitialized
+  - declare: void *GC_debug_malloc_uncollectable(size_t size, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+    contents: zeroed
+    lifetime: manual
+  - declare: void *GC_debug_malloc_atomic_uncollectable(size_t size, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+    contents: uninitialized
+    lifetime: manual
+  - declare: void *GC_debug_malloc_replacement(size_t size)
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+    contents: zeroed
+  - declare: void *GC_debug_gcj_malloc(size_t size, void *type, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+    size: size
+  - declare: char *GC_debug_strdup(const char *s, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+    size: strlen(s) + 1
+  - declare: char *GC_debug_strndup(const char *s, size_t n, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+    size: strnlen(s, n) + 1
+  - declare: wchar_t *GC_debug_wcsdup(const wchar_t *s, const char *file, int line)
+    kind: alloc
+    family: GC_debug_malloc
+  - declare: void *GC_debug_realloc(void *block, size_t size, const char *file, int line)
+    kind: realloc
+    family: GC_debug_malloc
+    size: size
+    releases: block
+    lifetime: unknown
+  - declare: void *GC_debug_realloc_replacement(void *block, size_t size)
+    kind: realloc
+    family: GC_debug_malloc
+    size: size
+    lifetime: unknown
+  - declare: void GC_debug_free(void *block)
+    kind: free
+    family: GC_debug_malloc
