@@ -1,0 +1,267 @@
+# PostgreSQL: the server's memory contexts, the front end's pg_malloc, and the blocks that libpq
+# hands out. Compiled against the headers of 15.20. palloc_aligned, MemoryContextAllocAligned and
+# repalloc0 came in 16, and were read from utils/palloc.h and mcxt.c of the development branch.
+#
+# Front-end programs link a palloc that is malloc underneath. The entries give the server's family
+# and lifetime; sizes, contents and failure are the same in both.
+format: 1
+description: PostgreSQL's palloc, memory contexts, pg_malloc and libpq strings
+family: palloc
+lifetime: arena
+types: {Size: size_t, MemoryContext: struct MemoryContextData *}
+functions:
+  - declare: void *palloc(Size size)
+    symbols: [palloc, SPI_palloc]
+    kind: alloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *palloc0(Size size)
+    kind: alloc
+    size: size
+    contents: zeroed
+    on-failure: does-not-return
+  - declare: void *palloc_mul(Size count, Size size)
+    kind: alloc
+    size: count * size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *palloc0_mul(Size count, Size size)
+    kind: alloc
+    size: count * size
+    contents: zeroed
+    on-failure: does-not-return
+  # Wherever there are flags, MCXT_ALLOC_NO_OOM chooses between an error and a null result.
+  - declare: void *palloc_extended(Size size, int flags)
+    kind: alloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+  - declare: void *palloc_mul_extended(Size count, Size size, int flags)
+    kind: alloc
+    size: count * size
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+  - declare: void *palloc_aligned(Size size, Size alignment, int flags)
+    kind: alloc
+    size: size
+    align: alignment
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+  - declare: char *pstrdup(const char *s)
+    kind: alloc
+    size: strlen(s) + 1
+    on-failure: does-not-return
+  - declare: char *pnstrdup(const char *s, Size n)
+    kind: alloc
+    on-failure: does-not-return
+  - declare: char *pchomp(const char *s)
+    kind: alloc
+    on-failure: does-not-return
+  - declare: char *psprintf(const char *format, ...)
+    kind: alloc
+    on-failure: does-not-return
+
+  - declare: void *repalloc(void *block, Size size)
+    symbols: [repalloc, repalloc_huge, SPI_repalloc]
+    kind: realloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *repalloc0(void *block, Size old_size, Size size)
+    kind: realloc
+    size: size
+    contents: zeroed
+    on-failure: does-not-return
+  - declare: void *repalloc_mul(void *block, Size count, Size size)
+    kind: realloc
+    size: count * size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *repalloc_extended(void *block, Size size, int flags)
+    kind: realloc
+    size: size
+  - declare: void *repalloc_mul_extended(void *block, Size count, Size size, int flags)
+    kind: realloc
+    size: count * size
+  # Only the front end's pfree takes a block from malloc.
+  - declare: void pfree(void *block)
+    kind: free
+    family: [palloc, malloc]
+  - declare: void SPI_pfree(void *block)
+    kind: free
+
+  - declare: void *MemoryContextAlloc(MemoryContext context, Size size)
+    symbols: [MemoryContextAlloc, MemoryContextAllocHuge]
+    kind: alloc
+    pool: context
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+  - declare: void *MemoryContextAllocZero(MemoryContext context, Size size)
+    symbols: [MemoryContextAllocZero, MemoryContextAllocZeroAligned]
+    kind: alloc
+    pool: context
+    size: size
+    contents: zeroed
+    on-failure: does-not-return
+  - declare: void *MemoryContextAllocExtended(MemoryContext context, Size size, int flags)
+    kind: alloc
+    pool: context
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+  - declare: >-
+      void *MemoryContextAllocAligned(MemoryContext context, Size size, Size alignment, int flags)
+    kind: alloc
+    pool: context
+    size: size
+    align: alignment
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+  - declare: char *MemoryContextStrdup(MemoryContext context, const char *s)
+    kind: alloc
+    pool: context
+    size: strlen(s) + 1
+    on-failure: does-not-return
+  - declare: void MemoryContextReset(MemoryContext context)
+    symbols: [MemoryContextReset, MemoryContextResetOnly, MemoryContextDelete]
+    kind: free-all
+    pool: context
+
+  # Contexts are a family apart, since MemoryContextResetOnly leaves the children of one alone.
+  - declare: >-
+      MemoryContext AllocSetContextCreateInternal(MemoryContext parent, const char *name,
+      Size minimum, Size first_block, Size largest_block)
+    symbols: [AllocSetContextCreateInternal, GenerationContextCreate]
+    kind: alloc
+    family: AllocSetContextCreateInternal
+    pool: parent
+    on-failure: does-not-return
+  - declare: >-
+      MemoryContext SlabContextCreate(MemoryContext parent, const char *name, Size block,
+      Size chunk)
+    kind: alloc
+    family: AllocSetContextCreateInternal
+    pool: parent
+    on-failure: does-not-return
+
+  # The front end's wrappers of malloc.
+  - declare: void *pg_malloc(size_t size)
+    kind: alloc
+    family: malloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_malloc0(size_t size)
+    kind: alloc
+    family: malloc
+    size: size
+    contents: zeroed
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_malloc_mul(Size count, Size size)
+    kind: alloc
+    family: malloc
+    size: count * size
+    contents: uninitialized
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_malloc0_mul(Size count, Size size)
+    kind: alloc
+    family: malloc
+    size: count * size
+    contents: zeroed
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_malloc_extended(size_t size, int flags)
+    kind: alloc
+    family: malloc
+    size: size
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+    lifetime: manual
+  - declare: void *pg_malloc_mul_extended(Size count, Size size, int flags)
+    kind: alloc
+    family: malloc
+    size: count * size
+    contents: uninitialized
+    zeroed-if: flags & 0x4
+    lifetime: manual
+  - declare: char *pg_strdup(const char *s)
+    kind: alloc
+    family: malloc
+    size: strlen(s) + 1
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_realloc(void *block, size_t size)
+    kind: realloc
+    family: malloc
+    size: size
+    contents: uninitialized
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void *pg_realloc_mul(void *block, Size count, Size size)
+    kind: realloc
+    family: malloc
+    size: count * size
+    contents: uninitialized
+    on-failure: does-not-return
+    lifetime: manual
+  - declare: void pg_free(void *block)
+    kind: free
+    family: [malloc, palloc]
+    lifetime: manual
+
+  # libpq allocates with malloc. PQfreemem differs from free only on Windows, where the library may
+  # have another C runtime than the program.
+  - declare: char *PQescapeLiteral(PGconn *connection, const char *s, size_t n)
+    symbols: [PQescapeLiteral, PQescapeIdentifier]
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: unsigned char *PQescapeBytea(const unsigned char *bytes, size_t n, size_t *length)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: >-
+      unsigned char *PQescapeByteaConn(PGconn *connection, const unsigned char *bytes, size_t n,
+      size_t *length)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: unsigned char *PQunescapeBytea(const unsigned char *s, size_t *length)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: char *PQencryptPassword(const char *password, const char *user)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: >-
+      char *PQencryptPasswordConn(PGconn *connection, const char *password, const char *user,
+      const char *algorithm)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: char *PQresultVerboseErrorMessage(const PGresult *result, int verbosity, int context)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: PGnotify *PQnotifies(PGconn *connection)
+    kind: alloc
+    family: malloc
+    on-failure: returns-null
+    lifetime: manual
+  - declare: void PQfreemem(void *block)
+    kind: free
+    family: malloc
+    lifetime: manual
