@@ -1,0 +1,34 @@
+# Finds LLVM and yaml-cpp, and defines the settings of allocfn's own targets.
+
+# Without these, the first LLVM in directory order would win, not the newest.
+set(CMAKE_FIND_PACKAGE_SORT_ORDER NATURAL)
+set(CMAKE_FIND_PACKAGE_SORT_DIRECTION DEC)
+find_package(LLVM CONFIG REQUIRED)
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "allocfn needs LLVM 14 or later, and found "
+    "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}. Choose another with -DLLVM_DIR.")
+endif()
+message(STATUS "allocfn: using LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
+include(${CMAKE_CURRENT_LIST_DIR}/ImportLLVM.cmake)
+
+find_package(yaml-cpp CONFIG REQUIRED)
+# The target has had a namespace since 0.8.
+if(TARGET yaml-cpp::yaml-cpp)
+  set(ALLOCFN_YAML yaml-cpp::yaml-cpp)
+else()
+  set(ALLOCFN_YAML yaml-cpp)
+endif()
+
+# For a target that is part of allocfn and so may use its private headers.
+function(allocfn_internal target)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_include_directories(${target} PRIVATE
+    ${allocfn_SOURCE_DIR}/include ${allocfn_SOURCE_DIR}/lib)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    VISIBILITY_INLINES_HIDDEN ON
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(${target} PRIVATE -fno-rtti)
+  endif()
+endfunction()

@@ -1,0 +1,64 @@
+// Why a Recognizer accepted or declined a call.
+
+#ifndef ALLOCFN_EXPLANATION_H
+#define ALLOCFN_EXPLANATION_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace allocfn {
+
+namespace detail {
+class Rules;
+} // namespace detail
+
+/// The first of these that applies to a call is its verdict. A later release
+/// may add values.
+enum class Verdict : uint8_t {
+  // Neither identified nor matched:
+  IndirectCall,
+  NotEnabled,
+  UnknownName,
+  PrototypeMismatch,
+  CallMismatch,
+  LocalLinkage,
+  Conditional,
+  // Identified, but library semantics may not be assumed:
+  Freestanding,
+  NoBuiltin,
+  DefinedHere,
+  // Identified and matched:
+  Recognized,
+};
+
+/// Returns the word that JSON uses, such as "prototype-mismatch".
+llvm::StringRef toString(Verdict Value);
+
+/// Owns its text, so it outlives the call and the recognizer.
+class Explanation {
+public:
+  Verdict verdict() const { return Outcome; }
+
+  /// Returns one printable line that names the cause. Its wording may change.
+  const std::string &message() const { return Message; }
+
+  /// For NotEnabled and PrototypeMismatch: returns a shipped library that is
+  /// off and has this symbol and prototype, or nothing.
+  llvm::StringRef suggestedLibrary() const { return Library; }
+
+private:
+  friend class detail::Rules;
+
+  Explanation(Verdict Outcome, std::string Message, llvm::StringRef Library)
+      : Outcome(Outcome), Message(std::move(Message)), Library(Library) {}
+
+  Verdict Outcome;
+  std::string Message;
+  llvm::StringRef Library;
+};
+
+} // namespace allocfn
+
+#endif

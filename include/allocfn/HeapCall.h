@@ -1,0 +1,156 @@
+// What a Recognizer answers with: the facts of a heap function, and of one call
+// of it.
+
+#ifndef ALLOCFN_HEAPCALL_H
+#define ALLOCFN_HEAPCALL_H
+
+#include "allocfn/Facts.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Attributes.h"
+
+#include <optional>
+
+namespace llvm {
+class CallBase;
+class Value;
+} // namespace llvm
+
+namespace allocfn {
+
+namespace detail {
+struct Entry;
+class EntryView;
+class Rules;
+} // namespace detail
+
+/// The facts that hold for every call of a function. A small value, valid while
+/// its recognizer lives and the function keeps its name.
+class HeapFunction {
+public:
+  Kind kind() const;
+
+  /// Returns the name under which the function was found, without the target's
+  /// decoration. It is empty for an indirect call described by its attributes.
+  llvm::StringRef symbol() const { return Symbol; }
+
+  /// Returns true for an element of Recognizer::entries() whose symbol() is a
+  /// pattern: its `*` stands for any text.
+  bool isPattern() const;
+
+  /// Returns the entry's C declaration, or nothing if attributes describe it.
+  llvm::StringRef declaration() const;
+
+  /// Returns the shipped library, the user's profile, or "attributes".
+  llvm::StringRef source() const;
+
+  /// Returns the family of the blocks, or nothing if that is unknown. To pair
+  /// calls use mayRelease: some frees take the blocks of several families.
+  llvm::StringRef family() const;
+
+  /// Returns family(), and then the others whose blocks a free takes.
+  llvm::SmallVector<llvm::StringRef, 2> families() const;
+
+  /// Returns true if this function is a right way to release a block that
+  /// \p Allocation made. It is false where either family is unknown.
+  bool mayRelease(const HeapFunction &Allocation) const;
+
+  /// Returns where the new pointer goes; nothing for a Free or FreeAll.
+  std::optional<Place> resultPlace() const;
+
+  /// Returns where the released pointer is; nothing for an Alloc or FreeAll.
+  std::optional<Place> releasedPlace() const;
+
+  /// These return how many bytes a block has and how it is aligned, or no steps
+  /// if that is unknown. On a Free they are what the caller says of the block.
+  llvm::SmallVector<Step, 4> sizeFormula() const;
+  llvm::SmallVector<Step, 4> alignmentFormula() const;
+
+  /// Returns what the block holds whatever the operands are.
+  Contents contents() const;
+
+  OnFailure onFailure() const;
+  Lifetime lifetime() const;
+
+  /// Returns true for a realloc that releases the old block when it fails too.
+  bool releasesOnFailure() const;
+
+  /// Returns true if the function belongs to the C or C++ implementation.
+  bool isHosted() const;
+
+  /// Returns true if the entry allows the function to be `static`.
+  bool isLocal() const;
+
+  /// Returns true if the entry promises that the block aliases nothing, that
+  /// its free does not read it, and that an unused pair may be deleted. That
+  /// holds only for a call that Recognizer::match accepts.
+  bool isRemovable() const;
+
+private:
+  friend class HeapCall;
+  friend class detail::EntryView;
+  friend class detail::Rules;
+
+  HeapFunction() = default;
+
+  /// Null where the two lists of attributes describe the function.
+  const detail::Entry *Row = nullptr;
+  llvm::AttributeList CallAttributes;
+  llvm::AttributeList CalleeAttributes;
+  llvm::StringRef Symbol;
+};
+
+/// One identified call. A small value, valid while the call and its callee are
+/// unchanged and its recognizer lives.
+class HeapCall : public HeapFunction {
+public:
+  /// Gives the value to use in place of an operand; null or a value that is no
+  /// constant leaves it unknown.
+  using OperandMap =
+      llvm::function_ref<const llvm::Value *(const llvm::Value *)>;
+
+  /// Returns the instruction. Like an operand, it is not const just because the
+  /// query that found it was.
+  llvm::CallBase &call() const { return *Call; }
+
+  /// Returns the size in bytes when every operand it depends on is a constant,
+  /// or is mapped to one. A size that overflows size_t is unknown: such a call
+  /// fails at run time.
+  std::optional<uint64_t> constantSize(OperandMap Map = {}) const;
+
+  /// Like constantSize. An alignment that is no power of two is unknown.
+  std::optional<uint64_t> constantAlignment(OperandMap Map = {}) const;
+
+  /// Returns the arguments that sizeFormula reads, each once.
+  llvm::SmallVector<llvm::Value *, 2> sizeOperands() const;
+
+  /// Returns the width at which the formulas are computed: that of size_t.
+  unsigned sizeBits() const { return SizeBits; }
+
+  /// Returns what this call's block holds, which a flag operand may decide.
+  Contents contents() const;
+
+  /// Returns the operand that is freed, which is an integer where addresses are
+  /// (Ada). Returns null if there is none, or if the call is given only the
+  /// pointer's address: see releasedPlace.
+  llvm::Value *releasedPointer() const;
+
+  /// Returns the operand that names the heap, zone or arena, or null.
+  llvm::Value *pool() const;
+
+private:
+  friend class detail::Rules;
+
+  HeapCall(const HeapFunction &Function, const llvm::CallBase &Call,
+           unsigned SizeBits)
+      : HeapFunction(Function), Call(const_cast<llvm::CallBase *>(&Call)),
+        SizeBits(SizeBits) {}
+
+  llvm::CallBase *Call;
+  unsigned SizeBits;
+};
+
+} // namespace allocfn
+
+#endif

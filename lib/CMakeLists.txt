@@ -1,0 +1,55 @@
+# The profile format, which the table generator shares with the library.
+add_library(allocfn-format OBJECT
+  Parser/Declaration.cpp
+  Parser/Diagnostics.cpp
+  Parser/EntryReader.cpp
+  Parser/Expression.cpp
+  Parser/Fields.cpp
+  Parser/Lexer.cpp
+  Parser/ProfileParser.cpp
+  Parser/TargetReader.cpp
+  Parser/Types.cpp
+  Parser/YamlTree.cpp
+  Support/Text.cpp
+  Table/Prototype.cpp
+  Table/Words.cpp)
+allocfn_internal(allocfn-format)
+target_link_libraries(allocfn-format PUBLIC allocfn::LLVM ${ALLOCFN_YAML})
+# yaml-cpp throws, whatever flags a parent project has taken over from LLVM.
+target_compile_options(allocfn-format PRIVATE -fexceptions)
+
+add_executable(allocfn-tablegen ${PROJECT_SOURCE_DIR}/tools/tablegen/TableGen.cpp)
+allocfn_internal(allocfn-tablegen)
+target_link_libraries(allocfn-tablegen PRIVATE allocfn-format)
+
+file(GLOB profiles CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/config/targets/*.yaml
+  ${PROJECT_SOURCE_DIR}/config/libraries/*.yaml)
+add_custom_command(OUTPUT ShippedTables.cpp
+  COMMAND allocfn-tablegen ShippedTables.cpp ${profiles}
+  DEPENDS allocfn-tablegen ${profiles}
+  COMMENT "Generating the shipped tables"
+  VERBATIM)
+
+add_library(allocfn STATIC
+  $<TARGET_OBJECTS:allocfn-format>
+  ${CMAKE_CURRENT_BINARY_DIR}/ShippedTables.cpp
+  Config/Config.cpp
+  Config/Selection.cpp
+  Config/Shipped.cpp
+  Recognizer/Abi.cpp
+  Recognizer/EntryView.cpp
+  Recognizer/Explain.cpp
+  Recognizer/HeapCall.cpp
+  Recognizer/NameFilter.cpp
+  Recognizer/Operands.cpp
+  Recognizer/Recognizer.cpp
+  Recognizer/Rules.cpp
+  Recognizer/Site.cpp
+  Recognizer/SymbolTable.cpp)
+add_library(allocfn::allocfn ALIAS allocfn)
+allocfn_internal(allocfn)
+target_include_directories(allocfn PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(allocfn PUBLIC allocfn::LLVM PRIVATE ${ALLOCFN_YAML})

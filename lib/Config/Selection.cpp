@@ -1,0 +1,91 @@
+#include "Config/Selection.h"
+
+#include "Config/Shipped.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+/// A name may be LLVM's own for the component, or what the triple has written
+/// there, such as `arm64` or `none`.
+static bool fitsComponent(Names Wanted, StringRef Canonical,
+                          StringRef Written) {
+  return Wanted.empty() || any_of(Wanted, [&](StringRef Name) {
+           if (Name.consume_back("*"))
+             return compat::startsWith(Canonical, Name) ||
+                    compat::startsWith(Written, Name);
+           return Name == Canonical || Name == Written;
+         });
+}
+
+static StringRef withoutVersion(StringRef Name) {
+  return Name.rtrim("0123456789.");
+}
+
+bool Selection::fits(const When &W) const {
+  if (W.Arch.empty() && W.Vendor.empty() && W.OS.empty() && W.Env.empty())
+    return true;
+  return fitsComponent(W.Arch, Triple::getArchTypeName(Target.getArch()),
+                       Target.getArchName()) &&
+         fitsComponent(W.Vendor, Triple::getVendorTypeName(Target.getVendor()),
+                       Target.getVendorName()) &&
+         fitsComponent(W.OS, Triple::getOSTypeName(Target.getOS()),
+                       withoutVersion(Target.getOSName())) &&
+         fitsComponent(W.Env,
+                       Triple::getEnvironmentTypeName(Target.getEnvironment()),
+                       withoutVersion(Target.getEnvironmentName()));
+}
+
+void Selection::addLibrary(const Profile &Library, bool Implied) {
+  erase_if(Parts, [&](const Part &P) { return P.File == &Library; });
+  Parts.push_back({&Library, Implied});
+}
+
+void Selection::addLibraries(Names Use, bool Implied) {
+  for (StringRef Name : Use)
+    addLibrary(*findLibrary(Name), Implied);
+}
+
+void Selection::addTarget(const Profile &File) {
+  addLibraries(File.Use, true);
+  Parts.push_back({&File, true});
+}
+
+template <typename T>
+static void overrule(std::optional<T> &Fact, const std::optional<T> &Later) {
+  if (Later)
+    Fact = Later;
+}
+
+Selection::Selection(Triple Target, const Config &C)
+    : Target(std::move(Target)), Source(C), Freestanding(C.Freestanding) {
+  for (const Profile &File : Shipped.Targets)
+    if (!File.Applies.isAlways() && fits(File.Applies))
+      addTarget(File);
+  if (Parts.empty())
+    for (const Profile &File : Shipped.Targets)
+      if (File.Applies.isAlways())
+        addTarget(File);
+
+  for (const Profile *Library : C.Libraries)
+    addLibrary(*Library, false);
+  for (const auto &File : C.Profiles)
+    if (fits(File->Applies))
+      addLibraries(File->Use, false);
+  for (const auto &File : C.Profiles)
+    if (fits(File->Applies))
+      Parts.push_back({File.get(), false});
+
+  for (const Part &P : Parts) {
+    const TargetFacts &Later = P.File->Target;
+    overrule(Facts.IntBits, Later.IntBits);
+    overrule(Facts.LongBits, Later.LongBits);
+    overrule(Facts.SizeBits, Later.SizeBits);
+    overrule(Facts.Heap, Later.Heap);
+    Freestanding |= P.File->Freestanding;
+  }
+}
+
+} // namespace allocfn::detail

@@ -1,0 +1,42 @@
+#include "Config/Shipped.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+const Profile *findLibrary(StringRef Name) {
+  const auto *Found = partition_point(
+      Shipped.Libraries, [&](const Profile &P) { return P.Name < Name; });
+  return Found != Shipped.Libraries.end() && Found->Name == Name ? Found
+                                                                 : nullptr;
+}
+
+const Entry *findShippedEntry(StringRef Symbol,
+                              function_ref<bool(const Entry &)> Accept) {
+  const auto *Next = partition_point(
+      Shipped.Symbols, [&](const ShippedSymbol &S) { return S.Name < Symbol; });
+  for (; Next != Shipped.Symbols.end() && Next->Name == Symbol; ++Next)
+    if (Accept(*Next->Row))
+      return Next->Row;
+  for (const auto &[Pattern, Row] : Shipped.Patterns)
+    if (fitsPattern(Symbol, Pattern) && Accept(*Row))
+      return Row;
+  return nullptr;
+}
+
+bool isHosted(const Entry &E, StringRef Symbol) {
+  if (E.Hosted)
+    return *E.Hosted;
+  return findShippedEntry(Symbol, [](const Entry &Other) {
+           return Other.Hosted.value_or(false);
+         }) != nullptr;
+}
+
+bool isHostedFamily(StringRef Family) {
+  return std::binary_search(Shipped.HostedFamilies.begin(),
+                            Shipped.HostedFamilies.end(), Family);
+}
+
+} // namespace allocfn::detail

@@ -1,0 +1,43 @@
+// The profiles under config/, as constant tables.
+
+#ifndef ALLOCFN_CONFIG_SHIPPED_H
+#define ALLOCFN_CONFIG_SHIPPED_H
+
+#include "Table/Profile.h"
+
+namespace allocfn::detail {
+
+struct ShippedSymbol {
+  llvm::StringRef Name;
+  const Entry *Row;
+};
+
+/// Every list is sorted by name.
+struct ShippedTables {
+  llvm::ArrayRef<Profile> Targets;
+  llvm::ArrayRef<Profile> Libraries;
+  Names LibraryNames;
+  llvm::ArrayRef<ShippedSymbol> Symbols;
+  llvm::ArrayRef<ShippedSymbol> Patterns;
+  Names HostedFamilies;
+};
+
+/// Defined in the file that tools/tablegen writes.
+extern const ShippedTables Shipped;
+
+/// Returns null if there is no library of that name.
+const Profile *findLibrary(llvm::StringRef Name);
+
+/// Returns the first entry for \p Symbol, in any library whether it is in use
+/// or not, that \p Accept is true of; or null.
+const Entry *findShippedEntry(llvm::StringRef Symbol,
+                              llvm::function_ref<bool(const Entry &)> Accept);
+
+/// Returns what \p E says, or else whether a hosted library has \p Symbol.
+bool isHosted(const Entry &E, llvm::StringRef Symbol);
+
+bool isHostedFamily(llvm::StringRef Family);
+
+} // namespace allocfn::detail
+
+#endif

@@ -1,0 +1,58 @@
+// How one target lowers C to IR: the widths of types and the shape of symbols.
+
+#ifndef ALLOCFN_RECOGNIZER_ABI_H
+#define ALLOCFN_RECOGNIZER_ABI_H
+
+#include "Config/Selection.h"
+
+#include "llvm/IR/CallingConv.h"
+
+namespace llvm {
+class DataLayout;
+} // namespace llvm
+
+namespace allocfn::detail {
+
+class Abi {
+public:
+  Abi(const Selection &InUse, const llvm::DataLayout &Layout);
+
+  unsigned sizeBits() const { return SizeBits; }
+
+  /// Returns the width of an integer type, and 0 for any other.
+  unsigned bits(CType Type) const;
+
+  /// Returns true if \p Found is exactly what \p Wanted lowers to.
+  bool fits(const Prototype &Wanted, const llvm::FunctionType &Found) const;
+
+  /// Returns \p Wanted as IR would write it.
+  std::string spell(const Prototype &Wanted, bool TypedPointers) const;
+
+  /// Returns the C name behind \p Name, which starts with \01 and so is a
+  /// linker symbol. Returns \p Name itself if no C name gives that symbol.
+  llvm::StringRef undecorate(llvm::StringRef Name) const;
+
+private:
+  bool fits(CType Wanted, const llvm::Type &Found) const;
+
+  unsigned IntBits;
+  unsigned LongBits;
+  unsigned SizeBits;
+  unsigned PointerBits;
+  /// Nothing stands for any.
+  std::optional<unsigned> HeapSpace;
+  bool HasUnderscorePrefix;
+  bool HasMicrosoftDecoration;
+};
+
+/// Returns true if a C compiler may give \p Convention to a C function.
+bool isCConvention(llvm::CallingConv::ID Convention);
+
+/// Returns an attribute, such as `byval`, that makes a parameter something else
+/// than \p Wanted says; or else an invalid one.
+llvm::Attribute findChangedParameter(const Prototype &Wanted,
+                                     llvm::AttributeList Attributes);
+
+} // namespace allocfn::detail
+
+#endif

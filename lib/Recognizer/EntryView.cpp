@@ -1,0 +1,97 @@
+#include "Recognizer/EntryView.h"
+
+#include "Config/Shipped.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+using compat::AllocFnKind;
+using Op = Step::Op;
+
+/// Returns the parameter that has \p Wanted, if exactly one does.
+static std::optional<unsigned> soleParameterWith(Attribute::AttrKind Wanted,
+                                                 AttributeList Call,
+                                                 AttributeList Callee) {
+  std::optional<unsigned> Found;
+  unsigned End = std::max(Call.getNumAttrSets(), Callee.getNumAttrSets());
+  // The first two sets are the function's and the result's.
+  for (unsigned I = 0; I + 2 < End; ++I) {
+    if (!Call.hasParamAttr(I, Wanted) && !Callee.hasParamAttr(I, Wanted))
+      continue;
+    if (Found)
+      return std::nullopt;
+    Found = I;
+  }
+  return Found;
+}
+
+void EntryView::decode(AttributeList Call, AttributeList Callee) {
+  auto Get = [&](auto Name) {
+    Attribute OnCall = Call.getFnAttr(Name);
+    return OnCall.isValid() ? OnCall : Callee.getFnAttr(Name);
+  };
+  uint64_t Kinds = Get(compat::AllocKind).getValueAsInt();
+  auto Is = [&](AllocFnKind Bit) {
+    return (Kinds & static_cast<uint64_t>(Bit)) != 0;
+  };
+
+  Decoded &D = Own.emplace(Decoded{});
+  Entry &E = D.Facts;
+  Row = &E;
+  E.Source = "attributes";
+  E.Lives = Lifetime::Unknown;
+  D.HasOneKind = Is(AllocFnKind::Alloc) + Is(AllocFnKind::Realloc) +
+                     Is(AllocFnKind::Free) ==
+                 1;
+  if (Is(AllocFnKind::Realloc))
+    E.What = Kind::Realloc;
+  if (Is(AllocFnKind::Free))
+    E.What = Kind::Free;
+  else
+    E.Result = Place{Place::In::Return, 0};
+  if (Is(AllocFnKind::Zeroed) != Is(AllocFnKind::Uninitialized))
+    E.Holds =
+        Is(AllocFnKind::Zeroed) ? Contents::Zeroed : Contents::Uninitialized;
+
+  D.Family = Get(StringRef("alloc-family")).getValueAsString();
+  if (!D.Family.empty())
+    E.Families = D.Family;
+  E.Hosted = isHostedFamily(D.Family);
+
+  if (Attribute AllocSize = Get(Attribute::AllocSize); AllocSize.isValid()) {
+    auto [Size, Count] = compat::allocSizeArguments(AllocSize);
+    D.Size[0] = {Op::UnsignedArgument, Size};
+    D.Size[1] = {Op::UnsignedArgument, Count.value_or(0)};
+    D.Size[2] = {Op::Mul, 0};
+    E.Size = ArrayRef<Step>(D.Size, Count ? 3 : 1);
+  }
+  if (auto Index = soleParameterWith(compat::AllocAlign, Call, Callee)) {
+    D.Alignment = {Op::UnsignedArgument, *Index};
+    E.Alignment = D.Alignment;
+  }
+  if (E.What != Kind::Alloc)
+    if (auto Index = soleParameterWith(compat::AllocPtr, Call, Callee))
+      E.Releases = Place{Place::In::Argument, *Index};
+}
+
+StringRef EntryView::findFlaw(const FunctionType &Type) const {
+  if (!Own)
+    return "";
+  if (!Own->HasOneKind)
+    return "is not exactly one of alloc, realloc and free";
+  if (Row->Result && !Type.getReturnType()->isPointerTy())
+    return "allocates, and the result is no pointer";
+  if (Row->What != Kind::Alloc &&
+      (!Row->Releases || Row->Releases->Index >= Type.getNumParams() ||
+       !Type.getParamType(Row->Releases->Index)->isPointerTy()))
+    return "releases, and not exactly one pointer parameter has allocptr";
+  for (const Step &S : concat<const Step>(Row->Size, Row->Alignment))
+    if (S.Operation == Op::UnsignedArgument &&
+        (S.Value >= Type.getNumParams() ||
+         !Type.getParamType(S.Value)->isIntegerTy()))
+      return "comes with an allocsize or allocalign on no integer parameter";
+  return "";
+}
+
+} // namespace allocfn::detail

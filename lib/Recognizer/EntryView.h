@@ -1,0 +1,53 @@
+// Presents LLVM's allocator attributes as an entry, so that the rest of the
+// library reads one form.
+
+#ifndef ALLOCFN_RECOGNIZER_ENTRYVIEW_H
+#define ALLOCFN_RECOGNIZER_ENTRYVIEW_H
+
+#include "Support/Compat.h"
+#include "Table/Profile.h"
+#include "allocfn/HeapCall.h"
+
+namespace allocfn::detail {
+
+inline bool hasAllocKind(llvm::AttributeList Attributes) {
+  return compat::HasAllocKind && Attributes.hasFnAttr(compat::AllocKind);
+}
+
+/// The entry of a HeapFunction: its row, or one made from its attributes.
+class EntryView {
+public:
+  explicit EntryView(const HeapFunction &F) : Row(F.Row) {
+    if (!Row)
+      decode(F.CallAttributes, F.CalleeAttributes);
+  }
+
+  // A decoded entry points into its view.
+  EntryView(const EntryView &) = delete;
+  EntryView &operator=(const EntryView &) = delete;
+
+  const Entry &operator*() const { return *Row; }
+  const Entry *operator->() const { return Row; }
+
+  /// For a decoded entry: returns what keeps the attributes from describing a
+  /// function of type \p Type, or nothing. The verifier lets most of it pass.
+  llvm::StringRef findFlaw(const llvm::FunctionType &Type) const;
+
+private:
+  void decode(llvm::AttributeList Call, llvm::AttributeList Callee);
+
+  struct Decoded {
+    Entry Facts;
+    llvm::StringRef Family;
+    Step Size[3];
+    Step Alignment;
+    bool HasOneKind;
+  };
+
+  const Entry *Row;
+  std::optional<Decoded> Own;
+};
+
+} // namespace allocfn::detail
+
+#endif

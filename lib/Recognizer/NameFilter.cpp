@@ -1,0 +1,37 @@
+#include "Recognizer/NameFilter.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+NameFilter::NameFilter(size_t Names) {
+  // At most one unrelated name in this many gets through.
+  constexpr uint64_t BitsPerName = 128;
+  unsigned Log2Bits = Log2_64_Ceil((Names + 1) * BitsPerName);
+  Bits.resize((uint64_t{1} << Log2Bits) / 64);
+  Shift = 64 - Log2Bits;
+}
+
+void NameFilter::add(StringRef Name) {
+  uint64_t Bit = bitOf(Name);
+  Bits[Bit / 64] |= uint64_t{1} << (Bit % 64);
+}
+
+void NameFilter::addPattern(StringRef Pattern) {
+  uint32_t Bit = uint32_t{1} << (Patterns++ % 32);
+  StringRef Suffix = Pattern.split('*').second;
+  auto Allow = [&](ByteMasks &Masks, size_t FromEnd) {
+    if (Suffix.size() >= FromEnd)
+      Masks[*(Suffix.bytes_end() - FromEnd)] |= Bit;
+    else
+      for (uint32_t &Mask : Masks)
+        Mask |= Bit;
+  };
+  First[*Pattern.bytes_begin()] |= Bit;
+  Allow(Penultimate, 2);
+  Allow(Last, 1);
+}
+
+} // namespace allocfn::detail

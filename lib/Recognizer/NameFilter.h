@@ -1,0 +1,64 @@
+// Turns nearly every unrelated name away by its length and a few bytes at each
+// end, at a cost that depends neither on the name nor on the size of the table.
+
+#ifndef ALLOCFN_RECOGNIZER_NAMEFILTER_H
+#define ALLOCFN_RECOGNIZER_NAMEFILTER_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Endian.h"
+
+#include <array>
+#include <vector>
+
+namespace allocfn::detail {
+
+class NameFilter {
+public:
+  /// \p Names is how many literal names will be added.
+  explicit NameFilter(size_t Names);
+
+  void add(llvm::StringRef Name);
+  void addPattern(llvm::StringRef Pattern);
+
+  // These are never false of a name that was added or that fits a pattern.
+
+  bool mayBeLiteral(llvm::StringRef Name) const {
+    uint64_t Bit = bitOf(Name);
+    return (Bits[Bit / 64] >> (Bit % 64)) & 1;
+  }
+
+  bool mayFitPattern(llvm::StringRef Name) const {
+    if (Name.size() < 2)
+      return !Name.empty();
+    const unsigned char *End = Name.bytes_end();
+    return (First[*Name.bytes_begin()] & Penultimate[End[-2]] &
+            Last[End[-1]]) != 0;
+  }
+
+  bool mayHold(llvm::StringRef Name) const {
+    return mayBeLiteral(Name) || mayFitPattern(Name);
+  }
+
+private:
+  uint64_t bitOf(llvm::StringRef Name) const {
+    using llvm::support::endian::read32le;
+    uint64_t Key = Name.size();
+    if (Name.size() >= 4)
+      Key += read32le(Name.begin()) | uint64_t{read32le(Name.end() - 4)} << 32;
+    else if (!Name.empty())
+      Key += *Name.bytes_begin() << 8;
+    return Key * 0x9E3779B97F4A7C15 >> Shift;
+  }
+
+  std::vector<uint64_t> Bits;
+  unsigned Shift;
+
+  /// Each pattern owns one bit, in turn, of the bytes that it allows there.
+  using ByteMasks = std::array<uint32_t, 256>;
+  ByteMasks First{}, Penultimate{}, Last{};
+  unsigned Patterns = 0;
+};
+
+} // namespace allocfn::detail
+
+#endif

@@ -1,0 +1,129 @@
+// The verdict table of docs/rules.md, in its order.
+
+#include "Recognizer/Rules.h"
+
+#include "Config/Shipped.h"
+#include "Recognizer/Operands.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+static bool optsOut(const Site &S, const CallerOptOuts &Caller, bool Hosted) {
+  // -ffreestanding puts nobuiltin on every call, so there it says nothing of a
+  // function that was never the C library's.
+  bool OnCall = S.CallAttributes.hasFnAttr(Attribute::NoBuiltin) &&
+                (Hosted || !Caller.All);
+  bool OnCallee = S.CalleeAttributes.hasFnAttr(Attribute::NoBuiltin);
+  return Caller.ThisSymbol || ((OnCall || OnCallee) && !S.isBuiltin());
+}
+
+Verdict Rules::judge(const Site &S, HeapFunction &Found) const {
+  if (!S.Callee && !S.hasAllocKind())
+    return Verdict::IndirectCall;
+  if (S.isIntrinsic())
+    return Verdict::UnknownName;
+  if (S.Listed.DisabledBy)
+    return Verdict::NotEnabled;
+  if (!S.Listed.hasEntries() && !S.hasAllocKind())
+    return findDormant(S) ? Verdict::NotEnabled : Verdict::UnknownName;
+
+  if (!describe(S, Found))
+    return Verdict::PrototypeMismatch;
+  if (S.Call && (S.Call->getFunctionType() != S.Type ||
+                 S.Call->getCallingConv() != S.Convention))
+    return Verdict::CallMismatch;
+
+  if (const Entry *E = Found.Row) {
+    if (S.Callee->hasLocalLinkage() && !E->Local)
+      return Verdict::LocalLinkage;
+    if (E->OnlyIf && !(S.Call && evaluate(*E->OnlyIf, *S.Call) == true))
+      return Verdict::Conditional;
+  }
+
+  bool Hosted = Found.isHosted();
+  CallerOptOuts Caller(S);
+  if (Hosted && (Caller.All || InUse.isFreestanding()))
+    return Verdict::Freestanding;
+  if (optsOut(S, Caller, Hosted))
+    return Verdict::NoBuiltin;
+  if (Hosted && S.Callee && !S.Callee->isDeclaration() && !S.isBuiltin())
+    return Verdict::DefinedHere;
+  return Verdict::Recognized;
+}
+
+bool Rules::describe(const Site &S, HeapFunction &Found) const {
+  Found.Symbol = S.Symbol;
+  // A listed symbol's allockind may only have been inferred from its name.
+  if (!S.Listed.hasEntries()) {
+    Found.CallAttributes = S.CallAttributes;
+    Found.CalleeAttributes = S.calleePromises();
+    return S.Type && EntryView(Found).findFlaw(*S.Type).empty();
+  }
+  const SymbolTable::Row *Row = Table.find(
+      S.Symbol, S.Listed, [&](const Entry &E) { return fits(E, S); });
+  if (!Row)
+    return false;
+  Found.Row = Row->Facts;
+  return true;
+}
+
+bool Rules::fits(const Entry &E, const Site &S) const {
+  return S.Type && Target.fits(E.Type, *S.Type) &&
+         !findChangedParameter(E.Type, S.CalleeAttributes).isValid() &&
+         !findChangedParameter(E.Type, S.CallAttributes).isValid() &&
+         (isCConvention(S.Convention) || !isHosted(E, S.Symbol));
+}
+
+const Entry *Rules::findDormant(const Site &S) const {
+  return findShippedEntry(
+      S.Symbol, [&](const Entry &E) { return Table.applies(E) && fits(E, S); });
+}
+
+Rules::Rules(const Triple &Triple, const DataLayout &Layout, const Config &C)
+    : InUse(llvm::Triple(Triple::normalize(Triple.str())), C),
+      Target(InUse, Layout), Table(InUse, Target.sizeBits()) {}
+
+std::optional<HeapFunction> Rules::function(const Site &S,
+                                            Verdict Least) const {
+  // Spares judge the search for a better way to say no.
+  if (!S.Listed.hasEntries() && !S.hasAllocKind())
+    return std::nullopt;
+  HeapFunction Found;
+  if (judge(S, Found) < Least)
+    return std::nullopt;
+  return Found;
+}
+
+std::optional<HeapCall> Rules::call(const Site &S, Verdict Least) const {
+  if (std::optional<HeapFunction> Found = function(S, Least))
+    return HeapCall(*Found, *S.Call, Target.sizeBits());
+  return std::nullopt;
+}
+
+std::vector<HeapFunction> Rules::entries() const {
+  std::vector<HeapFunction> All;
+  for (ArrayRef<SymbolTable::Row> Rows : {Table.patterns(), Table.literals()}) {
+    StringSet<> Seen;
+    for (const SymbolTable::Row &Row : reverse(Rows)) {
+      std::string Key = Row.Facts->Type.spell([&](CType Type) {
+        return Type.isInteger() ? "i" + utostr(Target.bits(Type))
+                                : utostr(static_cast<unsigned>(Type.Is));
+      });
+      if (Table.lookup(Row.Name).DisabledBy ||
+          !Seen.insert(Key + Row.Name.str()).second)
+        continue;
+      HeapFunction F;
+      F.Row = Row.Facts;
+      F.Symbol = Row.Name;
+      All.push_back(F);
+    }
+  }
+  std::reverse(All.begin(), All.end());
+  return All;
+}
+
+} // namespace allocfn::detail

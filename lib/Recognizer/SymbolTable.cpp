@@ -1,0 +1,88 @@
+#include "Recognizer/SymbolTable.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+static size_t countSymbols(const Selection &InUse) {
+  size_t Count = 0;
+  for (const Selection::Part &P : InUse.parts()) {
+    Count += P.File->Disable.size();
+    for (const Entry &E : P.File->Entries)
+      Count += E.Symbols.size();
+  }
+  return Count;
+}
+
+bool SymbolTable::applies(const Entry &E) const {
+  const When &W = E.Applies;
+  return (W.SizeBits.empty() || is_contained(W.SizeBits, SizeBits)) &&
+         InUse.fits(W);
+}
+
+SymbolTable::SymbolTable(const Selection &InUse, unsigned SizeBits)
+    : InUse(InUse), SizeBits(SizeBits), Filter(countSymbols(InUse)) {
+  // Rows point to each other, so the vector must never grow.
+  Literals.reserve(countSymbols(InUse));
+  Index.reserve(Literals.capacity());
+  Filter.addPattern("\1*");
+
+  // A target's `disable` says only that its own libraries lack the symbol.
+  SmallVector<StringRef, 32> Lacking;
+  for (auto [File, Implied] : InUse.parts()) {
+    for (StringRef Symbol : File->Disable) {
+      if (Implied) {
+        Lacking.push_back(Symbol);
+      } else {
+        Index[Symbol].DisabledBy = File;
+        Filter.add(Symbol);
+      }
+    }
+  }
+
+  for (auto [File, Implied] : InUse.parts()) {
+    for (const Entry &E : File->Entries) {
+      if (!applies(E))
+        continue;
+      for (StringRef Symbol : E.Symbols) {
+        if (Implied && is_contained(Lacking, Symbol))
+          continue;
+        const Row *&Latest = Index[Symbol].Literal;
+        Latest = &Literals.emplace_back(Row{Symbol, &E, Latest});
+        Filter.add(Symbol);
+      }
+      for (StringRef Pattern : E.Patterns) {
+        Patterns.push_back({Pattern, &E, nullptr});
+        Filter.addPattern(Pattern);
+      }
+    }
+  }
+}
+
+SymbolTable::Listing SymbolTable::lookup(StringRef Symbol) const {
+  Listing Found;
+  if (Filter.mayBeLiteral(Symbol))
+    Found = Index.lookup(Symbol);
+  Found.FitsPattern =
+      Filter.mayFitPattern(Symbol) && any_of(Patterns, [&](const Row &Pattern) {
+        return fitsPattern(Symbol, Pattern.Name);
+      });
+  return Found;
+}
+
+const SymbolTable::Row *
+SymbolTable::find(StringRef Symbol, const Listing &Found,
+                  function_ref<bool(const Entry &)> Accept) const {
+  for (const Row *Literal = Found.Literal; Literal; Literal = Literal->Earlier)
+    if (Accept(*Literal->Facts))
+      return Literal;
+  if (Found.FitsPattern)
+    for (const Row &Pattern : reverse(Patterns))
+      if (fitsPattern(Symbol, Pattern.Name) && Accept(*Pattern.Facts))
+        return &Pattern;
+  return nullptr;
+}
+
+} // namespace allocfn::detail

@@ -1,0 +1,63 @@
+// The entries in use, by symbol.
+
+#ifndef ALLOCFN_RECOGNIZER_SYMBOLTABLE_H
+#define ALLOCFN_RECOGNIZER_SYMBOLTABLE_H
+
+#include "Config/Selection.h"
+#include "Recognizer/NameFilter.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace allocfn::detail {
+
+class SymbolTable {
+public:
+  SymbolTable(const Selection &InUse, unsigned SizeBits);
+
+  struct Row {
+    /// A literal symbol or a pattern.
+    llvm::StringRef Name;
+    const Entry *Facts;
+    /// The row for the same symbol that this one takes precedence over.
+    const Row *Earlier;
+  };
+
+  /// All that the table says of one symbol.
+  struct Listing {
+    const Row *Literal = nullptr;
+    const Profile *DisabledBy = nullptr;
+    bool FitsPattern = false;
+
+    bool hasEntries() const { return Literal || FitsPattern; }
+    bool isEmpty() const { return !hasEntries() && !DisabledBy; }
+  };
+
+  /// Returns false only if the listing of \p Name is empty, even undecorated.
+  bool mayList(llvm::StringRef Name) const { return Filter.mayHold(Name); }
+
+  Listing lookup(llvm::StringRef Symbol) const;
+
+  /// Returns the row of highest precedence that \p Accept is true of, or null.
+  /// \p Found is the listing of \p Symbol.
+  const Row *find(llvm::StringRef Symbol, const Listing &Found,
+                  llvm::function_ref<bool(const Entry &)> Accept) const;
+
+  /// These are in rising precedence, and include disabled symbols.
+  llvm::ArrayRef<Row> literals() const { return Literals; }
+  llvm::ArrayRef<Row> patterns() const { return Patterns; }
+
+  /// Returns true if the `when` of \p E fits the target.
+  bool applies(const Entry &E) const;
+
+private:
+  const Selection &InUse;
+  unsigned SizeBits;
+  NameFilter Filter;
+  std::vector<Row> Literals;
+  std::vector<Row> Patterns;
+  llvm::DenseMap<llvm::StringRef, Listing> Index;
+};
+
+} // namespace allocfn::detail
+
+#endif

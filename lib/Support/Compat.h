@@ -1,0 +1,85 @@
+// Every difference between LLVM 14 and 22 that allocfn meets. No other file
+// tests the version.
+
+#ifndef ALLOCFN_SUPPORT_COMPAT_H
+#define ALLOCFN_SUPPORT_COMPAT_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/DerivedTypes.h"
+
+#if LLVM_VERSION_MAJOR >= 16
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+#else
+#include "llvm/ADT/Triple.h"
+#include "llvm/Support/Host.h"
+#endif
+
+#include <optional>
+
+namespace allocfn::compat {
+
+inline constexpr unsigned LLVMMajor = LLVM_VERSION_MAJOR;
+
+inline bool startsWith(llvm::StringRef Text, llvm::StringRef Prefix) {
+  return Text.take_front(Prefix.size()) == Prefix;
+}
+
+inline bool endsWith(llvm::StringRef Text, llvm::StringRef Suffix) {
+  return Text.take_back(Suffix.size()) == Suffix;
+}
+
+/// A template, so that this header need not define Module.
+template <typename Module> void setTriple(Module &M, llvm::StringRef Text) {
+  M.setTargetTriple(std::decay_t<decltype(M.getTargetTriple())>(Text));
+}
+
+/// Returns what a typed pointer points to, or null for an opaque one.
+inline llvm::Type *pointeeType([[maybe_unused]] const llvm::Type &Pointer) {
+#if LLVM_VERSION_MAJOR <= 15
+  if (!Pointer.isOpaquePointerTy())
+    return Pointer.getNonOpaquePointerElementType();
+#endif
+  return nullptr;
+}
+
+/// Returns the argument numbers in an `allocsize` attribute.
+inline std::pair<unsigned, std::optional<unsigned>>
+allocSizeArguments(llvm::Attribute AllocSize) {
+  auto [Size, Count] = AllocSize.getAllocSizeArgs();
+  return {Size, Count ? std::optional<unsigned>(*Count) : std::nullopt};
+}
+
+inline llvm::Attribute makeAllocSize(llvm::LLVMContext &Context, unsigned Size,
+                                     std::optional<unsigned> Count) {
+  return Count ? llvm::Attribute::getWithAllocSizeArgs(Context, Size, *Count)
+               : llvm::Attribute::getWithAllocSizeArgs(Context, Size, {});
+}
+
+#if LLVM_VERSION_MAJOR >= 15
+inline constexpr bool HasAllocKind = true;
+inline constexpr auto AllocKind = llvm::Attribute::AllocKind;
+inline constexpr auto AllocAlign = llvm::Attribute::AllocAlign;
+inline constexpr auto AllocPtr = llvm::Attribute::AllocatedPointer;
+using llvm::AllocFnKind;
+#else
+// Stand-ins, so that code behind HasAllocKind compiles.
+inline constexpr bool HasAllocKind = false;
+inline constexpr auto AllocKind = llvm::Attribute::None;
+inline constexpr auto AllocAlign = llvm::Attribute::None;
+inline constexpr auto AllocPtr = llvm::Attribute::None;
+enum class AllocFnKind : uint8_t {
+  Alloc,
+  Realloc,
+  Free,
+  Uninitialized,
+  Zeroed,
+  Aligned
+};
+#endif
+
+} // namespace allocfn::compat
+
+#endif

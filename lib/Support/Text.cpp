@@ -1,0 +1,70 @@
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+/// C0 and C1 controls, line separators, and marks that are invisible or reorder
+/// the text around them.
+static bool isControl(UTF32 C) {
+  return C < 0x20 || (C >= 0x7F && C < 0xA0) || (C >= 0x200B && C <= 0x200F) ||
+         (C >= 0x2028 && C <= 0x202E) || (C >= 0x2066 && C <= 0x2069) ||
+         C == 0xFEFF || C == 0xFFFE || C == 0xFFFF;
+}
+
+std::string printable(StringRef Text) {
+  std::string Result;
+  Result.reserve(Text.size());
+  while (!Text.empty()) {
+    const UTF8 *Next = Text.bytes_begin();
+    UTF32 C = 0;
+    bool Valid = convertUTF8Sequence(&Next, Text.bytes_end(), &C,
+                                     strictConversion) == conversionOK;
+    StringRef Bytes = Text.take_front(Valid ? Next - Text.bytes_begin() : 1);
+    if (Valid && !isControl(C))
+      Result += Bytes;
+    else
+      for (unsigned char Byte : Bytes)
+        Result += {'\\', hexdigit(Byte >> 4), hexdigit(Byte & 15)};
+    Text = Text.drop_front(Bytes.size());
+  }
+  return Result;
+}
+
+std::string inQuotes(StringRef Text) {
+  constexpr size_t Longest = 200;
+  return "'" + printable(Text.take_front(Longest)) +
+         (Text.size() > Longest ? "...'" : "'");
+}
+
+std::string didYouMean(StringRef Word, ArrayRef<StringRef> Known) {
+  constexpr size_t LongestName = 64;
+  if (Word.empty() || Word.size() > LongestName)
+    return "";
+  std::string Lower = Word.lower();
+  unsigned Best = std::max<unsigned>(2, Word.size() / 3) + 1;
+  StringRef Closest;
+  for (StringRef Candidate : Known) {
+    unsigned Distance =
+        StringRef(Lower).edit_distance(Candidate.lower(), true, Best);
+    if (Distance < Best && Distance < Candidate.size()) {
+      Best = Distance;
+      Closest = Candidate;
+    }
+  }
+  return Closest.empty() ? "" : "; did you mean " + inQuotes(Closest) + "?";
+}
+
+std::string expectedOneOf(StringRef Word, ArrayRef<StringRef> Known) {
+  return " (expected one of: " + join(Known, ", ") + ")" +
+         didYouMean(Word, Known);
+}
+
+Error makeError(const Twine &Message) {
+  return make_error<StringError>(Message, inconvertibleErrorCode());
+}
+
+} // namespace allocfn::detail

@@ -1,0 +1,208 @@
+// Turns the profiles under config/ into constant C++ tables, so that a broken
+// profile fails the build and start-up parses no YAML.
+//
+//   allocfn-tablegen OUTPUT.cpp config/targets/*.yaml config/libraries/*.yaml
+
+#include "Parser/ProfileParser.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <map>
+#include <set>
+
+using namespace llvm;
+using namespace allocfn;
+using namespace allocfn::detail;
+
+namespace {
+
+using ProfileMap = std::map<StringRef, std::shared_ptr<const Profile>>;
+
+/// Each `spell` returns the C++ initializer of its argument.
+class Writer {
+public:
+  explicit Writer(raw_ostream &Out) : Out(Out) {}
+
+  void write(const ProfileMap &Targets, const ProfileMap &Libraries) {
+    Out << "// Generated from config/ by allocfn-tablegen.\n"
+           "#include \"Config/Shipped.h\"\n"
+           "namespace allocfn::detail {\n"
+           "using llvm::StringRef;\n";
+    std::string TargetTable = profiles(Targets);
+    std::string LibraryTable = profiles(Libraries);
+    std::string Tables =
+        braces(TargetTable, LibraryTable,
+               list("StringRef", make_first_range(Libraries)), index(Symbols),
+               index(Patterns), list("StringRef", HostedFamilies));
+    Out << "constexpr ShippedTables Shipped = " << Tables << ";\n}\n";
+  }
+
+private:
+  using SymbolIndex = std::multimap<StringRef, std::string>;
+
+  static std::string spell(std::string Code) { return Code; }
+  static std::string spell(bool Value) { return Value ? "true" : "false"; }
+  static std::string spell(unsigned Value) { return utostr(Value) + "U"; }
+  static std::string spell(uint64_t Value) { return utostr(Value) + "ULL"; }
+
+  static std::string spell(StringRef Text) {
+    std::string Literal;
+    raw_string_ostream(Literal).write_escaped(Text);
+    return "{\"" + Literal + "\", " + utostr(Text.size()) + "}";
+  }
+
+  template <typename Enum> static std::string cast(StringRef Type, Enum Value) {
+    return Type.str() + "(" + utostr(static_cast<unsigned>(Value)) + ")";
+  }
+
+  template <typename T> std::string spell(const std::optional<T> &Value) {
+    return Value ? spell(*Value) : "std::nullopt";
+  }
+
+  template <typename... T> std::string braces(const T &...Members) {
+    return "{" + join(std::vector<std::string>{spell(Members)...}, ", ") + "}";
+  }
+
+  /// Defines an array, unless an equal one exists, and returns its name.
+  template <typename Range>
+  std::string list(StringRef Type, const Range &Values) {
+    std::string Body;
+    for (const auto &Value : Values)
+      Body += "\n  " + spell(Value) + ",";
+    if (Body.empty())
+      return "{}";
+    auto [Array, New] =
+        Arrays.try_emplace(Type.str() + Body, "A" + utostr(Arrays.size()));
+    if (New)
+      Out << "constexpr " << Type << " " << Array->second << "[] = {" << Body
+          << "};\n";
+    return Array->second;
+  }
+
+  std::string spell(Names Values) { return list("StringRef", Values); }
+  std::string spell(ArrayRef<CType> Values) { return list("CType", Values); }
+  std::string spell(ArrayRef<Step> Values) { return list("Step", Values); }
+
+  std::string spell(CType T) {
+    return braces(cast("CType::Base", T.Is), T.Signed, unsigned{T.Bits});
+  }
+  std::string spell(Step S) {
+    return braces(cast("Step::Op", S.Operation), S.Value);
+  }
+  std::string spell(Place P) {
+    return "Place" + braces(cast("Place::In", P.Where), P.Index);
+  }
+  std::string spell(const Condition &C) {
+    return "Condition" + braces(C.Parameter, C.Mask, C.IfZero);
+  }
+  std::string spell(AddressSpace Space) {
+    return "AddressSpace" + braces(Space.Number);
+  }
+  std::string spell(const When &W) {
+    return braces(W.Arch, W.Vendor, W.OS, W.Env, list("unsigned", W.SizeBits));
+  }
+  std::string spell(const Prototype &P) {
+    return braces(P.Result, P.Parameters, P.ReturnsStruct, P.Variadic);
+  }
+  std::string spell(const Entry &E) {
+    return braces(Source, E.Declaration, E.Symbols, E.Patterns, E.Applies,
+                  E.Type, cast("Kind", E.What), E.Families, E.Size, E.Alignment,
+                  cast("Contents", E.Holds), E.ZeroedIf, E.OnlyIf, E.Result,
+                  E.Releases, E.Pool, cast("OnFailure", E.Failure),
+                  cast("Lifetime", E.Lives), E.Hosted, E.ReleasesOnFailure,
+                  E.Local, E.Removable);
+  }
+
+  std::string entries(const Profile &P) {
+    std::string Array = list("Entry", P.Entries);
+    for (const Entry &E : P.Entries) {
+      std::string Address = Array + " + " + itostr(&E - P.Entries.begin());
+      for (StringRef Symbol : E.Symbols)
+        Symbols.emplace(Symbol, Address);
+      for (StringRef Pattern : E.Patterns)
+        Patterns.emplace(Pattern, Address);
+      if (E.Hosted.value_or(false))
+        HostedFamilies.insert(E.Families.front());
+    }
+    return Array;
+  }
+
+  std::string profiles(const ProfileMap &All) {
+    std::vector<std::string> Rows;
+    for (const auto &[Name, P] : All) {
+      Source = Name;
+      const TargetFacts &T = P->Target;
+      Rows.push_back(braces(
+          Name, P->Description, P->Applies, P->Use, P->Disable, P->Freestanding,
+          braces(T.IntBits, T.LongBits, T.SizeBits, T.Heap), entries(*P)));
+    }
+    return list("Profile", Rows);
+  }
+
+  std::string index(const SymbolIndex &All) {
+    std::vector<std::string> Rows;
+    for (const auto &[Name, Address] : All)
+      Rows.push_back(braces(Name, Address));
+    return list("ShippedSymbol", Rows);
+  }
+
+  raw_ostream &Out;
+  StringRef Source;
+  std::map<std::string, std::string> Arrays;
+  SymbolIndex Symbols;
+  SymbolIndex Patterns;
+  std::set<StringRef> HostedFamilies;
+};
+
+bool isTarget(StringRef Path) {
+  return sys::path::filename(sys::path::parent_path(Path)) == "targets";
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  if (Argc < 3) {
+    errs() << "usage: allocfn-tablegen OUTPUT.cpp PROFILE.yaml...\n";
+    return 2;
+  }
+  std::vector<StringRef> Paths(Argv + 2, Argv + Argc);
+  std::vector<StringRef> LibraryNames;
+  for (StringRef Path : Paths)
+    if (!isTarget(Path))
+      LibraryNames.push_back(sys::path::stem(Path));
+
+  ProfileMap Targets;
+  ProfileMap Libraries;
+  bool Failed = false;
+  for (StringRef Path : Paths) {
+    Expected<std::shared_ptr<const Profile>> P =
+        loadProfile(Path, LibraryNames);
+    if (!P) {
+      errs() << llvm::toString(P.takeError()) << "\n";
+      Failed = true;
+    } else if (isTarget(Path)
+                   ? !(*P)->Entries.empty()
+                   : !(*P)->Applies.isAlways() || !(*P)->Use.empty()) {
+      errs() << Path
+             << ": error: 'functions' belongs in a library, and 'when' "
+                "and 'use' in a target\n";
+      Failed = true;
+    } else {
+      (isTarget(Path) ? Targets : Libraries)[sys::path::stem(Path)] = *P;
+    }
+  }
+  if (Failed)
+    return 1;
+
+  std::error_code Fault;
+  raw_fd_ostream Out(Argv[1], Fault);
+  if (Fault) {
+    errs() << Argv[1] << ": error: " << Fault.message() << "\n";
+    return 1;
+  }
+  Writer(Out).write(Targets, Libraries);
+  return 0;
+}
