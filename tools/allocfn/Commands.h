@@ -1,0 +1,34 @@
+// The subcommands of `allocfn`. Each returns the exit status.
+
+#ifndef ALLOCFN_TOOL_COMMANDS_H
+#define ALLOCFN_TOOL_COMMANDS_H
+
+#include "allocfn/Config.h"
+
+#include "llvm/ADT/Twine.h"
+
+#include <string>
+#include <vector>
+
+namespace allocfn::tool {
+
+enum Status : uint8_t { Done = 0, Unreadable = 1, WrongUsage = 2 };
+
+struct Options {
+  std::vector<std::string> Inputs;
+  /// The arguments of --config.
+  std::vector<std::string> Profiles;
+  Config Configuration;
+  /// Normalized, or empty.
+  std::string Target;
+  bool Json = false;
+  bool All = false;
+};
+
+Status scan(const Options &Opts);
+Status listEntries(const Options &Opts);
+Status listLibraries(const Options &Opts);
+
+} // namespace allocfn::tool
+
+#endif

@@ -1,0 +1,24 @@
+// Finds the modules in a file: textual IR, bitcode, or an object or archive
+// that holds bitcode.
+
+#ifndef ALLOCFN_TOOL_INPUT_H
+#define ALLOCFN_TOOL_INPUT_H
+
+#include "Worker.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace allocfn::tool {
+
+/// Calls \p Visit for each valid module in \p Path, and reports what cannot be
+/// read. A module's identifier is the path, or "archive.a(member.o)". \p
+/// Target, unless empty, replaces its triple. This may crash: call it in a
+/// worker.
+void readModules(llvm::StringRef Path, llvm::StringRef Target, Report &Said,
+                 llvm::function_ref<void(llvm::Module &)> Visit);
+
+} // namespace allocfn::tool
+
+#endif

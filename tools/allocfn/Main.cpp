@@ -1,0 +1,143 @@
+// The command line of `allocfn`.
+
+#include "Commands.h"
+#include "Output.h"
+#include "Support/Compat.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace allocfn;
+using namespace allocfn::tool;
+
+namespace {
+
+constexpr const char *Usage =
+    R"(Tells which calls in LLVM IR allocate, reallocate or free memory.
+
+usage: allocfn scan  [options] FILE...   heap calls and near misses
+       allocfn list  [options]           the entries in force for a target
+       allocfn lint  FILE.yaml...        check profiles
+
+FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
+'allocfn COMMAND --help' lists a command's options.
+)";
+
+cl::SubCommand Scan("scan", "Show the heap calls and near misses in IR");
+cl::SubCommand List("list", "Show the entries in force for a target");
+cl::SubCommand Lint("lint", "Check profiles");
+
+cl::OptionCategory Ours("Options");
+
+cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE..."), cl::sub(Scan),
+                             cl::sub(Lint), cl::cat(Ours));
+cl::list<std::string> Use("use", cl::desc("Switch on shipped libraries"),
+                          cl::value_desc("LIB[,LIB]"), cl::CommaSeparated,
+                          cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+cl::list<std::string> Profiles("config", cl::desc("Add a profile; may repeat"),
+                               cl::value_desc("FILE"), cl::sub(Scan),
+                               cl::sub(List), cl::cat(Ours));
+cl::opt<bool> Freestanding("freestanding",
+                           cl::desc("There is no hosted C or C++ library"),
+                           cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+cl::opt<std::string>
+    TargetTriple("target",
+                 cl::desc("Use this triple, and not the module's "
+                          "or the host's"),
+                 cl::value_desc("TRIPLE"), cl::sub(Scan), cl::sub(List),
+                 cl::cat(Ours));
+cl::opt<bool> Json("json", cl::desc("Print one JSON object a line"),
+                   cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+cl::opt<bool> All("all",
+                  cl::desc("scan: show unrelated and indirect calls too; list: "
+                           "switch every library on"),
+                  cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+cl::opt<bool> Libraries("libraries", cl::desc("Show the shipped libraries"),
+                        cl::sub(List), cl::cat(Ours));
+
+void printVersion(raw_ostream &Out) {
+  Out << "allocfn " ALLOCFN_VERSION " (LLVM " << compat::LLVMMajor << ")\n";
+}
+
+/// Prints the errors of each profile that has some.
+Status addProfiles(ArrayRef<std::string> Paths, Config &C) {
+  Status Result = Done;
+  for (const std::string &Path : Paths) {
+    if (Error Faults = C.addFile(Path)) {
+      errs() << llvm::toString(std::move(Faults)) << "\n";
+      Result = Unreadable;
+    }
+  }
+  return Result;
+}
+
+Status readOptions(Options &Opts) {
+  Opts.Inputs = Inputs;
+  Opts.Profiles = Profiles;
+  Opts.Json = Json;
+  Opts.All = All;
+  if (!List && Inputs.empty()) {
+    printError("no input file");
+    return WrongUsage;
+  }
+  if (!TargetTriple.empty()) {
+    Opts.Target = Triple::normalize(TargetTriple);
+    if (Triple(Opts.Target).getArch() == Triple::UnknownArch)
+      printWarning("LLVM does not know the architecture of " +
+                   allocfn::detail::inQuotes(TargetTriple));
+  }
+  for (StringRef Name : Use) {
+    if (Error Fault = Opts.Configuration.use(Name.trim())) {
+      printError(llvm::toString(std::move(Fault)));
+      return WrongUsage;
+    }
+  }
+  Opts.Configuration.setFreestanding(Freestanding);
+  return addProfiles(Opts.Profiles, Opts.Configuration);
+}
+
+Status run(int Argc, char **Argv) {
+  StringRef Command = Argc > 1 ? Argv[1] : "";
+  if (Command == "--help" || Command == "-h" || Command == "help") {
+    outs() << Usage;
+    return Done;
+  }
+  if (Command == "--version") {
+    printVersion(outs());
+    return Done;
+  }
+  cl::SubCommand *Commands[] = {&Scan, &List, &Lint};
+  if (none_of(Commands,
+              [&](cl::SubCommand *C) { return C->getName() == Command; })) {
+    if (Argc > 1)
+      printError("unknown command " + allocfn::detail::inQuotes(Command));
+    errs() << Usage;
+    return WrongUsage;
+  }
+  cl::SetVersionPrinter(printVersion);
+  if (!cl::ParseCommandLineOptions(Argc, Argv, "", &errs()))
+    return WrongUsage;
+
+  Options Opts;
+  if (Status Early = readOptions(Opts); Early != Done)
+    return Early;
+  if (Lint)
+    return addProfiles(Opts.Inputs, Opts.Configuration);
+  if (List)
+    return Libraries ? listLibraries(Opts) : listEntries(Opts);
+  return scan(Opts);
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  Status Result = run(Argc, Argv);
+  outs().flush();
+  if (std::error_code Fault = outs().error()) {
+    outs().clear_error();
+    printError("cannot write the output: " + Fault.message());
+    return Unreadable;
+  }
+  return Result;
+}

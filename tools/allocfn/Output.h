@@ -1,0 +1,25 @@
+// What the subcommands share in writing to a terminal and to JSON.
+
+#ifndef ALLOCFN_TOOL_OUTPUT_H
+#define ALLOCFN_TOOL_OUTPUT_H
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/JSON.h"
+
+#include <string>
+#include <vector>
+
+namespace allocfn::tool {
+
+void printError(const llvm::Twine &Message);
+void printWarning(const llvm::Twine &Message);
+
+/// Prints rows in aligned columns.
+void printTable(const std::vector<std::vector<std::string>> &Rows);
+
+/// IR names and paths are bytes, and JSON must be UTF-8.
+llvm::json::Value jsonText(llvm::StringRef Bytes);
+
+} // namespace allocfn::tool
+
+#endif
