@@ -34,6 +34,9 @@ add_custom_command(OUTPUT ShippedTables.cpp
 add_library(allocfn STATIC
   $<TARGET_OBJECTS:allocfn-format>
   ${CMAKE_CURRENT_BINARY_DIR}/ShippedTables.cpp
+  Analysis/Analysis.cpp
+  Analysis/CallLine.cpp
+  Analysis/Printer.cpp
   Config/Config.cpp
   Config/Selection.cpp
   Config/Shipped.cpp
@@ -46,7 +49,10 @@ add_library(allocfn STATIC
   Recognizer/Recognizer.cpp
   Recognizer/Rules.cpp
   Recognizer/Site.cpp
-  Recognizer/SymbolTable.cpp)
+  Recognizer/SymbolTable.cpp
+  Transforms/Annotate.cpp
+  Transforms/EmitPointer.cpp
+  Transforms/EmitSize.cpp)
 add_library(allocfn::allocfn ALIAS allocfn)
 allocfn_internal(allocfn)
 target_include_directories(allocfn PUBLIC

@@ -1,5 +1,5 @@
 add_executable(allocfn-tool
-  allocfn/CallLine.cpp
+  allocfn/CallJson.cpp
   allocfn/Input.cpp
   allocfn/List.cpp
   allocfn/Main.cpp
@@ -15,4 +15,23 @@ set_target_properties(allocfn-tool PROPERTIES
 
 if(ALLOCFN_INSTALL)
   install(TARGETS allocfn-tool)
+endif()
+
+# A plugin with its own copy of LLVM's static libraries aborts its host.
+if(NOT TARGET LLVM)
+  message(STATUS "allocfn: no plugin, since this LLVM has no shared libLLVM")
+  return()
+endif()
+add_library(AllocFnPlugin MODULE plugin/Plugin.cpp)
+allocfn_internal(AllocFnPlugin)
+target_link_libraries(AllocFnPlugin PRIVATE allocfn ${CMAKE_DL_LIBS})
+target_compile_definitions(AllocFnPlugin PRIVATE ALLOCFN_VERSION="${PROJECT_VERSION}")
+# Another plugin in the same host may hold another version of allocfn.
+target_link_options(AllocFnPlugin PRIVATE
+  $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+set_target_properties(AllocFnPlugin PROPERTIES
+  PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(ALLOCFN_INSTALL)
+  install(TARGETS AllocFnPlugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()

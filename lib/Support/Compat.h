@@ -17,6 +17,13 @@
 #include "llvm/Support/Host.h"
 #endif
 
+// Too heavy to include everywhere.
+#if LLVM_VERSION_MAJOR >= 22
+#define ALLOCFN_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define ALLOCFN_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
 #include <optional>
 
 namespace allocfn::compat {
@@ -43,6 +50,15 @@ inline llvm::Type *pointeeType([[maybe_unused]] const llvm::Type &Pointer) {
     return Pointer.getNonOpaquePointerElementType();
 #endif
   return nullptr;
+}
+
+/// Returns `Pointee*`, or `ptr` where pointers are opaque.
+inline llvm::PointerType *pointerTo(llvm::Type *Pointee, unsigned Space) {
+#if LLVM_VERSION_MAJOR <= 16
+  return llvm::PointerType::get(Pointee, Space);
+#else
+  return llvm::PointerType::get(Pointee->getContext(), Space);
+#endif
 }
 
 /// Returns the argument numbers in an `allocsize` attribute.

@@ -1,6 +1,7 @@
 // `allocfn scan`: the heap calls and near misses in IR, and their summary.
 
-#include "CallLine.h"
+#include "Analysis/CallLine.h"
+#include "CallJson.h"
 #include "Input.h"
 #include "Output.h"
 #include "Support/Text.h"
@@ -41,15 +42,13 @@ void scanCall(const CallBase &Call, const Recognizer &R, const Options &Opts,
   if (Callee && Callee->isIntrinsic())
     return;
   Explanation Why = R.explain(Call);
-  bool Unrelated = Why.verdict() == Verdict::UnknownName ||
-                   Why.verdict() == Verdict::IndirectCall;
+  bool Unrelated = !detail::isOfInterest(Why);
   if (Unrelated && !Opts.All)
     return;
   std::optional<HeapCall> Heap = R.identify(Call);
-  CallLine Line{Call, Why, Heap};
   if (Opts.Json)
-    return Line.printJson(Out);
-  Line.printText(Out);
+    return printCallJson(Out, Call, Why, Heap);
+  detail::printCallLine(Out, Call, Why, Heap, UseOption);
   if (Heap)
     Said.add(Why.verdict() == Verdict::Recognized ? MatchedCall : UnmatchedCall,
              static_cast<char>(Heap->kind()) + printable(Heap->family()));

@@ -1,0 +1,68 @@
+// The recognizer as an analysis of the new pass manager, and its printer.
+
+#ifndef ALLOCFN_ANALYSIS_H
+#define ALLOCFN_ANALYSIS_H
+
+#include "allocfn/Recognizer.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace allocfn {
+
+/// Hands a Recognizer to module passes and to function passes. Register it with
+/// the manager of each kind of pass that asks for it:
+///
+///   FAM.registerPass([&] { return allocfn::RecognizerAnalysis(C); });
+///   const allocfn::Recognizer &R = FAM.getResult<RecognizerAnalysis>(F);
+class RecognizerAnalysis : public llvm::AnalysisInfoMixin<RecognizerAnalysis> {
+public:
+  /// No pass need preserve this: it is made anew only if the module's triple or
+  /// data layout has changed.
+  class Result : public Recognizer {
+  public:
+    bool invalidate(llvm::Module &M, const llvm::PreservedAnalyses &,
+                    llvm::ModuleAnalysisManager::Invalidator &) const;
+    bool invalidate(llvm::Function &F, const llvm::PreservedAnalyses &,
+                    llvm::FunctionAnalysisManager::Invalidator &) const;
+
+  private:
+    friend RecognizerAnalysis;
+    struct Target;
+
+    Result(const llvm::Module &M, const Config &C);
+    bool serves(const llvm::Module &M) const;
+
+    std::shared_ptr<const Target> MadeFor;
+  };
+
+  explicit RecognizerAnalysis(Config C = Config()) : Settings(std::move(C)) {}
+
+  Result run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  Result run(llvm::Function &F, llvm::FunctionAnalysisManager &);
+
+private:
+  friend llvm::AnalysisInfoMixin<RecognizerAnalysis>;
+  static llvm::AnalysisKey Key;
+
+  Result resultFor(const llvm::Module &M);
+
+  Config Settings;
+  /// Shared by all the functions of a target.
+  std::optional<Result> Latest;
+};
+
+/// `print<allocfn>`: each heap call and near miss, with its verdict.
+class PrinterPass : public llvm::PassInfoMixin<PrinterPass> {
+public:
+  explicit PrinterPass(llvm::raw_ostream &Out) : Out(Out) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+
+private:
+  llvm::raw_ostream &Out;
+};
+
+} // namespace allocfn
+
+#endif

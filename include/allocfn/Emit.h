@@ -1,0 +1,48 @@
+// Emits the values of a heap call for instrumentation, whatever its shape.
+//
+// Each function chooses where its code must go. One that declines returns null
+// or false, and has changed neither the IR nor the builder. They may add a
+// private helper to the module, so use them in a module pass.
+
+#ifndef ALLOCFN_EMIT_H
+#define ALLOCFN_EMIT_H
+
+#include "allocfn/HeapCall.h"
+
+namespace llvm {
+class IRBuilderBase;
+} // namespace llvm
+
+namespace allocfn {
+
+/// Emits the size in bytes in front of the call, as an integer of sizeBits()
+/// bits. It is all ones where it overflows or a signed operand is negative. A
+/// null string has length 0. \p Builder keeps its position.
+///
+/// Declines if the entry gives no size.
+llvm::Value *emitSize(const HeapCall &Heap, llvm::IRBuilderBase &Builder);
+
+/// Emits the pointer that the call is about to release, in front of the call,
+/// as a pointer to bytes. \p Builder keeps its position.
+///
+/// Declines for an Alloc and a FreeAll.
+llvm::Value *emitReleasedPointer(const HeapCall &Heap,
+                                 llvm::IRBuilderBase &Builder);
+
+/// Emits the new pointer behind the call, as a pointer to bytes that is null if
+/// the call has failed. A returned pointer whose failure is unknown is given as
+/// it is. \p Builder is left behind the new code.
+///
+/// Declines for a Free and a FreeAll, for a pointer stored through a parameter
+/// if failure is unknown, and where moveBehind does.
+llvm::Value *emitNewPointer(const HeapCall &Heap, llvm::IRBuilderBase &Builder);
+
+/// Puts \p Builder where the call has just returned. For an `invoke` this may
+/// split the edge to its normal destination.
+///
+/// Declines for `musttail` and `callbr`.
+bool moveBehind(const HeapCall &Heap, llvm::IRBuilderBase &Builder);
+
+} // namespace allocfn
+
+#endif

@@ -1,0 +1,60 @@
+#include "Analysis/CallLine.h"
+
+#include "Support/Text.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace allocfn::detail {
+
+std::string locationOf(const CallBase &Call) {
+  const DILocation *At = Call.getDebugLoc().get();
+  if (!At)
+    return "";
+  return (At->getFilename() + ":" + Twine(At->getLine()) + ":" +
+          Twine(At->getColumn()))
+      .str();
+}
+
+const GlobalValue *calleeOf(const CallBase &Call) {
+  return dyn_cast<GlobalValue>(Call.getCalledOperand()->stripPointerCasts());
+}
+
+std::string withRemedy(const Explanation &Why, StringRef UseOption) {
+  if (Why.suggestedLibrary().empty())
+    return Why.message();
+  return (Why.message() + "; add " + UseOption + Why.suggestedLibrary()).str();
+}
+
+static void printFacts(raw_ostream &Out, const HeapCall &Heap) {
+  Out << toString(Heap.kind());
+  if (std::optional<uint64_t> Size = Heap.constantSize())
+    Out << ", " << *Size << (*Size == 1 ? " byte" : " bytes");
+  if (std::optional<uint64_t> Alignment = Heap.constantAlignment())
+    Out << ", aligned to " << *Alignment;
+  if (Heap.contents() == Contents::Zeroed)
+    Out << ", zeroed";
+  if (!Heap.family().empty())
+    Out << ", family " << printable(Heap.family());
+}
+
+void printCallLine(raw_ostream &Out, const CallBase &Call,
+                   const Explanation &Why, const std::optional<HeapCall> &Heap,
+                   StringRef UseOption) {
+  std::string Location = locationOf(Call);
+  const GlobalValue *Callee = calleeOf(Call);
+  Out << printable(Location.empty() ? Call.getModule()->getModuleIdentifier()
+                                    : Location)
+      << ": in " << printable(Call.getFunction()->getName()) << ": "
+      << (Callee ? printable(Callee->getName()) : "indirect call") << ": ";
+  if (Heap)
+    printFacts(Out, *Heap);
+  if (Why.verdict() != Verdict::Recognized)
+    Out << (Heap ? "; not matched [" : "declined [") << toString(Why.verdict())
+        << "]: " << withRemedy(Why, UseOption);
+  Out << "\n";
+}
+
+} // namespace allocfn::detail

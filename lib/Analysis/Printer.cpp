@@ -1,0 +1,27 @@
+#include "allocfn/Analysis.h"
+
+#include "Analysis/CallLine.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace allocfn {
+
+PreservedAnalyses PrinterPass::run(Module &M, ModuleAnalysisManager &AM) {
+  const Recognizer &R = AM.getResult<RecognizerAnalysis>(M);
+  for (const Function &F : M) {
+    for (const Instruction &I : instructions(F)) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call)
+        continue;
+      Explanation Why = R.explain(*Call);
+      if (detail::isOfInterest(Why))
+        detail::printCallLine(Out, *Call, Why, R.identify(*Call), "use=");
+    }
+  }
+  return PreservedAnalyses::all();
+}
+
+} // namespace allocfn

@@ -1,0 +1,156 @@
+// Emits the size formula of a heap call.
+
+#include "allocfn/Emit.h"
+
+#include "Support/Compat.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace allocfn {
+namespace {
+
+using Op = Step::Op;
+
+/// Returns a strnlen that accepts null. It is our own because the program may
+/// have none, or something else of that name.
+Function *getStringLength(Module &M, PointerType *String, IntegerType *Size) {
+  std::string Name = ("allocfn.strnlen.p" + Twine(String->getAddressSpace()) +
+                      ".i" + Twine(Size->getBitWidth()))
+                         .str();
+  if (Function *Existing = M.getFunction(Name))
+    return Existing;
+  Function *F = Function::Create(FunctionType::get(Size, {String, Size}, false),
+                                 GlobalValue::PrivateLinkage, Name, M);
+  F->addFnAttr("no-builtins");
+  F->setDoesNotThrow();
+  auto NewBlock = [&] { return BasicBlock::Create(M.getContext(), "", F); };
+  BasicBlock *Entry = NewBlock();
+  BasicBlock *Loop = NewBlock();
+  BasicBlock *Read = NewBlock();
+  BasicBlock *Done = NewBlock();
+  Value *Zero = ConstantInt::get(Size, 0);
+
+  IRBuilder<> B(Entry);
+  Value *Bound =
+      B.CreateSelect(B.CreateIsNull(F->getArg(0)), Zero, F->getArg(1));
+  B.CreateBr(Loop);
+  B.SetInsertPoint(Loop);
+  PHINode *Length = B.CreatePHI(Size, 2);
+  B.CreateCondBr(B.CreateICmpEQ(Length, Bound), Done, Read);
+  B.SetInsertPoint(Read);
+  Value *Byte = B.CreateLoad(B.getInt8Ty(),
+                             B.CreateGEP(B.getInt8Ty(), F->getArg(0), Length));
+  Length->addIncoming(Zero, Entry);
+  Length->addIncoming(B.CreateAdd(Length, ConstantInt::get(Size, 1)), Read);
+  B.CreateCondBr(B.CreateIsNull(Byte), Done, Loop);
+  B.SetInsertPoint(Done);
+  B.CreateRet(Length);
+  return F;
+}
+
+class SizeEmitter {
+public:
+  SizeEmitter(CallBase &Call, IntegerType *Size, IRBuilderBase &Builder)
+      : Call(Call), Size(Size), Builder(Builder) {}
+
+  Value *emit(ArrayRef<Step> Formula) {
+    for (const Step &S : Formula)
+      Stack.push_back(step(S));
+    return Invalid ? Builder.CreateSelect(Invalid, allOnes(), Stack.back())
+                   : Stack.back();
+  }
+
+private:
+  Value *allOnes() const { return Constant::getAllOnesValue(Size); }
+
+  void invalidIf(Value *Condition) {
+    Invalid = Invalid ? Builder.CreateOr(Invalid, Condition) : Condition;
+  }
+
+  Value *step(const Step &S) {
+    switch (S.Operation) {
+    case Op::Constant:
+      return fit(Builder.getInt64(S.Value));
+    case Op::SignedArgument: {
+      Value *Operand = Call.getArgOperand(S.Value);
+      invalidIf(Builder.CreateICmpSLT(
+          Operand, Constant::getNullValue(Operand->getType())));
+      return fit(Operand);
+    }
+    case Op::UnsignedArgument:
+      return fit(Call.getArgOperand(S.Value));
+    case Op::StrLen:
+      return length(Call.getArgOperand(S.Value), allOnes());
+    case Op::StrNLen:
+      return length(Call.getArgOperand(S.Value), Stack.pop_back_val());
+    case Op::Add:
+      return checked(Intrinsic::uadd_with_overflow, Stack.pop_back_val());
+    case Op::Mul:
+      return checked(Intrinsic::umul_with_overflow, Stack.pop_back_val());
+    case Op::Shl:
+      return checked(Intrinsic::umul_with_overflow,
+                     powerOfTwo(Stack.pop_back_val()));
+    }
+    llvm_unreachable("every operation is handled");
+  }
+
+  Value *fit(Value *Number) {
+    if (Number->getType()->getIntegerBitWidth() > Size->getBitWidth())
+      invalidIf(Builder.CreateICmpUGT(
+          Number, Builder.CreateZExt(allOnes(), Number->getType())));
+    return Builder.CreateZExtOrTrunc(Number, Size);
+  }
+
+  Value *powerOfTwo(Value *Exponent) {
+    Value *TooLarge = Builder.CreateICmpUGE(
+        Exponent, ConstantInt::get(Size, Size->getBitWidth()));
+    invalidIf(TooLarge);
+    return Builder.CreateSelect(
+        TooLarge, allOnes(),
+        Builder.CreateShl(ConstantInt::get(Size, 1), Exponent));
+  }
+
+  Value *checked(Intrinsic::ID Operation, Value *Right) {
+    Value *Pair =
+        Builder.CreateBinaryIntrinsic(Operation, Stack.pop_back_val(), Right);
+    invalidIf(Builder.CreateExtractValue(Pair, 1));
+    return Builder.CreateExtractValue(Pair, 0);
+  }
+
+  Value *length(Value *String, Value *Bound) {
+    PointerType *Bytes = compat::pointerTo(
+        Builder.getInt8Ty(), String->getType()->getPointerAddressSpace());
+    // In a Windows exception handler, a call without this is dropped.
+    SmallVector<OperandBundleDef, 1> Bundles;
+    if (auto Funclet = Call.getOperandBundle(LLVMContext::OB_funclet))
+      Bundles.emplace_back(*Funclet);
+    return Builder.CreateCall(getStringLength(*Call.getModule(), Bytes, Size),
+                              {Builder.CreateBitCast(String, Bytes), Bound},
+                              Bundles);
+  }
+
+  CallBase &Call;
+  IntegerType *Size;
+  IRBuilderBase &Builder;
+  SmallVector<Value *, 4> Stack;
+  Value *Invalid = nullptr;
+};
+
+} // namespace
+
+Value *emitSize(const HeapCall &Heap, IRBuilderBase &Builder) {
+  SmallVector<Step, 4> Formula = Heap.sizeFormula();
+  if (Formula.empty())
+    return nullptr;
+  IntegerType *Size = Builder.getIntNTy(Heap.sizeBits());
+  if (std::optional<uint64_t> Bytes = Heap.constantSize())
+    return ConstantInt::get(Size, *Bytes);
+  IRBuilderBase::InsertPointGuard Restore(Builder);
+  Builder.SetInsertPoint(&Heap.call());
+  return SizeEmitter(Heap.call(), Size, Builder).emit(Formula);
+}
+
+} // namespace allocfn

@@ -1,0 +1,136 @@
+// allocfn's passes for opt and clang:
+//
+//   opt -load-pass-plugin AllocFnPlugin.so -passes='print<allocfn>' in.ll
+//   ALLOCFN_OPTIONS=config=pool.yaml clang -O2 -fpass-plugin=AllocFnPlugin.so
+
+#include "Support/Compat.h"
+#include "Support/Text.h"
+#include "allocfn/Analysis.h"
+#include "allocfn/Annotate.h"
+
+#include "llvm-c/Core.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include ALLOCFN_PASS_PLUGIN_HEADER
+
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace allocfn {
+namespace {
+
+Error applyParameter(StringRef Parameter, Config &C) {
+  auto [Key, Value] = Parameter.split('=');
+  Key = Key.trim();
+  Value = Value.trim();
+  if (Parameter == "freestanding") {
+    C.setFreestanding(true);
+    return Error::success();
+  }
+  if (Key == "config" && !Value.empty())
+    return C.addFile(Value);
+  if (Key != "use" || Value.empty())
+    return detail::makeError(
+        "bad parameter " + detail::inQuotes(Parameter) +
+        "; expected use=LIB, config=FILE or freestanding, separated by ';'");
+  for (StringRef Library : split(Value, ','))
+    if (Error Fault = C.use(Library.trim()))
+      return Fault;
+  return Error::success();
+}
+
+/// Runs a pass with the configuration that its own parameters give. A bad one
+/// is reported when the pass runs: only then is there a context to tell, which
+/// makes it an ordinary compiler error.
+template <typename Pass>
+class Configured : public PassInfoMixin<Configured<Pass>> {
+public:
+  Configured(Pass Inner, StringRef Parameters) : Inner(std::move(Inner)) {
+    Error All = Error::success();
+    for (StringRef Parameter : split(Parameters, ';'))
+      if (!Parameter.trim().empty())
+        All = joinErrors(std::move(All),
+                         applyParameter(Parameter.trim(), Settings));
+    Faults = llvm::toString(std::move(All));
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    if (!Faults.empty()) {
+      M.getContext().emitError("allocfn: " + Faults);
+      return PreservedAnalyses::all();
+    }
+    ModuleAnalysisManager Own;
+    Own.registerPass([] { return PassInstrumentationAnalysis(); });
+    Own.registerPass([&] { return RecognizerAnalysis(Settings); });
+    return Inner.run(M, Own);
+  }
+
+  static StringRef name() { return Pass::name(); }
+  static bool isRequired() { return true; }
+
+private:
+  Pass Inner;
+  Config Settings;
+  std::string Faults;
+};
+
+/// Returns the parameters if \p Text is `Name` or `Name<...>`.
+std::optional<StringRef> parametersOf(StringRef Text, StringRef Name) {
+  if (Text.consume_front(Name) &&
+      (Text.empty() || (Text.consume_front("<") && Text.consume_back(">"))))
+    return Text;
+  return std::nullopt;
+}
+
+bool parsePass(StringRef Text, ModulePassManager &Passes,
+               ArrayRef<PassBuilder::PipelineElement>) {
+  if (auto Parameters = parametersOf(Text, "allocfn-annotate")) {
+    Passes.addPass(Configured(AnnotatePass(), *Parameters));
+    return true;
+  }
+  std::optional<StringRef> Parameters = parametersOf(Text, "print<allocfn>");
+  if (Text.consume_front("print<allocfn;") && Text.consume_back(">"))
+    Parameters = Text;
+  if (Parameters)
+    Passes.addPass(Configured(PrinterPass(errs()), *Parameters));
+  return Parameters.has_value();
+}
+
+void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(parsePass);
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        const char *Options = std::getenv("ALLOCFN_OPTIONS");
+        Passes.addPass(Configured(AnnotatePass(), Options ? Options : ""));
+      });
+}
+
+/// Our calls are bound to the libLLVM that we were built with. If the host has
+/// another, the first object that crossed between the two would crash it.
+bool hostHasOurLLVM() {
+  void *Hosts = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  return !Hosts || Hosts == reinterpret_cast<void *>(&LLVMContextCreate);
+}
+
+} // namespace
+} // namespace allocfn
+
+extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  if (!allocfn::hostHasOurLLVM()) {
+    std::fprintf(stderr,
+                 "error: AllocFnPlugin.so was built for LLVM %u, and this "
+                 "program uses another LLVM; rebuild allocfn with -DLLVM_DIR\n",
+                 allocfn::compat::LLVMMajor);
+    std::_Exit(1);
+  }
+  PassPluginLibraryInfo Info{};
+  Info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  Info.PluginName = "allocfn";
+  Info.PluginVersion = ALLOCFN_VERSION;
+  Info.RegisterPassBuilderCallbacks = allocfn::registerPasses;
+  return Info;
+}
