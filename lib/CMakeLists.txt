@@ -36,7 +36,19 @@ add_library(allocfn STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/ShippedTables.cpp
   Analysis/Analysis.cpp
   Analysis/CallLine.cpp
+  Analysis/Infer/Access.cpp
+  Analysis/Infer/Classify.cpp
+  Analysis/Infer/EntryText.cpp
+  Analysis/Infer/Flow.cpp
+  Analysis/Infer/Formula.cpp
+  Analysis/Infer/Infer.cpp
+  Analysis/Infer/Paths.cpp
+  Analysis/Infer/Program.cpp
+  Analysis/Infer/Report.cpp
+  Analysis/Infer/State.cpp
+  Analysis/Infer/Subjects.cpp
   Analysis/Printer.cpp
+  Analysis/UsedAsType.cpp
   Config/Config.cpp
   Config/Selection.cpp
   Config/Shipped.cpp

@@ -80,6 +80,9 @@ public:
   /// Returns the entries in force: one element for each symbol and prototype.
   std::vector<HeapFunction> entries() const;
 
+  /// Returns the width of the target's size_t.
+  unsigned sizeBits() const;
+
   /// Returns true if the Config or a profile says that there is no hosted
   /// library.
   bool isFreestanding() const;

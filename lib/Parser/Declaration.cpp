@@ -4,6 +4,7 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -125,21 +126,21 @@ static void parseTrailer(Lexer &Tokens, const Declaration &D) {
   Tokens.expectEnd();
 }
 
+/// Returns true if the parentheses ahead hold no parameters, because the word
+/// before them was a macro and not the function's name.
+static bool atMacroArguments(Lexer Ahead) {
+  StringRef First = Ahead.peekSecond();
+  Ahead.skipGroup("(", ")");
+  return Ahead.peek() == "*" || (!First.empty() && isDigit(First.front()));
+}
+
 Declaration parseDeclaration(StringRef Text, TypeScope &Types) {
   Lexer Tokens(Text);
   Declaration D;
   parseResult(Tokens, Types, D);
   D.Name = parseName(Tokens);
-  // A macro with arguments, between the result and the name.
-  if (Tokens.peek() == "(") {
-    Lexer Ahead = Tokens;
-    Ahead.skipGroup("(", ")");
-    if (D.Name == StringRef(D.Name).upper() &&
-        (Ahead.peek() == "*" || Ahead.peek() == "(" ||
-         Ahead.peek().upper() != Ahead.peek().str()) &&
-        Ahead.peek() != "__attribute__" && Ahead.peek() != "noexcept")
-      failOnMacro(D.Name);
-  }
+  if (Tokens.peek() == "(" && atMacroArguments(Tokens))
+    failOnMacro(D.Name);
   Tokens.expect("(");
   if (!Tokens.accept(")")) {
     do {

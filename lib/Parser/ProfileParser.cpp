@@ -129,12 +129,7 @@ static void readFile(const Fields &File, Names Libraries, Profile &P,
     if (!is_contained(Libraries, Name))
       File.diagnostics().error(At, unknownLibraryMessage(Name, Libraries));
   P.Use = Memory.saveNames(Use);
-  SmallVector<Item, 2> Disable = File.names("disable");
-  for (const auto &[Name, At] : Disable)
-    if (Name.contains(", "))
-      File.diagnostics().error(At, inQuotes(Name) + " is read as one symbol; "
-                                                    "put a list in [...]");
-  P.Disable = Memory.saveNames(Disable);
+  P.Disable = Memory.saveNames(File.names("disable"));
   P.Freestanding = File.boolean("freestanding").value_or(false);
   P.Target = readTargetFacts(File);
   P.Entries = readEntries(File, P.Name, Memory);

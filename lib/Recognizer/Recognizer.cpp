@@ -145,6 +145,8 @@ std::vector<HeapFunction> Recognizer::entries() const {
   return Impl->entries();
 }
 
+unsigned Recognizer::sizeBits() const { return Impl->sizeBits(); }
+
 bool Recognizer::isFreestanding() const { return Impl->isFreestanding(); }
 
 } // namespace allocfn

@@ -18,6 +18,7 @@ public:
   Rules &operator=(const Rules &) = delete;
 
   const SymbolTable &table() const { return Table; }
+  unsigned sizeBits() const { return Target.sizeBits(); }
   bool isFreestanding() const { return InUse.isFreestanding(); }
 
   Site site(const llvm::CallBase *Call, const llvm::GlobalValue *Called) const {

@@ -154,7 +154,6 @@ private:
       return Explain(makeError("it holds no module"));
     for (BitcodeModule &Part : *Parts) {
       LLVMContext Context;
-      Context.setDiscardValueNames(true);
       Expected<std::unique_ptr<Module>> M = Part.parseModule(Context);
       if (!M)
         return Explain(M.takeError());

@@ -19,6 +19,7 @@ constexpr const char *Usage =
 usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn list  [options]           the entries in force for a target
        allocfn lint  FILE.yaml...        check profiles
+       allocfn infer [options] FILE...   the program's own wrappers, as a profile
 
 FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
 'allocfn COMMAND --help' lists a command's options.
@@ -27,26 +28,29 @@ FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
 cl::SubCommand Scan("scan", "Show the heap calls and near misses in IR");
 cl::SubCommand List("list", "Show the entries in force for a target");
 cl::SubCommand Lint("lint", "Check profiles");
+cl::SubCommand Infer("infer", "Find allocator wrappers and print a profile");
 
 cl::OptionCategory Ours("Options");
 
 cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE..."), cl::sub(Scan),
-                             cl::sub(Lint), cl::cat(Ours));
+                             cl::sub(Infer), cl::sub(Lint), cl::cat(Ours));
 cl::list<std::string> Use("use", cl::desc("Switch on shipped libraries"),
                           cl::value_desc("LIB[,LIB]"), cl::CommaSeparated,
-                          cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+                          cl::sub(Scan), cl::sub(Infer), cl::sub(List),
+                          cl::cat(Ours));
 cl::list<std::string> Profiles("config", cl::desc("Add a profile; may repeat"),
                                cl::value_desc("FILE"), cl::sub(Scan),
-                               cl::sub(List), cl::cat(Ours));
+                               cl::sub(Infer), cl::sub(List), cl::cat(Ours));
 cl::opt<bool> Freestanding("freestanding",
                            cl::desc("There is no hosted C or C++ library"),
-                           cl::sub(Scan), cl::sub(List), cl::cat(Ours));
+                           cl::sub(Scan), cl::sub(Infer), cl::sub(List),
+                           cl::cat(Ours));
 cl::opt<std::string>
     TargetTriple("target",
                  cl::desc("Use this triple, and not the module's "
                           "or the host's"),
-                 cl::value_desc("TRIPLE"), cl::sub(Scan), cl::sub(List),
-                 cl::cat(Ours));
+                 cl::value_desc("TRIPLE"), cl::sub(Scan), cl::sub(Infer),
+                 cl::sub(List), cl::cat(Ours));
 cl::opt<bool> Json("json", cl::desc("Print one JSON object a line"),
                    cl::sub(Scan), cl::sub(List), cl::cat(Ours));
 cl::opt<bool> All("all",
@@ -107,7 +111,7 @@ Status run(int Argc, char **Argv) {
     printVersion(outs());
     return Done;
   }
-  cl::SubCommand *Commands[] = {&Scan, &List, &Lint};
+  cl::SubCommand *Commands[] = {&Scan, &List, &Lint, &Infer};
   if (none_of(Commands,
               [&](cl::SubCommand *C) { return C->getName() == Command; })) {
     if (Argc > 1)
@@ -126,7 +130,7 @@ Status run(int Argc, char **Argv) {
     return addProfiles(Opts.Inputs, Opts.Configuration);
   if (List)
     return Libraries ? listLibraries(Opts) : listEntries(Opts);
-  return scan(Opts);
+  return Infer ? infer(Opts) : scan(Opts);
 }
 
 } // namespace

@@ -1,0 +1,128 @@
+#include "Analysis/Infer/Flow.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace allocfn::infer {
+
+std::optional<int64_t> addOffsets(std::optional<int64_t> A,
+                                  std::optional<int64_t> B) {
+  int64_t Sum = 0;
+  if (!A || !B || AddOverflow(*A, *B, Sum))
+    return std::nullopt;
+  return Sum;
+}
+
+Flow::Flow(const Definition &Of, const Program &Whole) : Of(Of), Whole(Whole) {
+  for (const BasicBlock *Block : ReversePostOrderTraversal(Of.F)) {
+    Rank[Block] = Blocks.size();
+    Blocks.push_back(Block);
+  }
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block)
+      if (std::optional<Origin> From = derive(I))
+        Origins.try_emplace(&I, *From);
+
+  for (const BasicBlock *Block : Blocks) {
+    for (const Instruction &I : *Block) {
+      for (const Use &U : I.operands()) {
+        if (!isa<Instruction>(U))
+          continue;
+        const auto *Phi = dyn_cast<PHINode>(&I);
+        unsigned &Last = LastUse[originOf(U).Base];
+        Last =
+            std::max(Last, Rank.lookup(Phi ? Phi->getIncomingBlock(U) : Block));
+      }
+    }
+  }
+  findLoops();
+  findEarlyCalls();
+}
+
+std::optional<Origin> Flow::derive(const Instruction &I) const {
+  const DataLayout &Layout = I.getModule()->getDataLayout();
+  if (!I.getType()->isIntOrPtrTy())
+    return std::nullopt;
+  if (const auto *Cast = dyn_cast<CastInst>(&I)) {
+    // Null need not survive a cast between address spaces.
+    if (Cast->isNoopCast(Layout) && Cast->getSrcTy()->isIntOrPtrTy())
+      return originOf(Cast->getOperand(0));
+  } else if (isa<FreezeInst>(I)) {
+    return originOf(I.getOperand(0));
+  } else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
+    Origin From = originOf(GEP->getPointerOperand());
+    APInt Bytes(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);
+    std::optional<int64_t> Step;
+    if (GEP->accumulateConstantOffset(Layout, Bytes) && Bytes.isSignedIntN(64))
+      Step = Bytes.getSExtValue();
+    return Origin{From.Base, addOffsets(From.Offset, Step)};
+  } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    const Behaviour *Callee = Whole.behaviourOf(*Call);
+    if (Callee && Callee->Returns)
+      return originOf(Call->getArgOperand(*Callee->Returns));
+    if (const Value *Returned = Call->getReturnedArgOperand())
+      return originOf(Returned);
+  }
+  return std::nullopt;
+}
+
+void Flow::findLoops() {
+  LowestReachable.resize(Blocks.size());
+  unsigned Lowest = Blocks.size();
+  for (unsigned I = Blocks.size(); I-- > 0;) {
+    Lowest = std::min(Lowest, I);
+    for (const BasicBlock *Next : successors(Blocks[I]))
+      Lowest = std::min(Lowest, Rank.lookup(Next));
+    LowestReachable[I] = Lowest;
+  }
+  for (unsigned &Bound : LowestReachable)
+    Bound = LowestReachable[Bound];
+}
+
+void Flow::findEarlyCalls() {
+  for (const BasicBlock *Block : Blocks) {
+    if (any_of(predecessors(Block), [&](const BasicBlock *From) {
+          return Rank.lookup(From) >= Rank.lookup(Block);
+        }))
+      return;
+    for (const Instruction &I : *Block) {
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        EarlyCalls.insert(Call);
+      if (I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
+        return;
+    }
+  }
+}
+
+Origin Flow::originOf(const Value *V) const {
+  auto Found = Origins.find(V);
+  return Found == Origins.end() ? Origin{V, 0} : Found->second;
+}
+
+bool Flow::isNull(const Value *V) const {
+  auto IsNullItself = [&](const Value *Operand) {
+    auto [Base, Offset] = originOf(Operand);
+    if (const auto *Call = dyn_cast<CallBase>(Base)) {
+      const Behaviour *Callee = Whole.behaviourOf(*Call);
+      return Offset == 0 && Callee && Callee->ReturnsNull;
+    }
+    return Offset == 0 && isa<Constant>(Base) &&
+           cast<Constant>(Base)->isNullValue();
+  };
+  // `report_error() ? NULL : NULL` is a common way to do both at once.
+  if (const auto *Select = dyn_cast<SelectInst>(V))
+    return IsNullItself(Select->getTrueValue()) &&
+           IsNullItself(Select->getFalseValue());
+  return IsNullItself(V);
+}
+
+bool Flow::mayBeUsedFrom(const Value *Base, const BasicBlock *Block) const {
+  auto Last = LastUse.find(Base);
+  return Last != LastUse.end() &&
+         Last->second >= LowestReachable[Rank.lookup(Block)];
+}
+
+} // namespace allocfn::infer
