@@ -1,0 +1,18 @@
+# A project that uses allocfn. With an installed allocfn:
+#
+#   cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
+#
+# Or add -DALLOCFN_GIT_URL=URL to fetch and build it as a subproject.
+cmake_minimum_required(VERSION 3.21)
+project(heap-calls LANGUAGES CXX)
+
+if(ALLOCFN_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(allocfn GIT_REPOSITORY ${ALLOCFN_GIT_URL} GIT_TAG origin/HEAD)
+  FetchContent_MakeAvailable(allocfn)
+else()
+  find_package(allocfn REQUIRED)
+endif()
+
+add_executable(heap-calls HeapCalls.cpp)
+target_link_libraries(heap-calls PRIVATE allocfn::allocfn)
