@@ -18,11 +18,47 @@ function(allocfn_test name)
   allocfn_internal(${name})
   target_link_libraries(${name} PRIVATE allocfn-test-support)
   add_dependencies(${name} allocfn-tool)
+  # Optimizing GoogleTest's macros takes far longer than it saves.
+  target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 endfunction()
 
 allocfn_test(allocfn-tests
-  Conformance/ConformanceTest.cpp)
+  Analysis/AnalysisTest.cpp
+  Analysis/InferTest.cpp
+  Config/ConfigTest.cpp
+  Conformance/ConformanceTest.cpp
+  Examples/LeakTraceTest.cpp
+  Parser/ParserTest.cpp
+  Recognizer/DifferentialTest.cpp
+  Recognizer/HeapCallTest.cpp
+  Recognizer/PropertyTest.cpp
+  Recognizer/PrototypeTest.cpp
+  Recognizer/RecognizerTest.cpp
+  Tool/CommandLineTest.cpp
+  Transforms/AnnotateTest.cpp
+  Transforms/EmitTest.cpp)
+add_dependencies(allocfn-tests leak-trace)
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 15)
+  target_sources(allocfn-tests PRIVATE Recognizer/AttributesTest.cpp)
+endif()
+if(TARGET AllocFnPlugin)
+  target_sources(allocfn-tests PRIVATE Tool/PluginTest.cpp)
+  add_dependencies(allocfn-tests AllocFnPlugin)
+endif()
+
+allocfn_test(allocfn-memory-tests Host/MemoryTest.cpp)
+allocfn_test(allocfn-thread-tests Host/ThreadTest.cpp)
+
+option(ALLOCFN_FUZZER "Link the fuzz target with libFuzzer, which needs clang" OFF)
+if(ALLOCFN_FUZZER)
+  add_executable(profile-fuzzer Fuzz/ProfileFuzzer.cpp)
+  target_link_options(profile-fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(profile-fuzzer OBJECT Fuzz/ProfileFuzzer.cpp)
+endif()
+allocfn_internal(profile-fuzzer)
+target_link_libraries(profile-fuzzer PRIVATE allocfn)
 
 if(ALLOCFN_CATALOG_CHECKS)
   add_subdirectory(Catalog)

@@ -1,0 +1,240 @@
+// Wrapper inference, on compiled sources and on IR.
+
+#include "allocfn/Infer.h"
+#include "Support/Compat.h"
+#include "Support/Shell.h"
+#include "Support/TestModule.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <deque>
+#include <map>
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+/// Returns each active entry as "kind key=value ...", by the line of its
+/// source.
+std::map<unsigned, std::string> entriesByLine(StringRef Profile) {
+  std::map<unsigned, std::string> Entries;
+  unsigned Source = 0;
+  for (StringRef Line : split(Profile, '\n')) {
+    auto [Key, Value] = Line.trim().split(": ");
+    if (compat::startsWith(Value, "wraps "))
+      Source = std::stoul(Key.rsplit(':').second.str());
+    else if (Key == "kind")
+      Entries[Source] = Value.str();
+    else if (compat::startsWith(Line, "    ") && Key != "symbols")
+      Entries[Source] += (" " + Key + "=" + join(split(Value, ' '), "")).str();
+  }
+  return Entries;
+}
+
+/// Returns what each "// infer: " says, by the number of the line below it.
+std::map<unsigned, std::string> marksIn(const std::string &Name) {
+  std::string Source = readFile(sourcePath("unittests/Inputs/" + Name));
+  std::map<unsigned, std::string> Marks;
+  unsigned Number = 0;
+  for (StringRef Line : split(Source, '\n')) {
+    ++Number;
+    if (Line.consume_front("// infer: ") && !Line.consume_front("none"))
+      Marks[Number + 1] = Line.str();
+  }
+  return Marks;
+}
+
+std::map<unsigned, std::string> inferFrom(const std::string &Name,
+                                          const std::string &Level) {
+  return entriesByLine(Shell().output(
+      "clang -w -g -c -emit-llvm -fno-discard-value-names " + Level +
+      " \"$INPUTS/" + Name +
+      "\" -o a.bc\n"
+      "allocfn infer a.bc >a.yaml; allocfn lint a.yaml; cat a.yaml"));
+}
+
+TEST(Infer, FindsExactlyWhatTheSourcesMark) {
+  REQUIRE_LLVM_TOOL("clang");
+  for (const char *Name : {"hard-wrappers.c", "class-wrappers.cpp"}) {
+    for (const char *Level : {"-O0", "-O2"}) {
+      auto Found = inferFrom(Name, Level);
+      for (const auto &[Line, Mark] : marksIn(Name)) {
+        EXPECT_EQ(Found[Line], Mark) << Name << ":" << Line << " " << Level;
+        Found.erase(Line);
+      }
+      EXPECT_EQ(Found, decltype(Found)()) << Name << " " << Level;
+    }
+  }
+}
+
+// The marks of this file give some keys, and then remarks after a comma.
+TEST(Infer, FindsTheNinePlainWrappersAndNoLookAlike) {
+  REQUIRE_LLVM_TOOL("clang");
+  for (const char *Level : {"-O0", "-O2"}) {
+    auto Found = inferFrom("wrappers.c", Level);
+    ASSERT_EQ(Found.size(), 9U);
+    for (const auto &[Line, Mark] : marksIn("wrappers.c")) {
+      std::string Entry = Found[Line];
+      if (!StringRef(Entry).contains("contents="))
+        Entry += " contents=unknown";
+      auto [Keys, Remark] = StringRef(Mark).split(',');
+      for (StringRef Word : split(Keys, ' '))
+        EXPECT_TRUE(is_contained(split(Entry, ' '), Word)) << Entry << Level;
+      if (Remark.contains("family")) {
+        EXPECT_TRUE(contains(Entry, "family=malloc+16 "));
+        EXPECT_FALSE(contains(Entry, "size="));
+      }
+    }
+  }
+}
+
+TEST(Infer, FindsTheWrappersOfStbImage) {
+  REQUIRE_LLVM_TOOL("clang");
+  REQUIRE("test -d /usr/include/stb", "libstb-dev");
+  std::string Found = Shell().output(
+      "clang -w -c -emit-llvm -DSTB_IMAGE_IMPLEMENTATION -x c "
+      "/usr/include/stb/stb_image.h -o a.bc\n"
+      "allocfn infer a.bc >a.yaml; allocfn scan --config a.yaml a.bc");
+  for (const char *Suffix : {"", "_mad2", "_mad3", "_mad4"})
+    EXPECT_TRUE(
+        contains(Found, ": stbi__malloc" + std::string(Suffix) + ": alloc"));
+}
+
+const std::string Malloc = "declare i8* @malloc(i64)\n";
+
+std::string wrapper(const std::string &Name,
+                    const std::string &Callee = "malloc",
+                    const std::string &Linkage = "", const char *Size = "%n") {
+  return "define " + Linkage + " i8* @\"" + Name +
+         "\"(i64 %n) {\n"
+         "  %r = call i8* @\"" +
+         Callee + "\"(i64 " + Size + ")\n  ret i8* %r\n}\n";
+}
+
+/// Also checks that the modules are unchanged, and that the profile loads.
+InferredProfile infer(ArrayRef<std::string> Sources,
+                      const Config &C = Config()) {
+  std::deque<TestModule> Owned;
+  std::vector<const Module *> Modules;
+  std::vector<std::string> Before;
+  for (const std::string &IR : Sources) {
+    Modules.push_back(Owned.emplace_back(IR).M.get());
+    Before.push_back(print(*Modules.back()));
+  }
+  Expected<InferredProfile> Found = inferWrappers(Modules, C);
+  check(Found.takeError());
+  for (auto [M, Text] : zip(Modules, Before))
+    EXPECT_EQ(print(*M), Text);
+  check(Config().addText(Found->Text, "inferred.yaml"));
+  return *Found;
+}
+
+size_t countEntries(const InferredProfile &Found) {
+  return StringRef(Found.Text).count("\n  - declare:");
+}
+
+TEST(Infer, WorksAcrossFilesInAnyOrder) {
+  std::string Outer = "declare i8* @inner(i64)\n" + wrapper("outer", "inner");
+  std::string Inner = Malloc + wrapper("inner");
+  EXPECT_EQ(countEntries(infer({Outer})), 0U);
+  EXPECT_EQ(countEntries(infer({Outer, Inner})), 2U);
+  EXPECT_EQ(infer({Outer, Inner}).Text, infer({Inner, Outer}).Text);
+  EXPECT_FALSE(contains(
+      infer({Outer, Malloc + wrapper("inner", "malloc", "internal")}).Text,
+      "outer"));
+}
+
+TEST(Infer, ReachesAFixedPointInACycle) {
+  std::string A = "define i8* @a(i64 %n) {\n  call i8* @b(i64 1)\n"
+                  "  %r = call i8* @malloc(i64 %n)\n  ret i8* %r\n}\n";
+  EXPECT_EQ(countEntries(infer({Malloc + A + wrapper("b", "a")})), 2U);
+  EXPECT_EQ(countEntries(infer({wrapper("a", "b") + wrapper("b", "a")})), 0U);
+}
+
+TEST(Infer, StartsFromTheAllocatorsInUseAndSkipsSymbolsThatHaveAnEntry) {
+  std::string OnGLib =
+      "declare i8* @g_malloc(i64)\n" + wrapper("get", "g_malloc");
+  EXPECT_EQ(countEntries(infer({OnGLib})), 0U);
+  EXPECT_TRUE(
+      contains(infer({OnGLib}, libraries({"glib"})).Text, "wraps g_malloc"));
+
+  std::string Own = Malloc + wrapper("xmalloc");
+  EXPECT_EQ(countEntries(infer({Own})), 1U);
+  EXPECT_EQ(countEntries(infer({Own}, libraries({"libiberty"}))), 0U);
+  EXPECT_EQ(countEntries(infer({Own}, profile("disable: xmalloc"))), 0U);
+}
+
+TEST(Infer, StaticsOfOneNameMustAgree) {
+  std::string Static = Malloc + wrapper("get", "malloc", "internal");
+  InferredProfile Same = infer({Static, Static});
+  EXPECT_EQ(countEntries(Same), 1U);
+  EXPECT_TRUE(contains(Same.Text, "local: true"));
+  EXPECT_TRUE(Same.Warnings.empty());
+
+  for (const std::string &Other :
+       {Malloc + wrapper("get", "malloc", "internal", "8"),
+        "declare i8* @other(i64)\n" + wrapper("get", "other", "internal"),
+        "declare i8* @get(i64)\n" + wrapper("user", "get")}) {
+    InferredProfile Found = infer({Static, Other});
+    EXPECT_EQ(countEntries(Found), 0U) << Other;
+    ASSERT_EQ(Found.Warnings.size(), 1U);
+    EXPECT_TRUE(contains(Found.Warnings[0], "'get' is left out"));
+  }
+}
+
+TEST(Infer, AStaticThatTheOptimizerHasRewrittenIsCommentedOut) {
+  InferredProfile Found =
+      infer({Malloc + wrapper("get", "malloc", "internal fastcc")});
+  EXPECT_EQ(countEntries(Found), 0U);
+  EXPECT_TRUE(contains(Found.Text, "  # - declare: void *get(size_t n)\n"));
+}
+
+TEST(Infer, AnyNameGivesAProfileThatLoadsAndMatches) {
+  for (const char *Name :
+       {"null", "const", "a b: #c", "\\22\\5C", "*a", "caf\\C3\\A9", "\\01_raw",
+        "a, b", " a ", "-", "??2@X", "size_t", "1"}) {
+    std::string IR = Malloc + wrapper(Name);
+    Config C;
+    check(C.addText(infer({IR}).Text, "inferred.yaml"));
+    EXPECT_EQ(TestModule(IR + wrapper("user", Name), C).verdict(1),
+              Verdict::Recognized)
+        << Name;
+  }
+  for (const char *Name : {"a\\0Aformat: 2", "\\FF"}) {
+    InferredProfile Found =
+        infer({Malloc + wrapper(Name) + wrapper("user", Name)});
+    EXPECT_EQ(countEntries(Found), 1U);
+    EXPECT_EQ(Found.Warnings.size(), 1U);
+  }
+}
+
+TEST(Infer, ABlockThatAResetMayHaveTakenIsNotFresh) {
+  Config C = profile("family: f\nfunctions:\n"
+                     "- {declare: void *get(size_t), kind: alloc}\n"
+                     "- {declare: void reset(void), kind: free-all}");
+  auto CountWith = [&](const std::string &Between) {
+    return countEntries(
+        infer({"declare i8* @get(i64)\ndeclare void @reset()\n"
+               "define void @helper() {\n call void @reset()\n ret void\n}\n"
+               "define i8* @f() {\n %r = call i8* @get(i64 8)\n" +
+               Between + "\n ret i8* %r\n}"},
+              C));
+  };
+  EXPECT_EQ(CountWith(""), 1U);
+  EXPECT_EQ(CountWith("call void @helper()"), 0U);
+}
+
+TEST(Infer, ALongChainNeedsNoDeepStack) {
+  std::string IR = Malloc;
+  for (int I = 0; I < 3000; ++I)
+    IR += wrapper("w" + itostr(I), I == 2999 ? "malloc" : "w" + itostr(I + 1));
+  Shell Here;
+  Here.write("chain.ll", IR);
+  EXPECT_EQ(
+      Here.output("ulimit -s 256; allocfn infer chain.ll | grep -c 'size: n'"),
+      "3000\n");
+}
+
+} // namespace
+} // namespace allocfn::test

@@ -1,0 +1,59 @@
+// Calls that only LLVM's allocator attributes describe. LLVM 14 has none.
+
+#include "Support/TestModule.h"
+
+namespace allocfn::test {
+namespace {
+
+TEST(Attributes, DescribeSizeAlignmentAndContents) {
+  TestModule T(calling("declare i8* @get(i32, i64, i64 allocalign) "
+                       "allockind(\"alloc,zeroed\") allocsize(0, 1)",
+                       "call i8* @get(i32 3, i64 8, i64 64)"));
+  HeapCall Heap = valueOf(T.R.match(T.call()));
+  EXPECT_EQ(Heap.constantSize(), 24U);
+  EXPECT_EQ(Heap.constantAlignment(), 64U);
+  EXPECT_EQ(Heap.contents(), Contents::Zeroed);
+  EXPECT_EQ(Heap.source(), "attributes");
+  EXPECT_FALSE(Heap.isRemovable());
+}
+
+TEST(Attributes, TwoUnknownFamiliesAreNotTheSame) {
+  TestModule T(calling("declare i8* @get() allockind(\"alloc\")\n"
+                       "declare void @put(i8* allocptr) allockind(\"free\")",
+                       "call i8* @get()\ncall void @put(i8* %p)"));
+  EXPECT_FALSE(T.heap(1).mayRelease(T.heap(0)));
+}
+
+TEST(Attributes, ThatDescribeNoPointerAreValidAndDeclined) {
+  const std::pair<const char *, const char *> Cases[] = {
+      {"i32 @f(i8**) allockind(\"alloc\")", "i32 @f(i8** %out)"},
+      {"void @f() allockind(\"alloc\")", "void @f()"},
+      {"void @f(i8*) allockind(\"free\")", "void @f(i8* %p)"},
+      {"i8* @f(i8*) allockind(\"realloc\")", "i8* @f(i8* %p)"},
+      {"void @f(i8* allocptr, i8* allocptr) allockind(\"free\")",
+       "void @f(i8* %p, i8* %p)"}};
+  for (auto [Declared, Called] : Cases) {
+    TestModule T(calling(std::string("declare ") + Declared,
+                         std::string("call ") + Called));
+    EXPECT_EQ(T.verdict(), Verdict::PrototypeMismatch) << Declared;
+    EXPECT_TRUE(contains(T.message(), "allockind"));
+  }
+}
+
+TEST(Attributes, DoNotRescueAListedSymbolWithTheWrongPrototype) {
+  TestModule T(calling("declare i8* @malloc(i32) allockind(\"alloc\")",
+                       "call i8* @malloc(i32 8)"));
+  EXPECT_EQ(T.verdict(), Verdict::PrototypeMismatch);
+}
+
+TEST(Attributes, HoldForAStaticAndNotBehindAWeakAlias) {
+  TestModule T(calling(
+      "define internal i8* @get() allockind(\"alloc\") { ret i8* null }\n"
+      "@weak = weak alias i8* (), i8* ()* @get",
+      "call i8* @get()\ncall i8* @weak()"));
+  EXPECT_EQ(T.verdict(0), Verdict::Recognized);
+  EXPECT_EQ(T.verdict(1), Verdict::UnknownName);
+}
+
+} // namespace
+} // namespace allocfn::test

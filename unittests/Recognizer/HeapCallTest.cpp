@@ -1,0 +1,128 @@
+// The facts of one call.
+
+#include "Support/TestModule.h"
+
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+std::optional<uint64_t> sizeOf(const std::string &Formula,
+                               const std::string &Arguments,
+                               const char *Target = Linux64) {
+  TestModule T(
+      calling("declare i8* @get(i64, i32, i16)",
+              "call i8* @get(" + Arguments + ")"),
+      profile(
+          "family: f\nfunctions:\n- kind: alloc\n  size: " + Formula +
+          "\n  declare: void *get(uint64_t wide, int count, uint16_t unit)"),
+      Target);
+  return T.heap().constantSize();
+}
+
+TEST(HeapCall, AFormulaHasThePrecedenceOfC) {
+  const char *Arguments = "i64 2, i32 3, i16 4";
+  EXPECT_EQ(sizeOf("wide + count * unit", Arguments), 14U);
+  EXPECT_EQ(sizeOf("(wide + count) * unit", Arguments), 20U);
+  EXPECT_EQ(sizeOf("1 << wide + count", Arguments), 32U);
+  EXPECT_EQ(sizeOf("0x10u", Arguments), 16U);
+}
+
+TEST(HeapCall, ASizeThatOverflowsOrIsNegativeIsUnknown) {
+  EXPECT_EQ(sizeOf("unit", "i64 0, i32 0, i16 -1"), 65535U);
+  EXPECT_EQ(sizeOf("count", "i64 0, i32 -1, i16 0"), std::nullopt);
+  EXPECT_EQ(sizeOf("wide", "i64 -1, i32 0, i16 0"), UINT64_MAX);
+  EXPECT_EQ(sizeOf("wide + 1", "i64 -1, i32 0, i16 0"), std::nullopt);
+  EXPECT_EQ(sizeOf("wide << count", "i64 2, i32 63, i16 0"), std::nullopt);
+  EXPECT_EQ(sizeOf("wide << count", "i64 1, i32 64, i16 0"), std::nullopt);
+  EXPECT_EQ(sizeOf("wide", "i64 4294967296, i32 0, i16 0", Linux32),
+            std::nullopt);
+  EXPECT_EQ(sizeOf("count * unit", "i64 0, i32 131072, i16 32768", Linux32),
+            std::nullopt);
+}
+
+TEST(HeapCall, OnlyAConstantStringHasALength) {
+  auto Size = [](const std::string &Global, const std::string &Bound,
+                 int At = 0) {
+    return TestModule(
+               calling("@s = " + Global + "\ndeclare i8* @strndup(i8*, i64)",
+                       "call i8* @strndup(i8* getelementptr ([4 x i8], [4 x "
+                       "i8]* @s, i64 0, i64 " +
+                           std::to_string(At) + "), i64 " + Bound + ")"))
+        .heap()
+        .constantSize();
+  };
+  EXPECT_EQ(Size("constant [4 x i8] c\"abc\\00\"", "9"), 4U);
+  EXPECT_EQ(Size("constant [4 x i8] c\"abc\\00\"", "9", 2), 2U);
+  EXPECT_EQ(Size("constant [4 x i8] c\"abc\\00\"", "9", 4), std::nullopt);
+  EXPECT_EQ(Size("constant [4 x i8] c\"abc\\00\"", "%n"), std::nullopt);
+  EXPECT_EQ(Size("constant [4 x i8] zeroinitializer", "9"), 1U);
+  EXPECT_EQ(Size("constant [4 x i8] c\"abcd\"", "4"), 5U);
+  EXPECT_EQ(Size("constant [4 x i8] c\"abcd\"", "5"), std::nullopt);
+  EXPECT_EQ(Size("global [4 x i8] c\"abc\\00\"", "9"), std::nullopt);
+  EXPECT_EQ(Size("weak constant [4 x i8] c\"abc\\00\"", "9"), std::nullopt);
+}
+
+TEST(HeapCall, TheUserMayMapOperandsToConstants) {
+  TestModule T(calling("declare i8* @calloc(i64, i64)",
+                       "call i8* @calloc(i64 %n, i64 8)"));
+  HeapCall Heap = T.heap();
+  Value *Count = T.call().getArgOperand(0);
+  EXPECT_EQ(Heap.constantSize(), std::nullopt);
+  EXPECT_EQ(Heap.constantSize([&](const Value *V) -> const Value * {
+    return V == Count ? ConstantInt::get(V->getType(), 5) : V;
+  }),
+            40U);
+  EXPECT_EQ(Heap.constantSize([](const Value *) { return nullptr; }),
+            std::nullopt);
+  EXPECT_EQ(Heap.sizeOperands(),
+            (SmallVector<Value *, 2>{Count, T.call().getArgOperand(1)}));
+}
+
+TEST(HeapCall, AFreeMayReleaseOnlyTheFamiliesThatItLists) {
+  TestModule T(
+      calling("declare i8* @malloc(i64)\ndeclare i8* @_Znwm(i64)\n"
+              "declare void @free(i8*)\ndeclare void @put(i8*, i8*)",
+              "call i8* @malloc(i64 8)\ncall i8* @_Znwm(i64 8)\n"
+              "call void @free(i8* %p)\n"
+              "call void @put(i8* null, i8* %p)"),
+      profile("functions:\n- declare: void put(void *heap, void *block)\n"
+              "  kind: free\n  family: [own, _Znwm]\n"
+              "  releases: block\n  pool: heap"));
+  HeapCall Malloc = T.heap(0), New = T.heap(1), Free = T.heap(2),
+           Put = T.heap(3);
+  EXPECT_TRUE(Free.mayRelease(Malloc));
+  EXPECT_FALSE(Free.mayRelease(New));
+  EXPECT_FALSE(Malloc.mayRelease(Malloc));
+  EXPECT_FALSE(Free.mayRelease(Free));
+  EXPECT_TRUE(Put.mayRelease(New));
+  EXPECT_EQ(Put.family(), "own");
+  EXPECT_EQ(Put.pool(), Put.call().getArgOperand(0));
+  EXPECT_EQ(Put.releasedPointer(), Put.call().getArgOperand(1));
+}
+
+TEST(HeapCall, TheAddressOfThePointerIsNotTheReleasedPointer) {
+  TestModule T(calling("declare i64 @getline(i8**, i64*, i8*)",
+                       "call i64 @getline(i8** %out, i64* null, i8* %p)"));
+  EXPECT_EQ(T.heap().releasedPointer(), nullptr);
+  EXPECT_EQ(valueOf(T.heap().releasedPlace()).Where, Place::In::Pointee);
+}
+
+TEST(HeapCall, AConditionOnAPointerNeedsAConstant) {
+  TestModule T(
+      calling("@g = global i8 0\n@w = extern_weak global i8\n"
+              "declare i8* @get(i8*)",
+              "call i8* @get(i8* @g)\ncall i8* @get(i8* null)\n"
+              "call i8* @get(i8* @w)\ncall i8* @get(i8* %p)"),
+      profile("functions:\n- {declare: void *get(void *p), kind: alloc,"
+              " family: f, contents: uninitialized, zeroed-if: p}"));
+  EXPECT_EQ(T.heap(0).contents(), Contents::Zeroed);
+  EXPECT_EQ(T.heap(1).contents(), Contents::Uninitialized);
+  EXPECT_EQ(T.heap(2).contents(), Contents::Unknown);
+  EXPECT_EQ(T.heap(3).contents(), Contents::Unknown);
+}
+
+} // namespace
+} // namespace allocfn::test

@@ -1,0 +1,251 @@
+// `allocfn scan`, `list` and `lint`, as a user runs them.
+
+#include "Support/Shell.h"
+#include "Support/TestModule.h"
+
+#include "llvm/Bitcode/LLVMBitCodes.h"
+#include "llvm/Bitstream/BitstreamWriter.h"
+
+#include <random>
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+const std::string Mixed = " \"$SOURCE/examples/mixed.ll\"";
+const std::string CallsMalloc =
+    "void *malloc(__SIZE_TYPE__);\nvoid *get(void) { return malloc(24); }\n";
+
+TEST(Scan, ShowsCallsNearMissesRemediesAndASummary) {
+  std::string Out = Shell().output("allocfn scan" + Mixed);
+  EXPECT_TRUE(contains(Out, "in hosted: calloc: alloc, 24 bytes, zeroed"));
+  EXPECT_TRUE(contains(Out, "found i32 (i32)"));
+  EXPECT_TRUE(contains(Out, "add --use gnat"));
+  EXPECT_TRUE(contains(Out, "not matched [nobuiltin]"));
+  EXPECT_TRUE(contains(Out, "\nmalloc  2  "));
+  EXPECT_TRUE(
+      contains(Out, "1 recognized, 1 identified but not matched, 2 near"));
+}
+
+TEST(Scan, NamesTheUsersEntriesThatNoInputDeclares) {
+  Shell Here;
+  Here.write("a.ll", "declare void @pool_free(i8*, i8*)");
+  Here.write("arm.yaml", "format: 1\nwhen: {arch: arm}");
+  std::string Out = Here.output("cp \"$SOURCE/examples/pool.yaml\" .\n"
+                                "allocfn scan --config pool.yaml "
+                                "--config arm.yaml a.ll" +
+                                Mixed);
+  EXPECT_TRUE(contains(Out, "pool.yaml: pool_calloc"));
+  EXPECT_FALSE(contains(Out, "pool_free"));
+  EXPECT_TRUE(contains(Out, "No entry of arm.yaml"));
+}
+
+TEST(Scan, JsonLeavesOutUnrelatedCallsUnlessAskedAndIntrinsicsAlways) {
+  Shell Here;
+  Here.write("a.ll", calling("declare void @other()\ndeclare void @llvm.trap()",
+                             "call void @other()\ncall void @llvm.trap()\n"
+                             "call void asm \"\", \"\"()"));
+  EXPECT_EQ(Here.output("allocfn scan --json a.ll"), "");
+  auto Calls = jsonLines(Here.output("allocfn scan --json --all - <a.ll"));
+  ASSERT_EQ(Calls.size(), 2U);
+  EXPECT_EQ(field(Calls[0], "callee"), "other");
+  EXPECT_EQ(field(Calls[1], "callee"), "null");
+  EXPECT_EQ(field(Calls[1], "verdict"), "indirect-call");
+}
+
+TEST(Scan, OddNamesStayTextAndHugeSizesStayExact) {
+  Shell Here;
+  Here.write("a.ll", "\xEF\xBB\xBF"
+                     "declare i8* @malloc(i64)\r\n"
+                     "define void @\"a\\1B[2J\\22\\FF\\0A\"() {\r\n"
+                     "  call i8* @malloc(i64 -1)\r\n  ret void\r\n}\r\n");
+  std::string Json = Here.output("allocfn scan --json a.ll");
+  EXPECT_EQ(field(jsonLines(Json).at(0), "function"),
+            "a\x1B[2J\"\xEF\xBF\xBD\n");
+  EXPECT_TRUE(contains(Json, "\"size\":18446744073709551615,"));
+  EXPECT_TRUE(
+      contains(Here.output("allocfn scan a.ll"), "in a\\1B[2J\"\\FF\\0A:"));
+}
+
+TEST(Scan, FindsBitcodeInObjectsAndArchivesAndGivesSourceLocations) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("a.c", CallsMalloc);
+  Outcome Result = Here.run("clang -g -c a.c -flto -o lto.o\n"
+                            "clang -g -c a.c -fembed-bitcode -o embedded.o\n"
+                            "clang -c a.c -o native.o\n"
+                            "llvm-ar rc all.a lto.o native.o embedded.o\n"
+                            "allocfn scan --json lto.o embedded.o all.a");
+  EXPECT_EQ(Result.Status, 0);
+  EXPECT_TRUE(contains(Result.Err, "all.a: 1 of 3 members hold no bitcode"));
+  std::string Files;
+  for (const json::Object &Call : jsonLines(Result.Out)) {
+    Files += field(Call, "file") + " ";
+    EXPECT_EQ(field(Call, "location"), "a.c:2:26");
+  }
+  EXPECT_EQ(Files, "lto.o embedded.o all.a(lto.o) all.a(embedded.o) ");
+}
+
+TEST(Scan, NamesEachUnreadableFileAndItsCauseAndGoesOn) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("a.c", CallsMalloc);
+  std::string Invalid = "define i32 @f() {\n %a = add i32 %b, 1\n"
+                        " %b = add i32 1, 1\n ret i32 %a\n}\n";
+  Here.write("invalid.ll", Invalid);
+  // With this flag, LLVM's parser aborts on invalid IR.
+  Here.write("aborts.ll", Invalid +
+                              "!llvm.module.flags = !{!0}\n"
+                              "!0 = !{i32 2, !\"Debug Info Version\", i32 3}");
+  Here.output(
+      "mkdir folder; clang -c a.c -o native.o; llvm-ar rc native.a native.o\n"
+      "clang -c -emit-llvm a.c; head -c 500 a.bc >cut.bc");
+  const std::pair<std::string, const char *> Cases[] = {
+      {"missing.ll", "No such file"}, {"folder", "directory"},
+      {"native.o", "no bitcode"},     {"native.a", "no bitcode"},
+      {"cut.bc", "invalid bitcode"},  {"a.c", "a.c:1:1: expected"},
+      {"invalid.ll", "dominate"},     {"aborts.ll", "dominate"}};
+  for (const auto &[File, Cause] : Cases) {
+    Outcome Result = Here.run("allocfn scan " + File + " a.bc");
+    EXPECT_EQ(Result.Status, 1) << File;
+    EXPECT_TRUE(contains(Result.Err, "error: " + File + ":"));
+    EXPECT_TRUE(contains(Result.Err, Cause));
+    EXPECT_TRUE(contains(Result.Out, "1 recognized"));
+  }
+}
+
+TEST(Scan, SaysThatBitcodeIsFromANewerLLVM) {
+  // The producer's name, and a module in a format that no reader knows yet.
+  SmallVector<char, 0> Bytes;
+  {
+    BitstreamWriter Stream(Bytes);
+    Stream.Emit(0xDEC04342, 32);
+    Stream.EnterSubblock(bitc::IDENTIFICATION_BLOCK_ID, 5);
+    StringRef Producer = "LLVM99.1.0";
+    Stream.EmitRecord(bitc::IDENTIFICATION_CODE_STRING,
+                      std::vector<unsigned>(Producer.begin(), Producer.end()));
+    Stream.ExitBlock();
+    Stream.EnterSubblock(bitc::MODULE_BLOCK_ID, 3);
+    Stream.EmitRecord(bitc::MODULE_CODE_VERSION, std::vector<unsigned>{9});
+    Stream.ExitBlock();
+  }
+  Shell Here;
+  Here.write("new.bc", {Bytes.begin(), Bytes.end()});
+  Outcome Result = Here.run("allocfn scan new.bc");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_TRUE(contains(Result.Err, "new.bc: the bitcode is from LLVM 99"));
+}
+
+TEST(Scan, SurvivesDamagedBitcode) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.output("clang -g -c -emit-llvm \"$INPUTS/wrappers.c\" -o good.bc");
+  std::string Good = readFile(Here.path("good.bc"));
+  std::mt19937 Random(1);
+  for (int I = 0; I < 100; ++I) {
+    std::string Bytes = Good;
+    Bytes[Random() % Bytes.size()] ^= static_cast<char>(1 + Random() % 255);
+    Here.write("damaged" + std::to_string(I) + ".bc", Bytes);
+  }
+  Outcome Result = Here.run("allocfn scan --json damaged*.bc good.bc");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_TRUE(contains(Result.Err, "error: damaged"));
+  EXPECT_EQ(field(jsonLines(Result.Out).back(), "file"), "good.bc");
+}
+
+TEST(Scan, ShowsProgressOnATerminalAndNowhereElse) {
+  REQUIRE("script -V", "util-linux's script");
+  Shell Here;
+  std::string Command = "allocfn scan mixed.ll mixed.ll mixed.ll";
+  Here.output("cp" + Mixed + " .");
+  EXPECT_EQ(Here.run(Command).Err, "");
+  EXPECT_TRUE(contains(Here.output("script -qec '" + Command + "' /dev/null"),
+                       "[2/3] mixed.ll"));
+}
+
+TEST(CommandLine, WrongUsageEndsWithStatusTwo) {
+  for (const char *Arguments : {"", "scna x", "scan", "lint", "infer", "list x",
+                                "scan --no-such x", "list --use gnta"}) {
+    Outcome Result = Shell().run(std::string("allocfn ") + Arguments);
+    EXPECT_EQ(Result.Status, 2) << Arguments;
+    EXPECT_NE(Result.Err, "") << Arguments;
+  }
+}
+
+TEST(CommandLine, OutputThatCannotBeWrittenIsAnError) {
+  Outcome Result = Shell().run("allocfn list >/dev/full");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_TRUE(contains(Result.Err, "cannot write"));
+}
+
+TEST(List, ShowsTheEntriesOfATargetAndTheLibraries) {
+  std::string Entries = Shell().output(
+      "allocfn list --json --target i686-w64-mingw32 --use glib");
+  EXPECT_TRUE(contains(Entries,
+                       R"({"source":"libc","symbol":"free","kind":"free",)"
+                       R"("family":"malloc","declare":"void free()"));
+  EXPECT_TRUE(contains(Entries, "\"_Znwj\""));
+  EXPECT_TRUE(contains(Entries, "\"g_malloc\""));
+  EXPECT_FALSE(contains(Entries, "\"posix_memalign\""));
+
+  auto Libraries = jsonLines(Shell().output("allocfn list --libraries --json"));
+  EXPECT_EQ(Libraries.size(), sourceFiles("config/libraries").size());
+  for (const json::Object &Library : Libraries)
+    EXPECT_NE(field(Library, "description"), "") << field(Library, "name");
+}
+
+TEST(Lint, AcceptsEveryShippedProfileAndNamesAMissingOne) {
+  EXPECT_EQ(Shell().output("allocfn lint \"$SOURCE\"/config/*/*.yaml"), "");
+  Outcome Result = Shell().run("allocfn lint missing.yaml .");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_TRUE(contains(Result.Err, "missing.yaml: error: cannot read"));
+  EXPECT_TRUE(contains(Result.Err, "directory"));
+}
+
+class BadProfile : public testing::TestWithParam<std::string> {};
+
+// Each opens with "# error: line 7, naming 'word'" or "# error: any line, ...".
+TEST_P(BadProfile, IsRefusedAtItsLineAndWithItsWord) {
+  std::string Text = readFile(GetParam());
+  auto [Where, Word] = StringRef(Text).split(", naming '");
+  StringRef Line = Where.split("line ").second;
+  Outcome Result = Shell().run("cp '" + GetParam() + "' p; allocfn lint p");
+  EXPECT_EQ(Result.Status, 1);
+  auto [Place, Message] = StringRef(Result.Err).split(" error: ");
+  EXPECT_TRUE(contains(Place, Line.empty() ? "p:" : "p:" + Line.str() + ":"));
+  EXPECT_TRUE(contains(Message.split('\n').first, Word.split('\'').first));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Lint, BadProfile,
+    testing::ValuesIn(sourceFiles("unittests/Inputs/bad-profiles")),
+    nameOfFile);
+
+// A sanitized program runs neither under an address limit nor under Valgrind.
+
+TEST(Unsanitized, InputPastALimitIsRefusedInLittleMemory) {
+  Shell Here;
+  Here.write("deep.yaml", "format: 1\nuse: " + std::string(5'000'000, '['));
+  for (const char *File : {"deep.yaml", "/dev/zero"}) {
+    Outcome Result =
+        Here.run(std::string("ulimit -v 500000; allocfn lint ") + File);
+    EXPECT_EQ(Result.Status, 1);
+    EXPECT_TRUE(contains(Result.Err, "limit"));
+  }
+}
+
+TEST(Unsanitized, ValgrindFindsNoBlockOfOursAfterAScan) {
+  REQUIRE("valgrind --version", "valgrind");
+  Outcome Result = Shell().run(
+      "valgrind --leak-check=full --show-leak-kinds=all --num-callers=60 "
+      "--error-exitcode=9 allocfn scan --use glib --config "
+      "\"$SOURCE/examples/pool.yaml\"" +
+      Mixed);
+  EXPECT_EQ(Result.Status, 0) << Result.Err;
+  EXPECT_EQ(StringRef(Result.Err).count("HEAP SUMMARY"), 2U) << Result.Err;
+  EXPECT_FALSE(contains(Result.Err, "allocfn::"));
+}
+
+} // namespace
+} // namespace allocfn::test

@@ -1,0 +1,143 @@
+// The plugin in the real opt and clang. A sanitized plugin needs its runtime in
+// the host, so CI may set $PLUGIN_HOST to a command that preloads that.
+
+#include "Support/Compat.h"
+#include "Support/Shell.h"
+#include "Support/TestModule.h"
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+const std::string Opt = "$PLUGIN_HOST opt -load-pass-plugin \"$PLUGIN\" ";
+const std::string Clang = "$PLUGIN_HOST clang -fpass-plugin=\"$PLUGIN\" ";
+const std::string WithArena = "cp \"$INPUTS/arena.yaml\" .\n"
+                              "export ALLOCFN_OPTIONS=config=arena.yaml\n";
+
+TEST(Plugin, PrintsWithItsParameters) {
+  REQUIRE_LLVM_TOOL("opt");
+  auto Print = [](const std::string &Pass) {
+    return Shell().output(Opt + "-disable-output -passes='" + Pass +
+                          "' \"$SOURCE/examples/mixed.ll\" 2>&1");
+  };
+  EXPECT_TRUE(contains(Print("print<allocfn>"), "add use=gnat"));
+  EXPECT_TRUE(
+      contains(Print("print<allocfn><use=gnat>"), "__gnat_malloc: alloc"));
+  EXPECT_TRUE(contains(Print("print<allocfn;use=gnat;freestanding>"),
+                       "[freestanding]"));
+}
+
+TEST(Plugin, AnnotatesInOpt) {
+  REQUIRE_LLVM_TOOL("opt");
+  Shell Here;
+  Here.write("a.ll", calling("declare i8* @arena_alloc(i64)",
+                             "call i8* @arena_alloc(i64 8)"));
+  EXPECT_TRUE(contains(
+      Here.output(
+          WithArena + Opt +
+          "-S -passes='allocfn-annotate<use=glib;config=arena.yaml>' a.ll"),
+      "allocsize(0)"));
+}
+
+TEST(Plugin, ABadProfileOrParameterIsAnOrdinaryError) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("bad.yaml", "format: 1\nuse: [gnta]\n");
+  Here.write("a.c", "int x;");
+  Here.write("a.ll", "");
+  const std::pair<std::string, const char *> Cases[] = {
+      {"config=bad.yaml", "bad.yaml:2:7: error: unknown library"},
+      {"config=missing.yaml", "missing.yaml"},
+      {"use=glb", "did you mean 'glib'"},
+      {"hosted", "bad parameter 'hosted'"}};
+  for (const auto &[Parameters, Cause] : Cases) {
+    for (const std::string &Command :
+         {Opt + "-S -passes='allocfn-annotate<" + Parameters + ">' a.ll",
+          "export ALLOCFN_OPTIONS=" + Parameters + "; " + Clang + "-c a.c"}) {
+      Outcome Result = Here.run(Command);
+      EXPECT_EQ(Result.Status, 1) << Command;
+      EXPECT_TRUE(contains(Result.Err, Cause));
+      EXPECT_FALSE(contains(Result.Err, "bug report"));
+    }
+  }
+}
+
+TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
+  REQUIRE_LLVM_TOOL("clang");
+  std::string IR = Shell().output(
+      WithArena + Clang + "-O2 -S -emit-llvm \"$INPUTS/annotate.c\" -o -");
+  auto BodyOf = [&](const std::string &Name) {
+    return StringRef(IR).split("@" + Name + "(").second.split("\n}").first;
+  };
+  EXPECT_TRUE(contains(BodyOf("known_size"), "ret i64 40"));
+  EXPECT_TRUE(contains(BodyOf("known_size"), "@arena_counted("));
+  EXPECT_TRUE(contains(BodyOf("through_parameter"), "@arena_get("));
+  // LLVM 14 has no attribute with which to delete a call.
+  EXPECT_EQ(BodyOf("scratch").contains("@arena_"), !compat::HasAllocKind);
+  EXPECT_EQ(BodyOf("first_element").contains("ret i32 0"),
+            compat::HasAllocKind);
+  EXPECT_TRUE(contains(BodyOf("scratch"), "ret i32 7"));
+}
+
+TEST(Plugin, TheLinkedProgramBehavesTheSameWithAndWithoutIt) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("main.c", R"(
+#include <stdio.h>
+#include <stdlib.h>
+void *arena_alloc(size_t n) { return malloc(n); }
+void *arena_calloc(size_t n, size_t m) { return calloc(n, m); }
+void *arena_counted(size_t n) { puts("counted"); return malloc(n); }
+void arena_free(void *p) { free(p); }
+int arena_get(void **out, size_t n) { puts("get"); *out = malloc(n); return 0; }
+int scratch(void), first_element(void);
+size_t known_size(void);
+void *through_parameter(void);
+int main(void) {
+  printf("%d %d %d\n", scratch(), first_element(), known_size() >= 40);
+  printf("%d\n", through_parameter() != NULL);
+})");
+  for (const std::string &Compiler : {std::string("clang "), Clang})
+    EXPECT_EQ(Here.output(WithArena + Compiler +
+                          "-O2 -c main.c \"$INPUTS/annotate.c\"\n"
+                          "clang main.o annotate.o -o program; ./program"),
+              "counted\n7 0 1\nget\n1\n");
+}
+
+TEST(Plugin, AFreeThatReadsItsHeaderSurvivesInliningAndLinkTimeOptimization) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("arena.c", R"(
+static _Alignas(16) unsigned long Heap[64];
+unsigned long Freed;
+__attribute__((noinline)) void *arena_alloc(unsigned long n) {
+  Heap[1] = n;
+  return Heap + 2;
+}
+void arena_free(void *p) { Freed += ((unsigned long *)p)[-1]; }
+)");
+  Here.write("main.c", R"(
+void *arena_alloc(unsigned long), arena_free(void *);
+extern unsigned long Freed;
+void *volatile Sink;
+int main(void) {
+  void *p = arena_alloc(24);
+  Sink = p;
+  arena_free(p);
+  return Freed != 24;
+})");
+  EXPECT_EQ(Here.run(WithArena + "cat arena.c main.c >one.c\n" + Clang +
+                     "-O2 -c one.c; clang one.o -o one; ./one")
+                .Status,
+            0);
+  EXPECT_EQ(Here.run(WithArena + Clang +
+                     "-O2 -c -emit-llvm arena.c main.c\n"
+                     "llvm-link arena.bc main.bc -o all.bc\n"
+                     "clang -O2 all.bc -o all; ./all")
+                .Status,
+            0);
+}
+
+} // namespace
+} // namespace allocfn::test

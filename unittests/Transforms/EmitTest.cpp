@@ -1,0 +1,95 @@
+// Where emitted code goes, and when emission declines. The leak tracer's tests
+// run such code for each shape of call.
+
+#include "allocfn/Emit.h"
+#include "Support/TestModule.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+TEST(Emit, AnInvokeWithASharedDestinationGetsAnEdgeOfItsOwn) {
+  TestModule T(R"(
+declare i32 @posix_memalign(i8**, i64, i64)
+declare i32 @personality(...)
+define i32 @f(i1 %c, i8** %out, i64 %n) personality i32 (...)* @personality {
+entry:
+  br i1 %c, label %try, label %done
+try:
+  %status = invoke i32 @posix_memalign(i8** %out, i64 16, i64 %n)
+      to label %done unwind label %thrown
+done:
+  %r = phi i32 [ 0, %entry ], [ %status, %try ]
+  ret i32 %r
+thrown:
+  %e = landingpad { i8*, i32 } cleanup
+  resume { i8*, i32 } %e
+})");
+  IRBuilder<> B(T.Context);
+  Value *New = emitNewPointer(T.heap(), B);
+  ASSERT_NE(New, nullptr);
+  B.CreateGEP(B.getInt8Ty(), New, emitSize(T.heap(), B));
+  verify(*T.M);
+  EXPECT_EQ(B.GetInsertBlock()->getSinglePredecessor(), T.call().getParent());
+}
+
+TEST(Emit, DecliningChangesNothing) {
+  TestModule T(R"(
+declare i8* @pvalloc(i64)
+declare i64 @getline(i8**, i64*, i8*)
+declare void @free(i8*)
+define i8* @f(i64 %n) {
+  call i64 @getline(i8** null, i64* null, i8* null)
+  call void @free(i8* null)
+  %r = musttail call i8* @pvalloc(i64 %n)
+  ret i8* %r
+})");
+  std::string Before = print(*T.M);
+  IRBuilder<> B(T.Context);
+  for (size_t I = 0; I < 3; ++I) {
+    EXPECT_EQ(emitNewPointer(T.heap(I), B), nullptr);
+    EXPECT_EQ(emitSize(T.heap(I), B), nullptr);
+  }
+  EXPECT_EQ(emitReleasedPointer(T.heap(2), B), nullptr);
+  EXPECT_FALSE(moveBehind(T.heap(2), B));
+  EXPECT_EQ(B.GetInsertBlock(), nullptr);
+  EXPECT_EQ(print(*T.M), Before);
+}
+
+/// Emits the size for unknown operands, and then folds it for these.
+uint64_t sizeFor(const std::string &Formula, uint64_t Wide, int32_t Count) {
+  TestModule T(
+      calling("declare i8* @get(i64, i32)", "call i8* @get(i64 %n, i32 %i)"),
+      profile("family: f\nfunctions:\n- kind: alloc\n  size: " + Formula +
+              "\n  declare: void *get(uint64_t wide, int count)"),
+      Linux32);
+  IRBuilder<> B(&T.call());
+  Instruction *Holder = B.Insert(new FreezeInst(emitSize(T.heap(), B)));
+  verify(*T.M);
+  Function &F = *T.call().getFunction();
+  F.getArg(2)->replaceAllUsesWith(B.getInt64(Wide));
+  F.getArg(3)->replaceAllUsesWith(B.getInt32(static_cast<uint32_t>(Count)));
+  for (Instruction &I : instructions(F))
+    if (Constant *Folded = ConstantFoldInstruction(&I, T.M->getDataLayout()))
+      I.replaceAllUsesWith(Folded);
+  return cast<ConstantInt>(Holder->getOperand(0))->getZExtValue();
+}
+
+TEST(Emit, ASizeThatHasNoValueIsAllOnes) {
+  EXPECT_EQ(sizeFor("wide * count + 1", 5, 3), 16U);
+  EXPECT_EQ(sizeFor("wide << count", 5, 3), 40U);
+  EXPECT_EQ(sizeFor("wide * count", 5, -1), UINT32_MAX);
+  EXPECT_EQ(sizeFor("wide * count", 65536, 65536), UINT32_MAX);
+  EXPECT_EQ(sizeFor("wide + count", UINT32_MAX, 2), UINT32_MAX);
+  EXPECT_EQ(sizeFor("wide << count", 2, 31), UINT32_MAX);
+  EXPECT_EQ(sizeFor("wide << count", 1, 32), UINT32_MAX);
+  EXPECT_EQ(sizeFor("wide", uint64_t{1} << 32, 0), UINT32_MAX);
+}
+
+} // namespace
+} // namespace allocfn::test
