@@ -27,13 +27,16 @@ functions:
     size: size
     contents: uninitialized
     lifetime: manual
+  # These two may return a pointer into their object, which GC_free does not take.
   - declare: void *GC_memalign(size_t alignment, size_t size)
     kind: alloc
+    family: GC_memalign
     size: size
     align: alignment
     contents: zeroed
   - declare: int GC_posix_memalign(void **out, size_t alignment, size_t size)
     kind: alloc
+    family: GC_memalign
     size: size
     align: alignment
     contents: zeroed

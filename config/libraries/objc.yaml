@@ -1,5 +1,5 @@
-# The Objective-C runtimes. Checked against <objc/runtime.h> of GCC 12. objc_alloc,
-# objc_allocWithZone and objc_release were read from objc-internal.h of Apple's objc4.
+# The Objective-C runtimes. Checked against <objc/runtime.h> of GCC 12. objc_release was read
+# from objc-internal.h of Apple's objc4 at commit 6dee1d79e382.
 #
 # Under ARC, clang emits releases as llvm.objc.* intrinsics, which no table can name.
 format: 1
@@ -16,12 +16,8 @@ functions:
   - declare: id object_dispose(id object)
     kind: free
 
-  # These stand for +alloc and +allocWithZone:, which a class may override. The caller owns a
-  # reference, but a class cluster returns a shared placeholder, so nothing more is claimed.
-  # objc_alloc_init and objc_opt_new are left out, as -init may return any other object.
-  - declare: id objc_alloc(Class cls)
-    symbols: [objc_alloc, objc_allocWithZone]
-    kind: alloc
+  # objc_alloc, objc_allocWithZone, objc_alloc_init and objc_opt_new are left out. They run methods
+  # that a class may override, and a class cluster or a singleton returns a shared object.
   - declare: void objc_release(id object)
     kind: free
 

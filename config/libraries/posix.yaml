@@ -34,6 +34,7 @@ functions:
     on-failure: returns-negative
 
   # These can replace the buffer and still return -1, so the status says nothing about the block.
+  # They keep a buffer that is large enough, so the old pointer is not sure to dangle.
   - declare: ssize_t getline(char **line, size_t *capacity, FILE *stream)
     kind: realloc
     result: line

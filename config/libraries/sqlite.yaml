@@ -1,5 +1,8 @@
 # SQLite's allocator, and the calls that hand the program one of its blocks. Compiled against
 # sqlite3.h of 3.40. No alignment is claimed: a build option chooses between 4 and 8.
+#
+# sqlite3_str_finish is not here: it returns the builder's buffer, whose address the program may
+# already have from sqlite3_str_value.
 format: 1
 description: SQLite's sqlite3_malloc and the strings that sqlite3_free releases
 family: sqlite3_malloc
@@ -35,10 +38,6 @@ functions:
     kind: alloc
     on-failure: returns-null
   - declare: char *sqlite3_expanded_sql(sqlite3_stmt *statement)
-    kind: alloc
-    on-failure: returns-null
-  # This also destroys the builder. An entry has one kind, so sqlite3_str_new would have no free.
-  - declare: char *sqlite3_str_finish(sqlite3_str *builder)
     kind: alloc
     on-failure: returns-null
   # With SQLITE_SERIALIZE_NOCOPY the result is the database's own memory.

@@ -1,6 +1,6 @@
 // libraries: objc
-// packages: gobjc
+// packages: gcc libobjc-12-dev
 // targets: x86_64-linux-gnu
 // flags: -idirafter $(gcc -print-file-name=include)
-// read: objc_alloc objc_allocWithZone objc_release
+// read: objc_release
 #include <objc/runtime.h>
