@@ -1,5 +1,6 @@
 # What Android's C library adds to ISO C and POSIX. Read, not compiled: the names and the targets
-# that have them come from bionic's libc.map.txt and dirent.h, and the prototypes are glibc's.
+# that have them come from bionic's libc.map.txt (commit ba8ac6805c94) and dirent.h. The prototypes
+# are glibc's.
 format: 1
 description: Android C library extensions (memalign, mmap64 and others)
 hosted: true

@@ -1,5 +1,5 @@
 # The names by which a replacement malloc reaches Emscripten's own. Read, not compiled: from
-# emscripten/heap.h.
+# emscripten/heap.h at commit 26a9f390f53e.
 format: 1
 description: Emscripten's built-in allocator
 hosted: true

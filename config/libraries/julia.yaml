@@ -1,7 +1,9 @@
 # Julia's garbage collector, as its code generator calls it. Read, not compiled: codegen.cpp,
 # llvm-pass-helpers.cpp, gc-interface.h and the collector's source, from before and after the
-# change that renamed pool_alloc to small_alloc, and published IR. Newer runtimes export jl_ names
-# as ijl_. Objects are in address space 10 until the last passes strip it, hence `ptr`.
+# change that renamed pool_alloc to small_alloc, and published IR. The newer forms are those of
+# commit 03a8ba21cd41. Newer runtimes export jl_ names as ijl_.
+#
+# Objects are in address space 10 until the last passes strip it, hence `ptr`.
 format: 1
 description: Julia's garbage-collected objects and its counting malloc
 family: julia.gc_alloc_obj

@@ -1,5 +1,5 @@
 # What GCC's transactional memory runtime puts in place of malloc, calloc and free inside a
-# transaction. Read, not compiled: from libitm.h and alloc_c.cc in GCC's sources.
+# transaction. Read, not compiled: from libitm.h and alloc_c.cc of GCC (commit 0199003d90ca).
 format: 1
 description: GCC transactional memory (_ITM_malloc)
 family: malloc

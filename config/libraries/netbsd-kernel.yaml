@@ -1,5 +1,5 @@
 # The NetBSD kernel's kmem(9), pool(9) and malloc(9). Every entry was read, none compiled:
-# <sys/pool.h> revision 1.96 (2021), <sys/kmem.h> and <sys/malloc.h>.
+# <sys/pool.h> revision 1.96 (2021), <sys/kmem.h> revision 1.12 (2021) and <sys/malloc.h>.
 #
 # Whether a call can return null depends on its flags.
 format: 1

@@ -1,5 +1,5 @@
 # What CUDA's device runtime adds to malloc and free. Read, not compiled: from the section on
-# dynamic global memory in the CUDA C++ Programming Guide.
+# dynamic global memory in the CUDA C++ Programming Guide, and crt/math_functions.h of CUDA 13.0.
 format: 1
 description: CUDA device heap (__nv_aligned_device_malloc)
 hosted: true

@@ -1,6 +1,6 @@
 # OpenMP on the host: the API, and the calls that compilers emit for the allocate directive. Checked
 # against <omp.h> of LLVM 14 and 22 and of GCC 12, and against clang 22's IR. GOMP_alloc and
-# GOMP_free were read from libgomp's allocator.c.
+# GOMP_free were read from libgomp's allocator.c, and are run against GCC 12's.
 #
 # An allocator's fallback trait decides whether failure returns null or aborts. No `pool` is given
 # because a block may be freed through omp_null_allocator, whichever allocator it came from.

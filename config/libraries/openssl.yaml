@@ -1,5 +1,6 @@
 # The functions behind OPENSSL_malloc and its relatives. Compiled against openssl/crypto.h of 3.0,
-# except for the _array and _calloc forms, which were read from crypto/array_alloc.c of 2025.
+# except for the _array and _calloc forms, which were read from crypto/array_alloc.c at commit
+# 0223dfcf1e4d.
 #
 # CRYPTO_aligned_alloc is not here: its result is not the pointer that is later freed.
 format: 1

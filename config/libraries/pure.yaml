@@ -1,6 +1,7 @@
 # Pure, the term-rewriting language. Its compiler tells void * from char * by making the former a
 # pointer to an empty struct, so with typed pointers its malloc does not return i8*. Read from
-# interpreter.cc, runtime.h and runtime.cc of the interpreter, as written for LLVM 3.
+# interpreter.cc, runtime.h and runtime.cc of the interpreter, as written for LLVM 3 (runtime.h at
+# commit 00564e492b98).
 format: 1
 description: The Pure language's runtime, and its declarations of the C allocator
 family: malloc

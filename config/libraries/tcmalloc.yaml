@@ -1,5 +1,6 @@
 # TCMalloc. The tc_ functions are those of gperftools, compiled against gperftools/tcmalloc.h of
-# 2.10. The size-returning operators are those of Google's TCMalloc, read from tcmalloc/tcmalloc.cc.
+# 2.10. The size-returning operators are those of Google's TCMalloc, read from tcmalloc/tcmalloc.cc
+# of its development branch, which has no releases.
 #
 # Both libraries replace malloc and operator new, so their blocks belong to the standard families.
 format: 1
