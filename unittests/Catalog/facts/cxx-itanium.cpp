@@ -9,6 +9,24 @@
 // not-run: _ZnwmSt11align_val_tRKSt9nothrow_t12__hot_cold_t
 // not-run: _ZnamSt11align_val_t12__hot_cold_t
 // not-run: _ZnamSt11align_val_tRKSt9nothrow_t12__hot_cold_t
+// not-run: _Znwy
+// not-run: _Znwy12__hot_cold_t
+// not-run: _ZnwyRKSt9nothrow_t
+// not-run: _ZnwyRKSt9nothrow_t12__hot_cold_t
+// not-run: _ZnwySt11align_val_t
+// not-run: _ZnwySt11align_val_t12__hot_cold_t
+// not-run: _ZnwySt11align_val_tRKSt9nothrow_t
+// not-run: _ZnwySt11align_val_tRKSt9nothrow_t12__hot_cold_t
+// not-run: _Znay
+// not-run: _Znay12__hot_cold_t
+// not-run: _ZnayRKSt9nothrow_t
+// not-run: _ZnayRKSt9nothrow_t12__hot_cold_t
+// not-run: _ZnaySt11align_val_t
+// not-run: _ZnaySt11align_val_t12__hot_cold_t
+// not-run: _ZnaySt11align_val_tRKSt9nothrow_t
+// not-run: _ZnaySt11align_val_tRKSt9nothrow_t12__hot_cold_t
+
+// libstdc++ has neither the forms with a hint nor those of 64-bit MinGW.
 #include "probe.h"
 #include <cxxabi.h>
 #include <new>

@@ -1,6 +1,6 @@
 // libraries: gnat
-// packages: gnat
-// flags: $(ls /usr/lib/*/libgnat-*.so | head -n 1)
+// packages: libgnat-12
+// flags: -l:libgnat-12.so
 // not-run: malloc realloc
 #include "probe.h"
 #include <stddef.h>

@@ -1,5 +1,5 @@
 // libraries: objc
-// packages: gobjc
+// packages: gcc libobjc-12-dev
 // flags: -idirafter $(gcc -print-file-name=include) -l:libobjc.so.4
 #include "probe.h"
 #include <objc/runtime.h>

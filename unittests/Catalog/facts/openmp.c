@@ -1,9 +1,9 @@
-// clang-format off
 // libraries: openmp
-// packages: libomp-dev libgomp1
-// flags: -idirafter $(dirname $(ls /usr/lib/llvm-*/lib/clang/*/include/omp.h | head -n 1))
-// flags: -l:libomp.so.5 -l:libgomp.so.1
-// clang-format on
+// packages: libgomp1
+// unpack: libomp-22-dev libomp5-19
+// flags: -I $UNPACKED/libomp-22-dev/usr/lib/llvm-22/lib/clang/22/include
+// flags: -Wl,-rpath,$UNPACKED/libomp5-19/usr/lib/llvm-19/lib
+// flags: $UNPACKED/libomp5-19/usr/lib/llvm-19/lib/libomp.so.5 -l:libgomp.so.1
 #include "probe.h"
 #include <omp.h>
 #include <stdint.h>

@@ -1,6 +1,7 @@
 // libraries: postgres
-// packages: postgresql-server-dev-all
-// flags: -I$(pg_config --includedir-server) -L$(pg_config --pkglibdir)
+// unpack: postgresql-server-dev-15
+// flags: -I $UNPACKED/postgresql-server-dev-15/usr/include/postgresql/15/server
+// flags: -L $UNPACKED/postgresql-server-dev-15/usr/lib/postgresql/15/lib
 // flags: -lpgcommon -lpgport
 // not-run: SPI_palloc palloc_aligned repalloc_huge SPI_repalloc repalloc0
 // not-run: repalloc_extended repalloc_mul_extended MemoryContextAlloc

@@ -1,5 +1,6 @@
 // libraries: hip
-// packages: libamdhip64-dev
+// packages: libc6-dev
+// unpack: libamdhip64-dev
 // targets: x86_64-linux-gnu
-// flags: -D__HIP_PLATFORM_AMD__ -Wno-deprecated-declarations
+// flags: -D__HIP_PLATFORM_AMD__ -I $UNPACKED/libamdhip64-dev/usr/include
 #include <hip/hip_runtime_api.h>

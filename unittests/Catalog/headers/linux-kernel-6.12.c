@@ -1,16 +1,16 @@
 // clang-format off
 // libraries: linux-kernel
-// packages: linux-headers-6.12-amd64
+// unpack: linux-headers-6.12-amd64
 // targets: x86_64-linux-gnu
-// flags: -nostdinc -std=gnu11 -w
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-common/arch/x86/include | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-amd64/arch/x86/include/generated | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-common/include | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-amd64/include | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-common/arch/x86/include/uapi | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-amd64/arch/x86/include/generated/uapi | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-common/include/uapi | tail -n 1)
-// flags: -I $(ls -dv /usr/src/linux-headers-6.12.*-amd64/include/generated/uapi | tail -n 1)
+// flags: -nostdinc -std=gnu11
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-common/arch/x86/include
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-amd64/arch/x86/include/generated
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-common/include
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-amd64/include
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-common/arch/x86/include/uapi
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-amd64/arch/x86/include/generated/uapi
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-common/include/uapi
+// flags: -I $UNPACKED/linux-headers-6.12-amd64/usr/src/*-amd64/include/generated/uapi
 #define __KERNEL__
 #define CC_USING_FENTRY
 #define KBUILD_MODNAME "allocfn"

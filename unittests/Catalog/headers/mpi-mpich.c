@@ -1,5 +1,6 @@
 // libraries: mpi
-// packages: libmpich-dev pkgconf
+// packages: libc6-dev
+// unpack: libmpich-dev
 // targets: x86_64-linux-gnu
-// flags: $(pkg-config --cflags-only-I mpich)
+// flags: -I $UNPACKED/libmpich-dev/usr/include/*/mpich
 #include <mpi.h>

@@ -1,5 +1,6 @@
 // libraries: mpi
-// packages: libopenmpi-dev pkgconf
+// packages: libc6-dev
+// unpack: libopenmpi-dev
 // targets: x86_64-linux-gnu
-// flags: $(pkg-config --cflags-only-I ompi-c)
+// flags: -I $UNPACKED/libopenmpi-dev/usr/lib/*/openmpi/include
 #include <mpi.h>

@@ -1,11 +1,10 @@
-// clang-format off
 // libraries: openmp
-// packages: libomp-dev
+// packages: libc6-dev
+// unpack: libomp-22-dev
 // targets: x86_64-linux-gnu
 // flags: -fopenmp -fopenmp-version=51
-// flags: -idirafter $(dirname $(ls /usr/lib/llvm-*/lib/clang/*/include/omp.h | head -n 1))
+// flags: -I $UNPACKED/libomp-22-dev/usr/lib/llvm-22/lib/clang/22/include
 // read: GOMP_alloc GOMP_free
-// clang-format on
 #include <omp.h>
 
 // No header declares the __kmpc functions: clang emits them for the directive.

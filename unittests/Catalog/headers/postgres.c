@@ -1,7 +1,8 @@
 // libraries: postgres
-// packages: postgresql-server-dev-all
+// packages: libc6-dev
+// unpack: postgresql-server-dev-15
 // targets: x86_64-linux-gnu
-// flags: -I$(pg_config --includedir-server)
+// flags: -I $UNPACKED/postgresql-server-dev-15/usr/include/postgresql/15/server
 // read: palloc_aligned MemoryContextAllocAligned repalloc0
 #include <postgres.h>
 

@@ -1,7 +1,8 @@
 // libraries: ucrt
-// packages: mingw-w64-common
+// unpack: mingw-w64-common
 // targets: i686-w64-windows-gnu x86_64-w64-windows-gnu aarch64-w64-windows-gnu
-// flags: -nostdlibinc -isystem /usr/share/mingw-w64/include
+// flags: -nostdlibinc
+// flags: -isystem $UNPACKED/mingw-w64-common/usr/share/mingw-w64/include
 // read: _aligned_free_dbg _aligned_malloc_dbg _aligned_offset_malloc_dbg
 // read: _aligned_offset_realloc_dbg _aligned_offset_recalloc_dbg
 // read: _aligned_realloc_dbg _aligned_recalloc_dbg _calloc_dbg _dupenv_s_dbg

@@ -1,8 +1,9 @@
 // libraries: windows-kernel
-// packages: mingw-w64-common
+// unpack: mingw-w64-common
 // targets: i686-w64-windows-gnu x86_64-w64-windows-gnu
-// flags: -nostdlibinc -isystem /usr/share/mingw-w64/include
-// flags: -isystem /usr/share/mingw-w64/include/ddk -w
+// flags: -nostdlibinc
+// flags: -isystem $UNPACKED/mingw-w64-common/usr/share/mingw-w64/include
+// flags: -isystem $UNPACKED/mingw-w64-common/usr/share/mingw-w64/include/ddk
 // read: ExAllocatePool2 ExAllocatePool3 ExAllocatePoolPriorityUninitialized
 // read: ExAllocatePoolPriorityZero ExAllocatePoolQuotaUninitialized
 // read: ExAllocatePoolQuotaZero ExAllocatePoolUninitialized ExAllocatePoolZero
