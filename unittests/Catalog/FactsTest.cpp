@@ -1,0 +1,149 @@
+// Runs the real allocators, with a check of the tables' claims behind each
+// call. facts/probe.h holds the checks.
+
+#include "Catalog/Case.h"
+#include "Support/Compat.h"
+#include "Support/Shell.h"
+#include "Support/TestModule.h"
+#include "allocfn/Emit.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+
+namespace allocfn::test {
+namespace {
+
+Value *emitBlock(const HeapCall &Heap, IRBuilderBase &Builder) {
+  if (Value *Block = emitNewPointer(Heap, Builder))
+    return Block;
+  // The table does not say when the slot is valid, but these calls succeed.
+  if (!moveBehind(Heap, Builder))
+    throw std::runtime_error("no code can follow " + Heap.symbol().str());
+  Type *Pointer = compat::pointerTo(Builder.getInt8Ty(), 0);
+  Value *Slot = Heap.call().getArgOperand(valueOf(Heap.resultPlace()).Index);
+  return Builder.CreateLoad(
+      Pointer, Builder.CreateBitCast(Slot, compat::pointerTo(Pointer, 0)));
+}
+
+void instrument(Module &M, const Config &Settings) {
+  Function *Check = M.getFunction("probe_check");
+  if (!Check)
+    throw std::runtime_error("the program does not include probe.h");
+  Recognizer R(M, Settings);
+  for (CallBase *Call : callsIn(M)) {
+    std::optional<HeapCall> Heap = R.identify(*Call);
+    if (!Heap || !Heap->resultPlace())
+      continue;
+    IRBuilder<> Builder(Call);
+    Value *Size = emitSize(*Heap, Builder);
+    Value *Old = emitReleasedPointer(*Heap, Builder);
+    Value *Block = emitBlock(*Heap, Builder);
+    Value *Name = Builder.CreateGlobalString(
+        (Heap->source() + " " + Heap->symbol()).str());
+    Builder.CreateCall(
+        Check, {Builder.CreateBitCast(Name, Block->getType()), Block,
+                Old ? Old : Constant::getNullValue(Block->getType()),
+                Size ? Size : Builder.getInt64(0),
+                Builder.getInt64(Heap->constantAlignment().value_or(0)),
+                Builder.getInt32(Heap->contents() == Contents::Zeroed)});
+  }
+  verify(M);
+}
+
+/// The output has a line "LIBRARY SYMBOL CLAIM" for each check that passed.
+Outcome probe(const Case &C, const Config &Settings) {
+  Shell Sh;
+  Sh.write(C.name(), C.text());
+  Sh.output(C.clang("-I\"$SOURCE/unittests/Catalog/facts\" -c -emit-llvm "
+                    "-o plain.bc " +
+                    C.name()));
+  LLVMContext Context;
+  std::unique_ptr<Module> M = loadIR(Sh.path("plain.bc"), Context);
+  instrument(*M, Settings);
+  Sh.write("checked.ll", print(*M));
+  Sh.output(C.clang("-o checked checked.ll"));
+  return Sh.run("timeout 60 ./checked");
+}
+
+#define REQUIRE_HOST()                                                         \
+  REQUIRE_LLVM_TOOL("clang");                                                  \
+  REQUIRE("test \"$(uname -sm)\" = 'Linux x86_64'", "x86-64 Linux")
+
+class Facts : public testing::TestWithParam<Case> {};
+
+TEST_P(Facts, HoldWhenTheLibraryRuns) {
+  const Case &C = GetParam();
+  REQUIRE_HOST();
+  REQUIRE(C.findPackages(), "what utils/catalog-packages gets");
+  Tables Libraries = C.tables();
+  Outcome Run = probe(C, Libraries.Settings);
+  ASSERT_EQ(Run.Status, 0) << Run.Err;
+
+  std::map<Symbol, std::set<std::string>> Checked;
+  for (StringRef Line : split(Run.Out, '\n')) {
+    auto [Library, Rest] = Line.split(' ');
+    auto [Name, Claim] = Rest.split(' ');
+    Checked[{Library.str(), Name.str()}].insert(Claim.str());
+  }
+  auto Claims = claimsOf(Libraries);
+  for (const Symbol &S : C.symbols("not-run")) {
+    EXPECT_TRUE(Claims.erase(S)) << S.second << " claims nothing to run";
+    EXPECT_FALSE(Checked.count(S)) << S.second << " is run after all";
+  }
+  for (const auto &[S, Claimed] : Claims)
+    EXPECT_EQ(Checked[S], Claimed)
+        << S.second << " must be probed or listed under `not-run:`";
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalog, Facts, testing::ValuesIn(casesIn("facts")),
+                         [](const testing::TestParamInfo<Case> &Info) {
+                           return nameOfFile({Info.param.name(), Info.index});
+                         });
+
+/// Returns the complaint about a made-up entry for one of glibc's functions.
+std::string complaintAbout(const std::string &Declaration,
+                           const std::string &Facts, const std::string &Body) {
+  Case C("case.c", "#include \"probe.h\"\n#include <malloc.h>\n"
+                   "int main(void) { " +
+                       Body + "; }\n");
+  Outcome Run = probe(C, Tables::madeUp(Declaration, Facts).Settings);
+  EXPECT_NE(Run.Status, 0);
+  return Run.Err;
+}
+
+std::string complaintAboutMalloc(const std::string &Facts,
+                                 const std::string &Setup = "") {
+  return complaintAbout("void *malloc(size_t n)", "kind: alloc, " + Facts,
+                        Setup + "PROBE(p = malloc(200), free(p))");
+}
+
+TEST(FactCheck, CatchesASizeThatIsTooLarge) {
+  REQUIRE_HOST();
+  EXPECT_TRUE(contains(complaintAboutMalloc("size: n * 2"), "overlaps"));
+  EXPECT_TRUE(
+      contains(complaintAboutMalloc("size: n + 1",
+                                    "probe_usable_size = malloc_usable_size;"),
+               "is smaller"));
+}
+
+TEST(FactCheck, CatchesAFalseAlignment) {
+  REQUIRE_HOST();
+  EXPECT_TRUE(contains(complaintAboutMalloc("align: 64"), "is misaligned"));
+}
+
+TEST(FactCheck, CatchesAFalseClaimOfZeroes) {
+  REQUIRE_HOST();
+  EXPECT_TRUE(contains(complaintAboutMalloc("size: n, contents: zeroed"),
+                       "is not zeroed"));
+  EXPECT_TRUE(contains(complaintAbout("void *realloc(void *old, size_t n)",
+                                      "kind: realloc, size: n, "
+                                      "contents: zeroed",
+                                      "PROBE(p = realloc(calloc(1, 100), 200), "
+                                      "free(p))"),
+                       "is not zeroed"));
+}
+
+} // namespace
+} // namespace allocfn::test
