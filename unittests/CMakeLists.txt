@@ -62,4 +62,5 @@ target_link_libraries(profile-fuzzer PRIVATE allocfn)
 
 if(ALLOCFN_CATALOG_CHECKS)
   add_subdirectory(Catalog)
+  add_subdirectory(FrontEnds)
 endif()
