@@ -20,8 +20,13 @@ static bool fitsComponent(Names Wanted, StringRef Canonical,
          });
 }
 
-static StringRef withoutVersion(StringRef Name) {
-  return Name.rtrim("0123456789.");
+/// Like fitsComponent. A system that LLVM does not know, such as `uclibc`, is
+/// still a system: `unknown` fits only where the triple names none.
+static bool fitsSystem(Names Wanted, StringRef Canonical, StringRef Written) {
+  Written = Written.rtrim("0123456789.");
+  bool Foreign =
+      Canonical == "unknown" && !Written.empty() && Written != "none";
+  return fitsComponent(Wanted, Foreign ? Written : Canonical, Written);
 }
 
 bool Selection::fits(const When &W) const {
@@ -31,11 +36,11 @@ bool Selection::fits(const When &W) const {
                        Target.getArchName()) &&
          fitsComponent(W.Vendor, Triple::getVendorTypeName(Target.getVendor()),
                        Target.getVendorName()) &&
-         fitsComponent(W.OS, Triple::getOSTypeName(Target.getOS()),
-                       withoutVersion(Target.getOSName())) &&
-         fitsComponent(W.Env,
-                       Triple::getEnvironmentTypeName(Target.getEnvironment()),
-                       withoutVersion(Target.getEnvironmentName()));
+         fitsSystem(W.OS, Triple::getOSTypeName(Target.getOS()),
+                    Target.getOSName()) &&
+         fitsSystem(W.Env,
+                    Triple::getEnvironmentTypeName(Target.getEnvironment()),
+                    Target.getEnvironmentName());
 }
 
 void Selection::addLibrary(const Profile &Library, bool Implied) {

@@ -55,6 +55,9 @@ TEST(Config, WhenComparesLLVMsNameOrTheWrittenOneWithoutAVersion) {
       {"{arch: arm64, os: macosx}", "arm64-apple-macosx14.0", true},
       {"{arch: [avr, thumb], os: none}", "thumbv7em-unknown-none-eabi", true},
       {"{env: android}", "aarch64-linux-android24", true},
+      {"{os: unknown}", "arm-none-eabi", true},
+      {"{env: unknown}", "x86_64-redhat-linux", true},
+      {"{env: unknown}", "arm-unknown-linux-uclibceabi", false},
       {"{vendor: apple}", Linux64, false}};
   for (auto [When, Target, Fits] : Cases) {
     Config C = profile(std::string("use: glib\nwhen: ") + When + Get);

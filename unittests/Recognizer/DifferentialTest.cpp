@@ -74,11 +74,10 @@ TEST(Differential, RealProgramsGetTheSameKindFamilyAndSize) {
   REQUIRE_LLVM_TOOL("clang");
   REQUIRE("test -d /usr/include/stb -a -d /usr/src/googletest",
           "libstb-dev and googletest");
-  // Compiling it takes a minute, so it is kept.
   std::string Folder = Shell().output(R"(
     corpus=${ALLOCFN_CORPUS:-$BUILD/corpus}
-    [ -f "$corpus/complete" ] || "$SOURCE/utils/make-corpus" "$LLVM_BIN" "$corpus"
-    touch "$corpus/complete"; printf %s "$corpus")");
+    "$SOURCE/utils/make-corpus" "$LLVM_BIN" "$corpus"
+    printf %s "$corpus")");
   for (const char *Name :
        {"stb-O0", "stb-O2", "gtest-O0", "gtest-O2", "rust-std"}) {
     std::string Path = Folder + "/" + Name + ".bc";
@@ -106,8 +105,9 @@ TEST(Differential, ShippedEntriesDifferOnlyOnPurpose) {
   Comparison Both;
   LLVMContext Context;
   for (const auto &[Symbol, E] : detail::Shipped.Symbols) {
-    if (!E->Hosted.value_or(false) || !(E->Applies.SizeBits.empty() ||
-                                        is_contained(E->Applies.SizeBits, 64U)))
+    if (!E->Hosted.value_or(false) || !E->Applies.OS.empty() ||
+        !(E->Applies.SizeBits.empty() ||
+          is_contained(E->Applies.SizeBits, 64U)))
       continue;
     Module M("entry", Context);
     compat::setTriple(M, Linux64);

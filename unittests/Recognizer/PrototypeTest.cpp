@@ -169,21 +169,17 @@ TEST(Prototype, EveryShippedEntryAcceptsItsOwnAndRefusesEachChangeOfIt) {
   LLVMContext Context;
   for (const detail::Profile &Library : detail::Shipped.Libraries) {
     Config C = libraries({Library.Name});
-    std::vector<bool> Tested(Library.Entries.size());
-    for (const char *Target : {Linux64, Linux32}) {
-      Recognizer R(Triple(Target), DataLayout(""), C);
-      for (size_t I = 0; I < Tested.size(); ++I) {
-        const detail::Entry &E = Library.Entries[I];
-        if (!E.Applies.SizeBits.empty() &&
-            !is_contained(E.Applies.SizeBits, R.sizeBits()))
-          continue;
-        for (const std::string &Symbol : symbolsOf(E))
-          checkEntry(E, Symbol, R, Context);
-        Tested[I] = true;
-      }
+    EXPECT_FALSE(Library.Entries.empty());
+    for (const detail::Entry &E : Library.Entries) {
+      const detail::When &Only = E.Applies;
+      bool Narrow = !Only.SizeBits.empty() && !is_contained(Only.SizeBits, 64U);
+      Triple Target(Narrow ? Linux32 : Linux64);
+      if (!Only.OS.empty())
+        Target.setOSName(Only.OS.front());
+      Recognizer R(Target, DataLayout(""), C);
+      for (const std::string &Symbol : symbolsOf(E))
+        checkEntry(E, Symbol, R, Context);
     }
-    EXPECT_FALSE(Tested.empty() || is_contained(Tested, false))
-        << Library.Name.str();
   }
 }
 

@@ -14,7 +14,7 @@ namespace allocfn::test {
 namespace {
 
 const std::string Mixed = " \"$SOURCE/examples/mixed.ll\"";
-const std::string CallsMalloc =
+const std::string SourceInC =
     "void *malloc(__SIZE_TYPE__);\nvoid *get(void) { return malloc(24); }\n";
 
 TEST(Scan, ShowsCallsNearMissesRemediesAndASummary) {
@@ -71,7 +71,7 @@ TEST(Scan, OddNamesStayTextAndHugeSizesStayExact) {
 TEST(Scan, FindsBitcodeInObjectsAndArchivesAndGivesSourceLocations) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;
-  Here.write("a.c", CallsMalloc);
+  Here.write("a.c", SourceInC);
   Outcome Result = Here.run("clang -g -c a.c -flto -o lto.o\n"
                             "clang -g -c a.c -fembed-bitcode -o embedded.o\n"
                             "clang -c a.c -o native.o\n"
@@ -90,7 +90,7 @@ TEST(Scan, FindsBitcodeInObjectsAndArchivesAndGivesSourceLocations) {
 TEST(Scan, NamesEachUnreadableFileAndItsCauseAndGoesOn) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;
-  Here.write("a.c", CallsMalloc);
+  Here.write("a.c", SourceInC);
   std::string Invalid = "define i32 @f() {\n %a = add i32 %b, 1\n"
                         " %b = add i32 1, 1\n ret i32 %a\n}\n";
   Here.write("invalid.ll", Invalid);

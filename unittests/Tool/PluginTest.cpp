@@ -110,10 +110,11 @@ TEST(Plugin, AFreeThatReadsItsHeaderSurvivesInliningAndLinkTimeOptimization) {
   Shell Here;
   Here.write("arena.c", R"(
 static _Alignas(16) unsigned long Heap[64];
-unsigned long Freed;
+unsigned long Used, Freed;
 __attribute__((noinline)) void *arena_alloc(unsigned long n) {
-  Heap[1] = n;
-  return Heap + 2;
+  Used += 8;
+  Heap[Used - 1] = n;
+  return Heap + Used;
 }
 void arena_free(void *p) { Freed += ((unsigned long *)p)[-1]; }
 )");

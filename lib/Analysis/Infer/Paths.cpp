@@ -99,6 +99,7 @@ private:
       ObjectState &Object = S.Objects[Pointer.Object];
       if (Object.What == Presence::Null || Object.What == Presence::Failed) {
         Result.FailureIsUndefined |= Object.What == Presence::Failed &&
+                                     !S.SizeIsZero &&
                                      (A.Dereferences || A.Reads || A.Writes);
         if (A.Dereferences)
           return false;
