@@ -12,6 +12,12 @@ endif()
 option(ALLOCFN_TOOLS "Build the command line and the plugin" ${PROJECT_IS_TOP_LEVEL})
 option(ALLOCFN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
+# LLVM's headers cost more than the code that includes them. This holds for
+# allocfn's directories alone.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 

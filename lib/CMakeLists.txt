@@ -71,3 +71,14 @@ target_include_directories(allocfn PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(allocfn PUBLIC allocfn::LLVM PRIVATE ${ALLOCFN_YAML})
+
+# A query is many small steps across these files, and a few calls into libLLVM.
+# It is faster with each layer as one unit, and without the PLT.
+set_target_properties(allocfn PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(layer Analysis Config Recognizer Transforms)
+  get_target_property(sources allocfn SOURCES)
+  list(FILTER sources INCLUDE REGEX "^${layer}/")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+endforeach()
+target_compile_options(allocfn PRIVATE
+  $<$<PLATFORM_ID:Linux>:-fno-plt -fno-semantic-interposition>)

@@ -168,28 +168,44 @@ bool isCConvention(CallingConv::ID Convention) {
   }
 }
 
-Attribute findChangedParameter(const Prototype &Wanted,
-                               AttributeList Attributes) {
+static Attribute findChange(AttributeSet Parameter) {
+  if (!Parameter.hasAttributes())
+    return {};
+  for (Attribute A : Parameter) {
+    if (A.isStringAttribute())
+      break;
+    switch (A.getKindAsEnum()) {
+    case Attribute::StructRet:
+    case Attribute::ByVal:
+    case Attribute::ByRef:
+    case Attribute::InAlloca:
+    case Attribute::Preallocated:
+    case Attribute::Nest:
+    case Attribute::SwiftSelf:
+    case Attribute::SwiftAsync:
+    case Attribute::SwiftError:
+      return A;
+    default:
+      break;
+    }
+  }
+  return {};
+}
+
+Attribute findChangedParameter(const Prototype &Wanted, AttributeList Call,
+                               AttributeList Callee) {
+  // Each look at an attribute is a call into libLLVM, and equal sets are one
+  // object, so a set that has just been cleared is not read again.
+  AttributeSet Cleared;
   for (unsigned I = 0; I < Wanted.Parameters.size(); ++I) {
     if (Wanted.Parameters[I].Is == Base::Any)
       continue;
-    for (Attribute A : Attributes.getParamAttrs(I)) {
-      if (A.isStringAttribute())
+    for (AttributeSet Set : {Call.getParamAttrs(I), Callee.getParamAttrs(I)}) {
+      if (Set == Cleared)
         continue;
-      switch (A.getKindAsEnum()) {
-      case Attribute::StructRet:
-      case Attribute::ByVal:
-      case Attribute::ByRef:
-      case Attribute::InAlloca:
-      case Attribute::Preallocated:
-      case Attribute::Nest:
-      case Attribute::SwiftSelf:
-      case Attribute::SwiftAsync:
-      case Attribute::SwiftError:
+      if (Attribute A = findChange(Set); A.isValid())
         return A;
-      default:
-        break;
-      }
+      Cleared = Set;
     }
   }
   return {};

@@ -51,7 +51,8 @@ bool isCConvention(llvm::CallingConv::ID Convention);
 /// Returns an attribute, such as `byval`, that makes a parameter something else
 /// than \p Wanted says; or else an invalid one.
 llvm::Attribute findChangedParameter(const Prototype &Wanted,
-                                     llvm::AttributeList Attributes);
+                                     llvm::AttributeList Call,
+                                     llvm::AttributeList Callee);
 
 } // namespace allocfn::detail
 

@@ -70,11 +70,11 @@ std::string Rules::explainMismatch(const Site &S,
     return "expected " + join(Expected, " or ") + ", found " + spell(*S.Type);
 
   std::string Start = "expected " + Expected.back() + ", found it with ";
-  for (AttributeList Attributes : {S.CalleeAttributes, S.CallAttributes})
-    if (Attribute A = findChangedParameter(SameType->Facts->Type, Attributes);
-        A.isValid())
-      return Start + Attribute::getNameFromAttrKind(A.getKindAsEnum()).str() +
-             " on a parameter";
+  if (Attribute A = findChangedParameter(SameType->Facts->Type,
+                                         S.CallAttributes, S.CalleeAttributes);
+      A.isValid())
+    return Start + Attribute::getNameFromAttrKind(A.getKindAsEnum()).str() +
+           " on a parameter";
   return Start + "the calling convention " + spell(S.Convention) +
          ", which no C function has";
 }

@@ -39,16 +39,22 @@ public:
     return mayBeLiteral(Name) || mayFitPattern(Name);
   }
 
-private:
-  uint64_t bitOf(llvm::StringRef Name) const {
+  /// The high bits of these two are the well-mixed ones.
+  static uint64_t mix(uint64_t Key) { return Key * 0x9E3779B97F4A7C15; }
+
+  static uint64_t hashEnds(llvm::StringRef Name) {
     using llvm::support::endian::read32le;
     uint64_t Key = Name.size();
-    if (Name.size() >= 4)
+    if (LLVM_LIKELY(Name.size() >= 4))
       Key += read32le(Name.begin()) | uint64_t{read32le(Name.end() - 4)} << 32;
-    else if (!Name.empty())
-      Key += *Name.bytes_begin() << 8;
-    return Key * 0x9E3779B97F4A7C15 >> Shift;
+    else
+      for (unsigned char Byte : Name)
+        Key = Key << 8 | Byte;
+    return mix(Key);
   }
+
+private:
+  uint64_t bitOf(llvm::StringRef Name) const { return hashEnds(Name) >> Shift; }
 
   std::vector<uint64_t> Bits;
   unsigned Shift;

@@ -24,7 +24,8 @@ Recognizer::Recognizer(const Triple &Target, const DataLayout &Layout,
     : Impl(std::make_shared<const Rules>(Target, Layout, C)) {}
 
 /// These return false only for a callee that has no entry and no allockind.
-static bool mayBeKnown(const Function &F, const SymbolTable &Table) {
+[[gnu::always_inline]] static inline bool mayBeKnown(const Function &F,
+                                                     const SymbolTable &Table) {
   return !F.isIntrinsic() &&
          (Table.mayList(F.getName()) || hasAllocKind(F.getAttributes()));
 }
@@ -42,23 +43,23 @@ static bool mayBeKnown(const Value &Callee, const SymbolTable &Table) {
   return false;
 }
 
-LLVM_ATTRIBUTE_NOINLINE static std::optional<HeapCall>
+/// Flattened, since the rules are many small steps; and kept out of line, so
+/// that an unrelated call does not pay for their stack frame.
+[[gnu::noinline, gnu::flatten]] static std::optional<HeapCall>
 applyRules(const Rules &Impl, const CallBase &Call, Verdict Least) {
-  return Impl.call(Impl.site(&Call, globalBehind(*Call.getCalledOperand())),
-                   Least);
+  const Value &Callee = *Call.getCalledOperand();
+  if (!isa<Function>(Callee) && !mayBeKnown(Callee, Impl.table()) &&
+      !hasAllocKind(Call.getAttributes()))
+    return std::nullopt;
+  return Impl.call(Impl.site(&Call, globalBehind(Callee)), Least);
 }
 
-static std::optional<HeapCall> query(const Rules &Impl, const CallBase &Call,
-                                     Verdict Least) {
-  const Value &Callee = *Call.getCalledOperand();
-  if (const auto *F = dyn_cast<Function>(&Callee)) {
+[[gnu::always_inline]] static inline std::optional<HeapCall>
+query(const Rules &Impl, const CallBase &Call, Verdict Least) {
+  if (const auto *F = dyn_cast<Function>(Call.getCalledOperand()))
     if (F->isIntrinsic() ||
         (!mayBeKnown(*F, Impl.table()) && !hasAllocKind(Call.getAttributes())))
       return std::nullopt;
-  } else if (!mayBeKnown(Callee, Impl.table()) &&
-             !hasAllocKind(Call.getAttributes())) {
-    return std::nullopt;
-  }
   return applyRules(Impl, Call, Least);
 }
 
@@ -103,26 +104,59 @@ Explanation Recognizer::explainFunction(const Function &F) const {
   return Impl->explain(Impl->site(nullptr, &F));
 }
 
-/// Adds the matched calls of \p Callee, which is \p Hops casts from the global
-/// that \p Known describes.
-static void collectCalls(const Rules &Impl, const Site &Known,
-                         const Value &Callee, unsigned Hops,
-                         std::vector<HeapCall> &Calls) {
-  for (const Use &U : Callee.uses()) {
-    const auto *Call = dyn_cast<CallBase>(U.getUser());
-    if (!Call) {
-      if (Hops < MostHops && isPointerCast(*U.getUser()))
-        collectCalls(Impl, Known, *U.getUser(), Hops + 1, Calls);
-      continue;
+namespace {
+
+/// Finds the matched calls of one global.
+class CallCollector {
+public:
+  CallCollector(const Rules &Impl, const Site &Known,
+                std::vector<HeapCall> &Calls)
+      : Impl(Impl), Known(Known), Calls(Calls),
+        DependsOnOperands(
+            Impl.table().find(Known.Symbol, Known.Listed, [](const Entry &E) {
+              return E.OnlyIf.has_value();
+            })) {}
+
+  /// \p Callee is \p Hops casts from the global.
+  void collect(const Value &Callee, unsigned Hops) {
+    for (const Use &U : Callee.uses()) {
+      if (const auto *Call = dyn_cast<CallBase>(U.getUser())) {
+        if (Call->isCallee(&U))
+          add(*Call);
+      } else if (Hops < MostHops && isPointerCast(*U.getUser())) {
+        collect(*U.getUser(), Hops + 1);
+      }
     }
-    // A use list also holds calls that are in no function, or not yet.
-    if (!Call->isCallee(&U) || !Call->getParent() || !Call->getFunction() ||
-        Call->getModule() != Known.Callee->getParent())
-      continue;
-    if (std::optional<HeapCall> Found = Impl.call(Known.at(*Call), Matched))
-      Calls.push_back(*Found);
   }
-}
+
+private:
+  void add(const CallBase &Call) {
+    // A use list also holds calls that are in no function, or not yet.
+    const Function *Caller =
+        Call.getParent() ? Call.getParent()->getParent() : nullptr;
+    if (!Caller || Caller->getParent() != Known.Callee->getParent() ||
+        Call.getFunctionType() != Known.Type ||
+        Call.getCallingConv() != Known.Convention)
+      return;
+    // Attributes decide the rest, and most calls of a function have the same.
+    auto [Answer, New] = Answers.try_emplace(
+        {Call.getAttributes(), Caller->getAttributes().getFnAttrs()});
+    if (New || DependsOnOperands)
+      Answer->second = Impl.function(Known.at(Call), Matched);
+    if (const std::optional<HeapFunction> &Found = Answer->second)
+      Calls.push_back(Impl.bind(*Found, Call));
+  }
+
+  const Rules &Impl;
+  const Site &Known;
+  std::vector<HeapCall> &Calls;
+  bool DependsOnOperands;
+  SmallDenseMap<std::pair<AttributeList, AttributeSet>,
+                std::optional<HeapFunction>, 16>
+      Answers;
+};
+
+} // namespace
 
 std::vector<HeapCall> Recognizer::directCalls(const Module &M) const {
   std::vector<HeapCall> Calls;
@@ -132,7 +166,7 @@ std::vector<HeapCall> Recognizer::directCalls(const Module &M) const {
         continue;
       Site Known = Impl->site(nullptr, &Global);
       if (Known.Listed.hasEntries() || Known.hasAllocKind())
-        collectCalls(*Impl, Known, Global, 0, Calls);
+        CallCollector(*Impl, Known, Calls).collect(Global, 0);
     }
   };
   Visit(M.functions());

@@ -13,12 +13,14 @@ using namespace llvm;
 namespace allocfn::detail {
 
 static bool optsOut(const Site &S, const CallerOptOuts &Caller, bool Hosted) {
+  if (Caller.ThisSymbol)
+    return true;
   // -ffreestanding puts nobuiltin on every call, so there it says nothing of a
   // function that was never the C library's.
-  bool OnCall = S.CallAttributes.hasFnAttr(Attribute::NoBuiltin) &&
-                (Hosted || !Caller.All);
-  bool OnCallee = S.CalleeAttributes.hasFnAttr(Attribute::NoBuiltin);
-  return Caller.ThisSymbol || ((OnCall || OnCallee) && !S.isBuiltin());
+  return (S.CalleeAttributes.hasFnAttr(Attribute::NoBuiltin) ||
+          ((Hosted || !Caller.All) &&
+           S.CallAttributes.hasFnAttr(Attribute::NoBuiltin))) &&
+         !S.isBuiltin();
 }
 
 Verdict Rules::judge(const Site &S, HeapFunction &Found) const {
@@ -73,8 +75,8 @@ bool Rules::describe(const Site &S, HeapFunction &Found) const {
 
 bool Rules::fits(const Entry &E, const Site &S) const {
   return S.Type && Target.fits(E.Type, *S.Type) &&
-         !findChangedParameter(E.Type, S.CalleeAttributes).isValid() &&
-         !findChangedParameter(E.Type, S.CallAttributes).isValid() &&
+         !findChangedParameter(E.Type, S.CallAttributes, S.CalleeAttributes)
+              .isValid() &&
          (isCConvention(S.Convention) || !isHosted(E, S.Symbol));
 }
 
@@ -100,7 +102,7 @@ std::optional<HeapFunction> Rules::function(const Site &S,
 
 std::optional<HeapCall> Rules::call(const Site &S, Verdict Least) const {
   if (std::optional<HeapFunction> Found = function(S, Least))
-    return HeapCall(*Found, *S.Call, Target.sizeBits());
+    return bind(*Found, *S.Call);
   return std::nullopt;
 }
 

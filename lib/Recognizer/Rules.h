@@ -29,6 +29,10 @@ public:
   std::optional<HeapFunction> function(const Site &S, Verdict Least) const;
   std::optional<HeapCall> call(const Site &S, Verdict Least) const;
 
+  HeapCall bind(const HeapFunction &Found, const llvm::CallBase &Call) const {
+    return {Found, Call, sizeBits()};
+  }
+
   Explanation explain(const Site &S) const;
   std::vector<HeapFunction> entries() const;
 

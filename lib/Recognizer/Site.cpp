@@ -64,12 +64,21 @@ CallerOptOuts::CallerOptOuts(const Site &S) {
   const BasicBlock *Block = S.Call ? S.Call->getParent() : nullptr;
   if (!Block || !Block->getParent())
     return;
-  for (Attribute A : Block->getParent()->getAttributes().getFnAttrs()) {
-    if (!A.isStringAttribute())
-      continue;
-    StringRef Name = A.getKindAsString();
+  // A set is sorted, with its strings last and by key.
+  AttributeSet Set = Block->getParent()->getAttributes().getFnAttrs();
+  const Attribute *End = Set.end();
+  const Attribute *Next =
+      std::partition_point(Set.begin(), End, [](Attribute A) {
+        if (!A.isStringAttribute())
+          return true;
+        StringRef Key = A.getKindAsString();
+        return Key.empty() || *Key.bytes_begin() < 'n' ||
+               (Key[0] == 'n' && Key < "no-builtin");
+      });
+  for (; Next != End; ++Next) {
+    StringRef Name = Next->getKindAsString();
     if (!Name.consume_front("no-builtin"))
-      continue;
+      break;
     All |= Name == "s";
     ThisSymbol |= S.Callee && Name.consume_front("-") && Name == S.Symbol;
   }

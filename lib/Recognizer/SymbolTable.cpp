@@ -16,6 +16,13 @@ static size_t countSymbols(const Selection &InUse) {
   return Count;
 }
 
+unsigned SymbolTable::NameHash::getHashValue(StringRef Name) {
+  uint64_t Hash = NameFilter::hashEnds(Name);
+  for (size_t At = 4; At + 4 < Name.size(); At += 4)
+    Hash = NameFilter::mix(Hash + support::endian::read32le(Name.data() + At));
+  return Hash >> 32;
+}
+
 bool SymbolTable::applies(const Entry &E) const {
   const When &W = E.Applies;
   return (W.SizeBits.empty() || is_contained(W.SizeBits, SizeBits)) &&

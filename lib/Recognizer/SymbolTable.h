@@ -50,12 +50,17 @@ public:
   bool applies(const Entry &E) const;
 
 private:
+  /// LLVM's own hash of a string costs as much as the rest of a look-up.
+  struct NameHash : llvm::DenseMapInfo<llvm::StringRef> {
+    static unsigned getHashValue(llvm::StringRef Name);
+  };
+
   const Selection &InUse;
   unsigned SizeBits;
   NameFilter Filter;
   std::vector<Row> Literals;
   std::vector<Row> Patterns;
-  llvm::DenseMap<llvm::StringRef, Listing> Index;
+  llvm::DenseMap<llvm::StringRef, Listing, NameHash> Index;
 };
 
 } // namespace allocfn::detail

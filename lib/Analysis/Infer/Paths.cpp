@@ -287,7 +287,7 @@ private:
       for (const State &Next : Values.assume(
                Flag->getIncomingValueForBlock(From.getParent()), Holds, S))
         arrive(Block, From, Next, &*Flag,
-               Holds ? Fact{Fact::Is::True, 0, {}} : Fact::zero());
+               Holds ? Fact{Fact::Is::True} : Fact::zero());
   }
 
   void arrive(const BasicBlock &Block, const Instruction &From,

@@ -19,10 +19,10 @@ struct Fact {
   Is What = Is::Unknown;
   /// For Into: an index of Subjects::Objects, and the bytes from its start.
   unsigned Object = 0;
-  std::optional<int64_t> Offset;
+  std::optional<int64_t> Offset = 0;
 
-  static Fact zero() { return {Is::Zero, 0, std::nullopt}; }
-  static Fact into(unsigned Object) { return {Is::Into, Object, 0}; }
+  static Fact zero() { return {Is::Zero}; }
+  static Fact into(unsigned Object) { return {Is::Into, Object}; }
 
   bool operator==(const Fact &O) const {
     return std::tie(What, Object, Offset) ==
