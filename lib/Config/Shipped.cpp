@@ -26,17 +26,14 @@ const Entry *findShippedEntry(StringRef Symbol,
   return nullptr;
 }
 
-bool isHosted(const Entry &E, StringRef Symbol) {
-  if (E.Hosted)
-    return *E.Hosted;
-  return findShippedEntry(Symbol, [](const Entry &Other) {
-           return Other.Hosted.value_or(false);
+bool isHostedSymbol(StringRef Symbol) {
+  return findShippedEntry(Symbol, [](const Entry &E) {
+           return E.Hosted.value_or(false);
          }) != nullptr;
 }
 
 bool isHostedFamily(StringRef Family) {
-  return std::binary_search(Shipped.HostedFamilies.begin(),
-                            Shipped.HostedFamilies.end(), Family);
+  return is_contained(Shipped.HostedFamilies, Family);
 }
 
 } // namespace allocfn::detail

@@ -33,10 +33,13 @@ const Profile *findLibrary(llvm::StringRef Name);
 const Entry *findShippedEntry(llvm::StringRef Symbol,
                               llvm::function_ref<bool(const Entry &)> Accept);
 
-/// Returns what \p E says, or else whether a hosted library has \p Symbol.
-bool isHosted(const Entry &E, llvm::StringRef Symbol);
-
+/// These return true if any hosted library has the name.
+bool isHostedSymbol(llvm::StringRef Symbol);
 bool isHostedFamily(llvm::StringRef Family);
+
+inline bool isHosted(const Entry &E, llvm::StringRef Symbol) {
+  return E.Hosted ? *E.Hosted : isHostedSymbol(Symbol);
+}
 
 } // namespace allocfn::detail
 

@@ -70,27 +70,23 @@ unsigned Abi::bits(CType Type) const {
 }
 
 bool Abi::fits(CType Wanted, const Type &Found) const {
-  if (Wanted.isInteger())
-    return Found.isIntegerTy() && Found.getIntegerBitWidth() == bits(Wanted);
-  switch (Wanted.Is) {
-  case Base::Void:
-    return Found.isVoidTy();
-  case Base::Float:
-    return Found.isFloatTy();
-  case Base::Double:
-    return Found.isDoubleTy();
-  case Base::Any:
-    return true;
-  case Base::AnyPointer:
-    return Found.isPointerTy();
-  default:
-    if (!Found.isPointerTy() ||
-        (HeapSpace && Found.getPointerAddressSpace() != *HeapSpace))
-      return false;
-    const Type *Pointee = compat::pointeeType(Found);
-    return Wanted.Is == Base::DataPointer || !Pointee ||
-           Pointee->isIntegerTy(8);
+  if (Wanted.isInteger()) {
+    const auto *Integer = dyn_cast<IntegerType>(&Found);
+    return Integer && Integer->getBitWidth() == bits(Wanted);
   }
+  if (Wanted.isPointer()) {
+    const auto *Pointer = dyn_cast<PointerType>(&Found);
+    if (!Pointer || Wanted.Is == Base::AnyPointer)
+      return Pointer != nullptr;
+    const Type *Pointee = compat::pointeeType(Found);
+    return (!HeapSpace || Pointer->getAddressSpace() == *HeapSpace) &&
+           (Wanted.Is == Base::DataPointer || !Pointee ||
+            Pointee->isIntegerTy(8));
+  }
+  return (Wanted.Is == Base::Void && Found.isVoidTy()) ||
+         Wanted.Is == Base::Any ||
+         (Wanted.Is == Base::Float && Found.isFloatTy()) ||
+         (Wanted.Is == Base::Double && Found.isDoubleTy());
 }
 
 bool Abi::fits(const Prototype &Wanted, const FunctionType &Found) const {

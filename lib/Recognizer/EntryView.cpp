@@ -13,6 +13,10 @@ using Op = Step::Op;
 static std::optional<unsigned> soleParameterWith(Attribute::AttrKind Wanted,
                                                  AttributeList Call,
                                                  AttributeList Callee) {
+  if (!Call.hasAttrSomewhere(Wanted))
+    Call = {};
+  if (!Callee.hasAttrSomewhere(Wanted))
+    Callee = {};
   std::optional<unsigned> Found;
   unsigned End = std::max(Call.getNumAttrSets(), Callee.getNumAttrSets());
   // The first two sets are the function's and the result's.

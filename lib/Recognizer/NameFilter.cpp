@@ -21,17 +21,18 @@ void NameFilter::add(StringRef Name) {
 
 void NameFilter::addPattern(StringRef Pattern) {
   uint32_t Bit = uint32_t{1} << (Patterns++ % 32);
-  StringRef Suffix = Pattern.split('*').second;
-  auto Allow = [&](ByteMasks &Masks, size_t FromEnd) {
-    if (Suffix.size() >= FromEnd)
-      Masks[*(Suffix.bytes_end() - FromEnd)] |= Bit;
-    else
+  auto [Prefix, Suffix] = Pattern.split('*');
+  // Allows the one byte in Wanted, or any if it is empty.
+  auto Allow = [&](ByteMasks &Masks, StringRef Wanted) {
+    if (Wanted.empty())
       for (uint32_t &Mask : Masks)
         Mask |= Bit;
+    else
+      Masks[*Wanted.bytes_begin()] |= Bit;
   };
-  First[*Pattern.bytes_begin()] |= Bit;
-  Allow(Penultimate, 2);
-  Allow(Last, 1);
+  Allow(First, Prefix.substr(0, 1));
+  Allow(Second, Prefix.substr(1, 1));
+  Allow(Last, Suffix.take_back());
 }
 
 } // namespace allocfn::detail

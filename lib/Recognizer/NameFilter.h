@@ -1,5 +1,6 @@
-// Turns nearly every unrelated name away by its length and a few bytes at each
-// end, at a cost that depends neither on the name nor on the size of the table.
+// Turns nearly every unrelated name away by its length and a few of its first
+// bytes, at a cost that depends neither on the name nor on the size of the
+// table. The end of a long mangled name would be one more cache line.
 
 #ifndef ALLOCFN_RECOGNIZER_NAMEFILTER_H
 #define ALLOCFN_RECOGNIZER_NAMEFILTER_H
@@ -28,25 +29,30 @@ public:
   }
 
   bool mayFitPattern(llvm::StringRef Name) const {
+    if (Patterns == 0)
+      return false;
     if (Name.size() < 2)
       return !Name.empty();
-    const unsigned char *End = Name.bytes_end();
-    return (First[*Name.bytes_begin()] & Penultimate[End[-2]] &
-            Last[End[-1]]) != 0;
+    const unsigned char *Bytes = Name.bytes_begin();
+    uint32_t Candidates = First[Bytes[0]] & Second[Bytes[1]];
+    return Candidates != 0 && (Candidates & Last[Bytes[Name.size() - 1]]) != 0;
   }
 
+  /// Lets any linker symbol through too: it may be a decorated name.
   bool mayHold(llvm::StringRef Name) const {
-    return mayBeLiteral(Name) || mayFitPattern(Name);
+    return mayBeLiteral(Name) || mayFitPattern(Name) ||
+           (!Name.empty() && Name.front() == '\1');
   }
 
   /// The high bits of these two are the well-mixed ones.
   static uint64_t mix(uint64_t Key) { return Key * 0x9E3779B97F4A7C15; }
 
-  static uint64_t hashEnds(llvm::StringRef Name) {
+  static uint64_t hashStart(llvm::StringRef Name) {
     using llvm::support::endian::read32le;
     uint64_t Key = Name.size();
     if (LLVM_LIKELY(Name.size() >= 4))
-      Key += read32le(Name.begin()) | uint64_t{read32le(Name.end() - 4)} << 32;
+      Key += read32le(Name.data()) |
+             uint64_t{read32le(Name.take_front(16).end() - 4)} << 32;
     else
       for (unsigned char Byte : Name)
         Key = Key << 8 | Byte;
@@ -54,14 +60,16 @@ public:
   }
 
 private:
-  uint64_t bitOf(llvm::StringRef Name) const { return hashEnds(Name) >> Shift; }
+  uint64_t bitOf(llvm::StringRef Name) const {
+    return hashStart(Name) >> Shift;
+  }
 
   std::vector<uint64_t> Bits;
   unsigned Shift;
 
   /// Each pattern owns one bit, in turn, of the bytes that it allows there.
   using ByteMasks = std::array<uint32_t, 256>;
-  ByteMasks First{}, Penultimate{}, Last{};
+  ByteMasks First{}, Second{}, Last{};
   unsigned Patterns = 0;
 };
 

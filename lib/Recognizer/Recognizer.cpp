@@ -23,7 +23,8 @@ Recognizer::Recognizer(const Triple &Target, const DataLayout &Layout,
                        const Config &C)
     : Impl(std::make_shared<const Rules>(Target, Layout, C)) {}
 
-/// These return false only for a callee that has no entry and no allockind.
+/// These return false only for a callee that neither an entry nor its own
+/// allockind can identify.
 [[gnu::always_inline]] static inline bool mayBeKnown(const Function &F,
                                                      const SymbolTable &Table) {
   return !F.isIntrinsic() &&
@@ -47,20 +48,20 @@ static bool mayBeKnown(const Value &Callee, const SymbolTable &Table) {
 /// that an unrelated call does not pay for their stack frame.
 [[gnu::noinline, gnu::flatten]] static std::optional<HeapCall>
 applyRules(const Rules &Impl, const CallBase &Call, Verdict Least) {
-  const Value &Callee = *Call.getCalledOperand();
-  if (!isa<Function>(Callee) && !mayBeKnown(Callee, Impl.table()) &&
-      !hasAllocKind(Call.getAttributes()))
-    return std::nullopt;
-  return Impl.call(Impl.site(&Call, globalBehind(Callee)), Least);
+  return Impl.call(Impl.site(&Call, globalBehind(*Call.getCalledOperand())),
+                   Least);
 }
 
 [[gnu::always_inline]] static inline std::optional<HeapCall>
 query(const Rules &Impl, const CallBase &Call, Verdict Least) {
-  if (const auto *F = dyn_cast<Function>(Call.getCalledOperand()))
-    if (F->isIntrinsic() ||
-        (!mayBeKnown(*F, Impl.table()) && !hasAllocKind(Call.getAttributes())))
-      return std::nullopt;
-  return applyRules(Impl, Call, Least);
+  const Value &Callee = *Call.getCalledOperand();
+  const auto *F = dyn_cast<Function>(&Callee);
+  if (F && F->isIntrinsic())
+    return std::nullopt;
+  if (hasAllocKind(Call.getAttributes()) ||
+      (F ? mayBeKnown(*F, Impl.table()) : mayBeKnown(Callee, Impl.table())))
+    return applyRules(Impl, Call, Least);
+  return std::nullopt;
 }
 
 std::optional<HeapCall> Recognizer::matchCall(const CallBase &Call) const {

@@ -35,6 +35,9 @@ Verdict Rules::judge(const Site &S, HeapFunction &Found) const {
 
   if (!describe(S, Found))
     return Verdict::PrototypeMismatch;
+  EntryView Facts(Found);
+  if (!Facts.findFlaw(*S.Type).empty())
+    return Verdict::PrototypeMismatch;
   if (S.Call && (S.Call->getFunctionType() != S.Type ||
                  S.Call->getCallingConv() != S.Convention))
     return Verdict::CallMismatch;
@@ -46,7 +49,7 @@ Verdict Rules::judge(const Site &S, HeapFunction &Found) const {
       return Verdict::Conditional;
   }
 
-  bool Hosted = Found.isHosted();
+  bool Hosted = isHosted(*Facts, S.Symbol);
   CallerOptOuts Caller(S);
   if (Hosted && (Caller.All || InUse.isFreestanding()))
     return Verdict::Freestanding;
@@ -63,7 +66,7 @@ bool Rules::describe(const Site &S, HeapFunction &Found) const {
   if (!S.Listed.hasEntries()) {
     Found.CallAttributes = S.CallAttributes;
     Found.CalleeAttributes = S.calleePromises();
-    return S.Type && EntryView(Found).findFlaw(*S.Type).empty();
+    return S.Type != nullptr;
   }
   const SymbolTable::Row *Row = Table.find(
       S.Symbol, S.Listed, [&](const Entry &E) { return fits(E, S); });

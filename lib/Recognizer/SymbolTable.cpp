@@ -17,9 +17,10 @@ static size_t countSymbols(const Selection &InUse) {
 }
 
 unsigned SymbolTable::NameHash::getHashValue(StringRef Name) {
-  uint64_t Hash = NameFilter::hashEnds(Name);
-  for (size_t At = 4; At + 4 < Name.size(); At += 4)
-    Hash = NameFilter::mix(Hash + support::endian::read32le(Name.data() + At));
+  uint64_t Hash = NameFilter::hashStart(Name);
+  for (size_t End = Name.size(); End > 4; End -= 4)
+    Hash = NameFilter::mix(Hash +
+                           support::endian::read32le(Name.data() + End - 4));
   return Hash >> 32;
 }
 
@@ -34,7 +35,6 @@ SymbolTable::SymbolTable(const Selection &InUse, unsigned SizeBits)
   // Rows point to each other, so the vector must never grow.
   Literals.reserve(countSymbols(InUse));
   Index.reserve(Literals.capacity());
-  Filter.addPattern("\1*");
 
   // A target's `disable` says only that its own libraries lack the symbol.
   SmallVector<StringRef, 32> Lacking;
@@ -56,8 +56,8 @@ SymbolTable::SymbolTable(const Selection &InUse, unsigned SizeBits)
       for (StringRef Symbol : E.Symbols) {
         if (Implied && is_contained(Lacking, Symbol))
           continue;
-        const Row *&Latest = Index[Symbol].Literal;
-        Latest = &Literals.emplace_back(Row{Symbol, &E, Latest});
+        Listing &Slot = Index[Symbol];
+        Slot.Literal = &Literals.emplace_back(Row{Symbol, &E, Slot.Literal});
         Filter.add(Symbol);
       }
       for (StringRef Pattern : E.Patterns) {

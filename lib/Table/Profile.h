@@ -88,8 +88,9 @@ struct Profile {
 
 /// Returns true if \p Name fits \p Pattern, which holds exactly one `*`.
 inline bool fitsPattern(llvm::StringRef Name, llvm::StringRef Pattern) {
-  auto [Prefix, Suffix] = Pattern.split('*');
-  return Name.consume_front(Prefix) && Name.consume_back(Suffix);
+  size_t Star = Pattern.find('*');
+  return Name.consume_back(Pattern.drop_front(Star + 1)) &&
+         Name.consume_front(Pattern.take_front(Star));
 }
 
 } // namespace allocfn::detail

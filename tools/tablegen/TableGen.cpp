@@ -31,6 +31,14 @@ public:
            "#include \"Config/Shipped.h\"\n"
            "namespace allocfn::detail {\n"
            "using llvm::StringRef;\n";
+    for (const auto &Library : Libraries) {
+      for (const Entry &E : Library.second->Entries) {
+        if (E.Hosted.value_or(false)) {
+          HostedSymbols.insert(E.Symbols.begin(), E.Symbols.end());
+          HostedFamilies.insert(E.Families.front());
+        }
+      }
+    }
     std::string TargetTable = profiles(Targets);
     std::string LibraryTable = profiles(Libraries);
     std::string Tables =
@@ -107,12 +115,27 @@ private:
   std::string spell(const Prototype &P) {
     return braces(P.Result, P.Parameters, P.ReturnsStruct, P.Variadic);
   }
+
+  /// Settles now what a query would search for, where the symbols agree.
+  std::optional<bool> hosted(const Entry &E) const {
+    if (E.Hosted)
+      return E.Hosted;
+    size_t Count = count_if(HostedSymbols, [&](StringRef Name) {
+      return is_contained(E.Symbols, Name) ||
+             any_of(E.Patterns,
+                    [&](StringRef P) { return fitsPattern(Name, P); });
+    });
+    if (Count == 0 || (Count == E.Symbols.size() && E.Patterns.empty()))
+      return Count > 0;
+    return std::nullopt;
+  }
+
   std::string spell(const Entry &E) {
     return braces(Source, E.Declaration, E.Symbols, E.Patterns, E.Applies,
                   E.Type, cast("Kind", E.What), E.Families, E.Size, E.Alignment,
                   cast("Contents", E.Holds), E.ZeroedIf, E.OnlyIf, E.Result,
                   E.Releases, E.Pool, cast("OnFailure", E.Failure),
-                  cast("Lifetime", E.Lives), E.Hosted, E.ReleasesOnFailure,
+                  cast("Lifetime", E.Lives), hosted(E), E.ReleasesOnFailure,
                   E.Local, E.Removable);
   }
 
@@ -124,8 +147,6 @@ private:
         Symbols.emplace(Symbol, Address);
       for (StringRef Pattern : E.Patterns)
         Patterns.emplace(Pattern, Address);
-      if (E.Hosted.value_or(false))
-        HostedFamilies.insert(E.Families.front());
     }
     return Array;
   }
@@ -154,6 +175,7 @@ private:
   std::map<std::string, std::string> Arrays;
   SymbolIndex Symbols;
   SymbolIndex Patterns;
+  std::set<StringRef> HostedSymbols;
   std::set<StringRef> HostedFamilies;
 };
 
