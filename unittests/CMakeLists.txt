@@ -17,7 +17,6 @@ function(allocfn_test name)
   add_executable(${name} ${ARGN})
   allocfn_internal(${name})
   target_link_libraries(${name} PRIVATE allocfn-test-support)
-  add_dependencies(${name} allocfn-tool)
   # Optimizing GoogleTest's macros takes far longer than it saves.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
@@ -38,7 +37,7 @@ allocfn_test(allocfn-tests
   Tool/CommandLineTest.cpp
   Transforms/AnnotateTest.cpp
   Transforms/EmitTest.cpp)
-add_dependencies(allocfn-tests leak-trace)
+add_dependencies(allocfn-tests allocfn-tool leak-trace)
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 15)
   target_sources(allocfn-tests PRIVATE Recognizer/AttributesTest.cpp)
 endif()

@@ -27,8 +27,7 @@ class Tracer {
 public:
   explicit Tracer(const HeapCall &Heap) : Heap(Heap), B(&Heap.call()) {}
 
-  /// What an allocator does inside is its own business, and its callers report
-  /// its blocks. But a free may take other blocks with it.
+  /// The runtime needs to know which calls are made by an allocator itself.
   void run(bool InsideAllocator) {
     // A counted free only may release.
     if (Heap.family().empty() || Heap.lifetime() == Lifetime::Counted)
@@ -51,12 +50,13 @@ public:
               : B.getTrue();
       report("leaktrace_release",
              {B.CreateSelect(Gone, address(Old), B.getInt64(0)),
-              B.getInt64(!InsideAllocator)});
+              B.getInt64(InsideAllocator)});
     }
-    if (New && !InsideAllocator)
+    if (New)
       report("leaktrace_allocate",
              {address(New), Size, pool(),
-              B.getInt64(Heap.lifetime() == Lifetime::Manual)});
+              B.getInt64(Heap.lifetime() == Lifetime::Manual),
+              B.getInt64(InsideAllocator)});
   }
 
 private:

@@ -36,6 +36,7 @@ struct Block {
   uint64_t Size;
   uint64_t Pool;
   bool MustBeFreed;
+  bool MadeByAllocator;
 };
 
 std::mutex Lock;
@@ -89,20 +90,30 @@ __attribute__((destructor(101))) void printLeaks() {
 extern "C" void leaktrace_allocate(const char *File, uint64_t Line,
                                    const char *Symbol, const char *Family,
                                    uint64_t Address, uint64_t Size,
-                                   uint64_t Pool, uint64_t MustBeFreed) {
+                                   uint64_t Pool, uint64_t MustBeFreed,
+                                   uint64_t InsideAllocator) {
   if (Address == 0)
     return;
   std::lock_guard<std::mutex> Guard(Lock);
+  // An allocator has handed on a block that it made, or a part of one: from now
+  // on its caller answers for that.
+  if (auto Next = live().upper_bound(Address); Next != live().begin()) {
+    const auto &[Start, Whole] = *--Next;
+    if (Whole.MadeByAllocator &&
+        (Start == Address ||
+         (Whole.Size != UnknownSize && Address - Start < Whole.Size)))
+      live().erase(Next);
+  }
   // If its family has a block there, code that is not traced has freed that.
   for (auto [Old, End] = live().equal_range(Address); Old != End;)
     Old = accepts(Family, Old->second.Family) ? live().erase(Old) : ++Old;
-  live().emplace(
-      Address, Block{File, Line, Symbol, Family, Size, Pool, MustBeFreed != 0});
+  live().emplace(Address, Block{File, Line, Symbol, Family, Size, Pool,
+                                MustBeFreed != 0, InsideAllocator != 0});
 }
 
 extern "C" void leaktrace_release(const char *File, uint64_t Line,
                                   const char *Symbol, const char *Families,
-                                  uint64_t Address, uint64_t CheckFamily) {
+                                  uint64_t Address, uint64_t InsideAllocator) {
   std::lock_guard<std::mutex> Guard(Lock);
   auto [First, End] = live().equal_range(Address);
   if (First == End)
@@ -111,7 +122,8 @@ extern "C" void leaktrace_release(const char *File, uint64_t Line,
     return accepts(Families, Entry.second.Family);
   });
   if (Found == End) {
-    if (!CheckFamily)
+    // A custom free may well pass its block on to another family.
+    if (InsideAllocator)
       return;
     const Block &B = (--Found)->second;
     fprintf(stderr,

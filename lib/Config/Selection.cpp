@@ -29,15 +29,37 @@ static bool fitsSystem(Names Wanted, StringRef Canonical, StringRef Written) {
   return fitsComponent(Wanted, Foreign ? Written : Canonical, Written);
 }
 
+/// Each of these knows LLVM's other names for a component, such as `amd64`.
+static bool isAliasOfArch(StringRef Name, const Triple &Target) {
+  Triple Named(Name);
+  Triple::ArchType Arch = Named.getArch() == Triple::UnknownArch
+                              ? Triple::getArchTypeForLLVMName(Name)
+                              : Named.getArch();
+  return Arch != Triple::UnknownArch && Arch == Target.getArch() &&
+         Named.getSubArch() == Triple::NoSubArch;
+}
+
+static bool isAliasOfOS(StringRef Name, const Triple &Target) {
+  return Target.getOS() != Triple::UnknownOS &&
+         Triple("", "", Name).getOS() == Target.getOS();
+}
+
 bool Selection::fits(const When &W) const {
   if (W.Arch.empty() && W.Vendor.empty() && W.OS.empty() && W.Env.empty())
     return true;
-  return fitsComponent(W.Arch, Triple::getArchTypeName(Target.getArch()),
-                       Target.getArchName()) &&
+  auto AnyAlias = [&](Names Wanted, auto IsAlias) {
+    return any_of(Wanted, [&](StringRef Name) {
+      return Name.back() != '*' && IsAlias(Name, Target);
+    });
+  };
+  return (fitsComponent(W.Arch, Triple::getArchTypeName(Target.getArch()),
+                        Target.getArchName()) ||
+          AnyAlias(W.Arch, isAliasOfArch)) &&
          fitsComponent(W.Vendor, Triple::getVendorTypeName(Target.getVendor()),
                        Target.getVendorName()) &&
-         fitsSystem(W.OS, Triple::getOSTypeName(Target.getOS()),
-                    Target.getOSName()) &&
+         (fitsSystem(W.OS, Triple::getOSTypeName(Target.getOS()),
+                     Target.getOSName()) ||
+          AnyAlias(W.OS, isAliasOfOS)) &&
          fitsSystem(W.Env,
                     Triple::getEnvironmentTypeName(Target.getEnvironment()),
                     Target.getEnvironmentName());

@@ -135,7 +135,7 @@ static bool atMacroArguments(Lexer Ahead) {
 }
 
 Declaration parseDeclaration(StringRef Text, TypeScope &Types) {
-  Lexer Tokens(Text);
+  Lexer Tokens(Text, Lexer::Of::Declaration);
   Declaration D;
   parseResult(Tokens, Types, D);
   D.Name = parseName(Tokens);

@@ -49,11 +49,14 @@ public:
       return;
     readSymbols();
     readExpressions();
-    // The checks below would only echo an error above.
-    if (!What || Map.diagnostics().count() != Before)
+    if (!What)
       return;
     E.What = *What;
+    // The other checks would only echo an error above.
+    bool Clean = Map.diagnostics().count() == Before;
     checkKeysFitKind();
+    if (!Clean)
+      return;
     if (allocates())
       settleResult();
     if (E.What == Kind::Free || E.What == Kind::Realloc)
@@ -131,7 +134,7 @@ private:
     if (!Text)
       return std::nullopt;
     try {
-      Lexer Tokens(*Text);
+      Lexer Tokens(*Text, Lexer::Of::Expression);
       auto Value = Parse(Tokens, D);
       Tokens.expectEnd();
       return Value;
@@ -177,9 +180,19 @@ private:
     if (allocates() && E.Families.size() > 1)
       Map.error("family", "a block has one 'family'; only a free may list "
                           "several");
-    if (E.What == Kind::FreeAll && !E.Pool && !D.Parameters.empty())
+    if (E.What == Kind::FreeAll && !Map.has("pool") && !D.Parameters.empty())
       Map.error("kind", "a free-all needs 'pool': the parameter whose blocks "
                         "it releases");
+  }
+
+  /// A parameter that points to a typedef may be an out-parameter too.
+  bool mayBeStatus(CType Result) const {
+    bool PlainInt = Result.Signed && (Result.Is == CType::Base::Int ||
+                                      Result.Is == CType::Base::Fixed);
+    return Result.isInteger() &&
+           (D.HasOutParameter || (PlainInt && any_of(D.Parameters, [](CType T) {
+                                    return T.isPointer();
+                                  })));
   }
 
   void settleResult() {
@@ -199,7 +212,7 @@ private:
       Map.error(Key, "what " + D.Name +
                          " returns is no address; 'result' must name the "
                          "field or parameter that gets the new pointer");
-    else if (!Map.has("result") && Type.isInteger() && D.HasOutParameter)
+    else if (!Map.has("result") && mayBeStatus(Type))
       Map.error(Key, "the integer that " + D.Name +
                          " returns may be a status or an address; say with "
                          "'result' where the new pointer goes");

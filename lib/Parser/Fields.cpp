@@ -150,9 +150,11 @@ SmallVector<Item, 2> Fields::names(StringRef Key) const {
                   inQuotes(Name.Text) +
                       " holds a control character or is not UTF-8; a linker "
                       "symbol is written \"\\x01name\"");
-    else if (&Name == Value && Visible.find_first_of(", ") != StringRef::npos)
-      Diags.error(Name.At, inQuotes(Name.Text) + " would be read as one name; "
-                                                 "put a list in [...]");
+    else if ((&Name == Value || !Name.Quoted) &&
+             Visible.find_first_of(", ") != StringRef::npos)
+      Diags.error(Name.At, inQuotes(Name.Text) +
+                               " would be read as one name; write a list as "
+                               "[a, b], and quote an element that is one name");
     else
       Items.push_back({Name.Text, Name.At});
   }

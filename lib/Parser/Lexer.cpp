@@ -35,7 +35,7 @@ static size_t tokenLength(StringRef Text) {
   return 1;
 }
 
-Lexer::Lexer(StringRef Text) : Rest(Text) {
+Lexer::Lexer(StringRef Text, Of What) : What(What), Rest(Text) {
   if (Text.size() > limits::TextBytes)
     fail("the value is too long: the limit is " + Twine(limits::TextBytes) +
          " bytes");
@@ -45,7 +45,7 @@ Lexer::Lexer(StringRef Text) : Rest(Text) {
 void Lexer::skipSpace() {
   while (true) {
     Rest = Rest.ltrim();
-    if (Rest.consume_front("//")) {
+    if (What == Of::Declaration && Rest.consume_front("//")) {
       Rest = Rest.split('\n').second;
     } else if (Rest.consume_front("/*")) {
       if (!Rest.contains("*/"))

@@ -21,7 +21,9 @@ bool isIdentifier(llvm::StringRef Token);
 
 class Lexer {
 public:
-  explicit Lexer(llvm::StringRef Text);
+  /// In an expression, `//` is more likely a division than a comment.
+  enum class Of : uint8_t { Declaration, Expression };
+  Lexer(llvm::StringRef Text, Of What);
 
   /// Returns the current token, which is empty at the end.
   llvm::StringRef peek() const { return Token; }
@@ -40,6 +42,7 @@ public:
 private:
   void skipSpace();
 
+  Of What;
   llvm::StringRef Token;
   llvm::StringRef Rest;
 };

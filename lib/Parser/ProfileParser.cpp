@@ -129,7 +129,13 @@ static void readFile(const Fields &File, Names Libraries, Profile &P,
     if (!is_contained(Libraries, Name))
       File.diagnostics().error(At, unknownLibraryMessage(Name, Libraries));
   P.Use = Memory.saveNames(Use);
-  P.Disable = Memory.saveNames(File.names("disable"));
+  SmallVector<Item, 2> Disable = File.names("disable");
+  for (const auto &[Name, At] : Disable)
+    if (Name.count('*') == 1 && Name.front() != '*')
+      File.diagnostics().error(At, "'disable' takes whole symbols, and " +
+                                       inQuotes(Name) +
+                                       " looks like a pattern");
+  P.Disable = Memory.saveNames(Disable);
   P.Freestanding = File.boolean("freestanding").value_or(false);
   P.Target = readTargetFacts(File);
   P.Entries = readEntries(File, P.Name, Memory);

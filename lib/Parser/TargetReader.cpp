@@ -24,13 +24,18 @@ static StringRef correction(StringRef Key, StringRef Name) {
   SmallVector<StringRef, 0> Known;
   if (Key == "arch" && Triple(Name).getArch() == Triple::UnknownArch)
     Known = namesUpTo(Triple::LastArchType, Triple::getArchTypeName);
+  else if (Key == "vendor")
+    Known = namesUpTo(Triple::LastVendorType, Triple::getVendorTypeName);
   else if (Key == "os")
     Known = namesUpTo(Triple::LastOSType, Triple::getOSTypeName);
   else if (Key == "env")
     Known =
         namesUpTo(Triple::LastEnvironmentType, Triple::getEnvironmentTypeName);
-  // Triples may spell these two otherwise than LLVM prints them.
-  if (is_contained(Known, Name) || Name == "macos" || Name == "win32")
+  // Triple::normalize turns this into windows-gnu.
+  if (Key == "os" && Name == "mingw32")
+    return "windows";
+  // LLVM reads `macos`, and prints `macosx`.
+  if (is_contained(Known, Name) || Name == "macos")
     return "";
   std::string Lower = Name.lower();
   for (StringRef Right : Known)

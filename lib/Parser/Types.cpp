@@ -146,12 +146,12 @@ WrittenType TypeScope::resolve(StringRef Name) {
     fail("types are nested too deeply: the limit is " + Twine(limits::Depth));
   SaveAndRestore<bool> Busy(Found.Resolving, true);
   SaveAndRestore<unsigned> Deeper(Depth, Depth + 1);
-  Lexer Tokens(Found.Text);
+  Lexer Tokens(Found.Text, Lexer::Of::Declaration);
   WrittenType Type = parse(Tokens);
   if (Tokens.peek() == "(" && Tokens.peekSecond() == "*") {
     Tokens.skipGroup("(", ")");
     Tokens.skipGroup("(", ")");
-    Type = WrittenType().pointer();
+    Type = {CType{Base::AnyPointer}, Name};
   }
   Tokens.expectEnd();
   Found.Type = Type;
@@ -172,11 +172,13 @@ WrittenType TypeScope::parseBase(Lexer &Tokens) {
     Name = Tokens.take();
   } while (Tokens.accept("::"));
 
-  if (IsEnum)
+  // `types` may give an enum's width, as with -fshort-enums.
+  auto Defined = Definitions.find(Name);
+  if (IsEnum && (Defined == Definitions.end() || Defined->second.Resolving))
     return {CType{Base::Int, true}, Name};
   if (IsRecord)
     return {std::nullopt, Name};
-  if (Definitions.count(Name))
+  if (Defined != Definitions.end())
     return resolve(Name);
   if (std::optional<CType> Builtin = builtinType(Name))
     return {Builtin, Name, Builtin->Is == Base::Void};

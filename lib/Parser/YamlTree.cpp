@@ -96,6 +96,7 @@ private:
         Open.empty() ? Root.emplace() : Open.back()->Children.emplace_back();
     Node.Is = Is;
     Node.At = At;
+    Node.Quoted = Tag == "!";
     return Node;
   }
 
@@ -157,14 +158,16 @@ constexpr const char *UnclosedQuote = "a quote is opened and never closed";
 std::string describe(const YAML::Exception &Fault, StringRef Text) {
   if (Fault.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
     return UnclosedQuote;
+  bool HasNoBreakSpace = Text.contains("\xC2\xA0");
   for (int Line = 0; Line < Fault.mark.line; ++Line)
     Text = Text.split('\n').second;
   StringRef Line = Text.split('\n').first;
   std::string Message = "invalid YAML: " + printable(Fault.msg);
   if (Line.drop_back(Line.ltrim().size()).contains('\t'))
     return Message + "; indent with spaces, not tabs";
-  if (Line.contains("\xC2\xA0"))
-    return Message + "; the line holds a no-break space";
+  if (HasNoBreakSpace)
+    return Message +
+           "; the file holds a no-break space, which is no space to YAML";
   if (StringRef(Fault.msg).contains("anchor"))
     return Message + "; aliases are not supported, and a value that starts "
                      "with '*' needs quotes";

@@ -15,6 +15,7 @@ struct YamlNode {
   Shape Is = Shape::Null;
   /// Written within `{}` or `[]`, where a comma ends a value.
   bool Flow = false;
+  bool Quoted = false;
   Position At;
   std::string Text;
   /// A list's elements, or a map's keys and values in turn.

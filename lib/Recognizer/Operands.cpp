@@ -126,6 +126,9 @@ std::optional<bool> evaluate(const Condition &Test, const CallBase &Call) {
   const Value *Operand = Call.getArgOperand(Test.Parameter);
   if (const auto *Number = dyn_cast<ConstantInt>(Operand)) {
     const APInt &Bits = Number->getValue();
+    // A mask with bits that the operand lacks was meant for something else.
+    if (Test.Mask && !isUIntN(Bits.getBitWidth(), *Test.Mask))
+      return std::nullopt;
     bool IsZero =
         Test.Mask ? (Bits.getRawData()[0] & *Test.Mask) == 0 : Bits.isZero();
     return IsZero == Test.IfZero;

@@ -151,12 +151,34 @@ void annotateFree(const HeapCall &Heap, const Families &All) {
   Call.setIsNoInline();
 }
 
+/// At link time a free that is defined here may meet blocks that other modules
+/// have annotated, through calls that nobody could: those in this module, and
+/// those through a pointer. Returns true if it has changed anything.
+bool keepReleasesOutOfLine(Module &M, const Recognizer &R) {
+  // clang sets these when it compiles for link-time optimization.
+  if (!M.getModuleFlag("EnableSplitLTOUnit") && !M.getModuleFlag("ThinLTO"))
+    return false;
+  bool Changed = false;
+  for (Function &F : M) {
+    if (F.isDeclaration() || F.hasFnAttribute(Attribute::NoInline) ||
+        F.hasFnAttribute(Attribute::AlwaysInline))
+      continue;
+    std::optional<HeapFunction> Found = R.identifyFunction(F);
+    if (Found && Found->releasedPlace() && !Found->isHosted() &&
+        !Found->isLocal() && !Found->declaration().empty()) {
+      F.addFnAttr(Attribute::NoInline);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 } // namespace
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &AM) {
   const Recognizer &R = AM.getResult<RecognizerAnalysis>(M);
   Families All(M, R);
-  bool Changed = false;
+  bool Changed = keepReleasesOutOfLine(M, R);
   for (const HeapCall &Heap : R.directCalls(M)) {
     AttributeList Before = Heap.call().getAttributes();
     // A call without a declaration in any table has its attributes already.

@@ -148,8 +148,20 @@ private:
                        llvm::toString(std::move(Fault)));
     };
     Expected<std::vector<BitcodeModule>> Parts = getBitcodeModuleList(Bitcode);
-    if (!Parts)
-      return Explain(Parts.takeError());
+    if (!Parts) {
+      // A linker joins the embedded bitcode of its inputs end to end.
+      constexpr StringRef Start("BC\xC0\xDE\x35\x14\0\0", 8);
+      StringRef Rest = Bitcode.getBuffer();
+      if (Rest.find(Start, 1) == StringRef::npos)
+        return Explain(Parts.takeError());
+      consumeError(Parts.takeError());
+      for (StringRef Name = Bitcode.getBufferIdentifier(); !Rest.empty();) {
+        StringRef First = Rest.take_front(Rest.find(Start, 1));
+        report(Name, readBitcode({First, Name}));
+        Rest = Rest.drop_front(First.size());
+      }
+      return Error::success();
+    }
     if (Parts->empty())
       return Explain(makeError("it holds no module"));
     for (BitcodeModule &Part : *Parts) {

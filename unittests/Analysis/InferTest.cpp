@@ -175,12 +175,25 @@ TEST(Infer, StaticsOfOneNameMustAgree) {
   for (const std::string &Other :
        {Malloc + wrapper("get", "malloc", "internal", "8"),
         "declare i8* @other(i64)\n" + wrapper("get", "other", "internal"),
-        "declare i8* @get(i64)\n" + wrapper("user", "get")}) {
+        "declare i8* @get(i64)\n" + wrapper("user", "get"),
+        "declare i8* @jump(i64) returns_twice\n" +
+            wrapper("get", "jump", "internal")}) {
     InferredProfile Found = infer({Static, Other});
     EXPECT_EQ(countEntries(Found), 0U) << Other;
     ASSERT_EQ(Found.Warnings.size(), 1U);
     EXPECT_TRUE(contains(Found.Warnings[0], "'get' is left out"));
   }
+}
+
+TEST(Infer, TrustsNoBodyThatTheLinkerMayReplace) {
+  for (const char *Linkage : {"weak", "linkonce", "available_externally"})
+    EXPECT_EQ(countEntries(infer({Malloc + wrapper("get", "malloc", Linkage) +
+                                  wrapper("user", "get")})),
+              0U)
+        << Linkage;
+  EXPECT_EQ(
+      countEntries(infer({Malloc + wrapper("get", "malloc", "linkonce_odr")})),
+      1U);
 }
 
 TEST(Infer, AStaticThatTheOptimizerHasRewrittenIsCommentedOut) {

@@ -6,3 +6,4 @@ allocfn_test(allocfn-front-end-tests
   SchemaTest.cpp
   TargetTest.cpp)
 target_link_libraries(allocfn-front-end-tests PRIVATE ${ALLOCFN_YAML})
+add_dependencies(allocfn-front-end-tests allocfn-tool)

@@ -145,6 +145,19 @@ void *grows_with_header(void *p, size_t n) {
   return q + 1;
 }
 
+// infer: free family=malloc+8 releases=p
+void frees_by_integer_arithmetic(void *p) { free((void *)((size_t)p - 8)); }
+
+// infer: alloc family=malloc size=64
+void *null_for_another_size(size_t n) {
+  if (!n)
+    return NULL;
+  void *p = realloc(dies_in_a_helper(n), 64);
+  if (!p)
+    abort();
+  return p;
+}
+
 // infer: free family=malloc releases=l
 void frees_a_list(struct list *l) {
   while (l) {

@@ -22,7 +22,11 @@ void drop_slot(void **slot) { free(slot ? *slot : NULL); }
 struct slice as_field(size_t size) { return (struct slice){size, malloc(size)}; }
 void *marked(size_t size, long error) { return error ? (void *)error : malloc(size); }
 char *copy(const char *text) { return text ? strdup(text) : NULL; }
-void *from_pool(int pool) { return malloc(pool); }
+void *from_pool(int pool) {
+  void **header = malloc(32);
+  *header = pool == 1 ? malloc(7) : NULL; // leak: 1 block, 7 bytes
+  return header + 2;
+}
 void reset(int pool) { (void)pool; }
 void *collected(size_t size) { return malloc(size); }
 

@@ -61,9 +61,9 @@ TEST(Parser, ReadsDeclarationsAsHeadersWriteThem) {
 TEST(Parser, TypesMayReferToEachOtherInAnyOrder) {
   EXPECT_EQ(prototypeOf("format: 1\ntypes: {text: gchar *, gchar: char, fn: "
                         "void (*)(int), id: uint16_t}\n" +
-                        entry("{id, text} f(const text, fn, id *)",
+                        entry("{id, text} f(const text, fn, id *, enum id)",
                               "kind: alloc; result: return.1")),
-            "{ u16, * } (*, T*, T*)");
+            "{ u16, * } (*, ptr, T*, u16)");
 }
 
 TEST(Parser, NamesTheMacroInADeclaration) {
@@ -119,7 +119,10 @@ TEST(Parser, RefusesEntriesThatContradictThemselves) {
       {Get, "kind: alloc; symbols: []", "at least one"},
       {Get, "kind: alloc; symbols: [a, a]", "twice"},
       {Get, "kind: alloc; symbols: [\"\\01_a\"]", "control character"},
-      {Get, "kind: alloc; symbols: a, b", "[...]"},
+      {Get, "kind: alloc; symbols: a, b", "one name"},
+      {Get, "kind: alloc; symbols: [a b]", "one name"},
+      {Get, "kind: alloc; size: n // 8", "found '/'"},
+      {"int get(handle *out)", "kind: alloc", "status"},
       {Get, "kind: alloc; symbol-patterns: [\"*a\"]", "prefix"},
       {Get, "kind: alloc; symbol-patterns: [a*b*]", "exactly one"},
       {Get, "kind: alloc; lifetime: counted; removable: true", "counted"},
@@ -155,7 +158,9 @@ TEST(Parser, RefusesWhatYamlWouldSilentlyDropOrMisread) {
       {"functions:\n\t- kind: free", "tabs"},
       {"functions:\n  kind: free", "must be a list"},
       {"description: 'open\n", "quote"},
-      {"disable: malloc, free", "[...]"},
+      {"disable: malloc, free", "one name"},
+      {"disable: [pool_*]", "pattern"},
+      {"when: {vendor: Apple}", "'apple'"},
       {"target: {int: 016}", "number"},
       {"target: {address-space: all}", "or any"},
       {"when: {os: Linux}", "'linux'"},

@@ -87,6 +87,17 @@ TEST(Scan, FindsBitcodeInObjectsAndArchivesAndGivesSourceLocations) {
   EXPECT_EQ(Files, "lto.o embedded.o all.a(lto.o) all.a(embedded.o) ");
 }
 
+TEST(Scan, ReadsEachModuleThatALinkerHasJoined) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("a.c", SourceInC);
+  EXPECT_TRUE(
+      contains(Here.output("clang -c a.c -fembed-bitcode\n"
+                           "clang -c a.c -fembed-bitcode -Dget=b -o b.o\n"
+                           "ld -r a.o b.o -o both.o; allocfn scan both.o"),
+               "2 recognized"));
+}
+
 TEST(Scan, NamesEachUnreadableFileAndItsCauseAndGoesOn) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;

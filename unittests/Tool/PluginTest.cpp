@@ -109,35 +109,36 @@ TEST(Plugin, AFreeThatReadsItsHeaderSurvivesInliningAndLinkTimeOptimization) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;
   Here.write("arena.c", R"(
-static _Alignas(16) unsigned long Heap[64];
-unsigned long Used, Freed;
+unsigned long Heap[64], Used, Freed;
 __attribute__((noinline)) void *arena_alloc(unsigned long n) {
   Used += 8;
   Heap[Used - 1] = n;
   return Heap + Used;
 }
 void arena_free(void *p) { Freed += ((unsigned long *)p)[-1]; }
+void drop(void *p) { arena_free(p); }
 )");
   Here.write("main.c", R"(
-void *arena_alloc(unsigned long), arena_free(void *);
+void *arena_alloc(unsigned long), arena_free(void *), drop(void *);
 extern unsigned long Freed;
 void *volatile Sink;
 int main(void) {
   void *p = arena_alloc(24);
   Sink = p;
-  arena_free(p);
+  FREE(p);
   return Freed != 24;
 })");
-  EXPECT_EQ(Here.run(WithArena + "cat arena.c main.c >one.c\n" + Clang +
-                     "-O2 -c one.c; clang one.o -o one; ./one")
-                .Status,
-            0);
-  EXPECT_EQ(Here.run(WithArena + Clang +
-                     "-O2 -c -emit-llvm arena.c main.c\n"
-                     "llvm-link arena.bc main.bc -o all.bc\n"
-                     "clang -O2 all.bc -o all; ./all")
-                .Status,
-            0);
+  auto Status = [&](const std::string &Flags, const std::string &Files) {
+    return Here
+        .run(WithArena + "cat arena.c main.c >one.c; rm -f ./*.bc\n" + Clang +
+             "-O2 -c -emit-llvm " + Flags + " " + Files +
+             "\nllvm-link ./*.bc -o all; clang -O2 -x ir all -o program; "
+             "./program")
+        .Status;
+  };
+  EXPECT_EQ(Status("-DFREE=arena_free", "one.c"), 0);
+  EXPECT_EQ(Status("-DFREE=arena_free", "arena.c main.c"), 0);
+  EXPECT_EQ(Status("-DFREE=drop -flto", "arena.c main.c"), 0);
 }
 
 } // namespace

@@ -82,9 +82,7 @@ Access accessOf(const Use &U, const Flow &Body) {
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     accessByCall(*Call, U, Body, A);
   } else if (isa<LoadInst>(I)) {
-    A.Dereferences = true;
-    A.Reads = !I.getType()->isIntegerTy() ||
-              I.getType()->getIntegerBitWidth() >= Body.Of.SizeBits;
+    A.Dereferences = A.Reads = true;
   } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     A.Dereferences = A.Writes =
         U.getOperandNo() == StoreInst::getPointerOperandIndex();

@@ -52,6 +52,16 @@ std::optional<Origin> Flow::derive(const Instruction &I) const {
       return originOf(Cast->getOperand(0));
   } else if (isa<FreezeInst>(I)) {
     return originOf(I.getOperand(0));
+  } else if (I.getOpcode() == Instruction::Add ||
+             I.getOpcode() == Instruction::Sub) {
+    // Arithmetic on an address that has been cast to an integer.
+    const auto *Bytes = dyn_cast<ConstantInt>(I.getOperand(1));
+    if (Bytes && Bytes->getValue().isSignedIntN(32)) {
+      Origin From = originOf(I.getOperand(0));
+      int64_t Sign = I.getOpcode() == Instruction::Add ? 1 : -1;
+      return Origin{From.Base,
+                    addOffsets(From.Offset, Sign * Bytes->getSExtValue())};
+    }
   } else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
     Origin From = originOf(GEP->getPointerOperand());
     APInt Bytes(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);

@@ -89,7 +89,9 @@ void Program::identifyCalls(const Module &M, const Recognizer &R) {
 /// Returns the function whose body a call of \p Global will run, if that is in
 /// the same module.
 static const Function *bodyOf(const GlobalValue *Global) {
-  while (Global && !Global->isInterposable()) {
+  // The definition that is linked need not be like an `extern inline` one.
+  while (Global && !Global->isInterposable() &&
+         !Global->hasAvailableExternallyLinkage()) {
     const auto *Alias = dyn_cast<GlobalAlias>(Global);
     if (!Alias)
       return Global->isDeclaration() ? nullptr : dyn_cast<Function>(Global);
@@ -112,8 +114,12 @@ void Program::addDefinitions(const Module &M, const Recognizer &R) {
         Definition{&F, R.sizeBits(), !Free, std::nullopt, std::nullopt});
   }
   for (const GlobalValue &Global : M.global_values()) {
-    if (Global.hasLocalLinkage())
+    if (Global.hasLocalLinkage()) {
+      if (Global.getValueType()->isFunctionTy() &&
+          !ByFunction.count(dyn_cast<Function>(&Global)))
+        OpaqueStatics.insert(Global.getName());
       continue;
+    }
     ExternalNames.insert(Global.getName());
     Definition *Body = ByFunction.lookup(bodyOf(&Global));
     if (!Body)
@@ -142,7 +148,10 @@ void Program::learnLibrary(Module &M) {
 }
 
 bool Program::isOpaqueSymbol(StringRef Name) const {
-  return ExternalNames.contains(Name) && !ByExternalName.count(Name);
+  const Definition *External = ByExternalName.lookup(Name);
+  return OpaqueStatics.contains(Name) ||
+         (ExternalNames.contains(Name) && !ByExternalName.count(Name)) ||
+         (External && External->F->getName() != Name);
 }
 
 /// Types from two contexts are never the same object.
@@ -163,7 +172,7 @@ Definition *Program::calleeOf(const CallBase &Call) const {
       dyn_cast<GlobalValue>(Call.getCalledOperand()->stripPointerCasts());
   if (!Called)
     return nullptr;
-  Definition *Found = Called->isDeclaration()
+  Definition *Found = Called->isDeclarationForLinker()
                           ? ByExternalName.lookup(Called->getName())
                           : ByFunction.lookup(bodyOf(Called));
   if (!Found || Found->F->getCallingConv() != Call.getCallingConv() ||

@@ -34,7 +34,8 @@ public:
   std::deque<Definition> &definitions() { return Definitions; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
-  /// Returns true if \p Name is also an external symbol without a Definition.
+  /// Returns true if \p Name also stands for something that is no Definition
+  /// of that name.
   bool isOpaqueSymbol(llvm::StringRef Name) const;
 
   /// Each returns null where nothing is known.
@@ -61,6 +62,7 @@ private:
   /// Null for a name that has definitions which need not be equivalent.
   llvm::StringMap<Definition *> ByExternalName;
   llvm::StringSet<> ExternalNames;
+  llvm::StringSet<> OpaqueStatics;
   llvm::DenseMap<const llvm::CallBase *, Effect> Identified;
   llvm::DenseSet<const llvm::Function *> Library;
   llvm::DenseSet<const llvm::Function *> Strlen;

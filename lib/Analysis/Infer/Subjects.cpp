@@ -97,7 +97,7 @@ void Subjects::visit(const Value *Base, bool Returned) {
   auto Follow = [&](const Value *V) { Slice.insert(Body.originOf(V).Base); };
   if (const auto *Parameter = dyn_cast<Argument>(Base)) {
     if (!Parameter->hasPointeeInMemoryValueAttr())
-      Objects.push_back({Parameter, nullptr, {}});
+      Objects.push_back({Parameter, nullptr, {}, {}});
   } else if (const auto *Phi = dyn_cast<PHINode>(Base)) {
     for_each(Phi->incoming_values(), Follow);
   } else if (const auto *Select = dyn_cast<SelectInst>(Base)) {
@@ -121,7 +121,7 @@ void Subjects::visit(const Value *Base, bool Returned) {
 }
 
 void Subjects::addBlock(const CallBase &Call, const Effect &Does) {
-  Objects.push_back({&Call, &Does, restate(Does.Size, Call, Body)});
+  Objects.push_back({&Call, &Does, restate(Does.Size, Call, Body), {}});
   if (const Value *Released = releasedBy(Call, Does))
     Slice.insert(Body.originOf(Released).Base);
 
@@ -135,11 +135,18 @@ void Subjects::addBlock(const CallBase &Call, const Effect &Does) {
     for (const Step &S : Size)
       if (S.Operation == Op::UnsignedArgument ||
           S.Operation == Op::SignedArgument)
-        Factors.insert(ArgumentAt(S.Value));
+        Objects.back().Factors.push_back(ArgumentAt(S.Value));
   };
   AddFactors(Does.Size, [&](unsigned I) { return Call.getArgOperand(I); });
   AddFactors(Objects.back().Size,
              [&](unsigned I) { return Body.Of.F->getArg(I); });
+}
+
+bool Subjects::isFactorOfSize(const Value *V) const {
+  return any_of(Objects, [](const Object &O) { return O.Does; }) &&
+         all_of(Objects, [&](const Object &O) {
+           return !O.Does || is_contained(O.Factors, V);
+         });
 }
 
 std::optional<unsigned> Subjects::indexOf(const Value *Source) const {

@@ -23,6 +23,8 @@ public:
     /// Null for a parameter.
     const Effect *Does;
     Formula Size;
+    /// The size is 0 if one of these is.
+    llvm::SmallVector<const llvm::Value *, 4> Factors;
   };
   llvm::SmallVector<Object, 4> Objects;
 
@@ -38,10 +40,8 @@ public:
   /// result of an allocator such as posix_memalign, and plain stores.
   const llvm::Value *slotAt(const llvm::Value *Address) const;
 
-  /// Returns true if a size of 0 follows from \p V being 0.
-  bool isFactorOfSize(const llvm::Value *V) const {
-    return Factors.contains(V);
-  }
+  /// Returns true if every block has a size of 0 where \p V is 0.
+  bool isFactorOfSize(const llvm::Value *V) const;
 
 private:
   void findSlots();
@@ -55,7 +55,6 @@ private:
                  llvm::SmallVector<const llvm::Instruction *, 2>>
       Slots;
   llvm::SmallSetVector<const llvm::Value *, 16> Slice;
-  llvm::SmallPtrSet<const llvm::Value *, 4> Factors;
   bool Candidate = false;
 };
 

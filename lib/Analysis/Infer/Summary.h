@@ -55,7 +55,6 @@ struct ParameterUse {
   /// Keeps the pointer somewhere, or frees it.
   bool Lost = false;
   bool Returned = false;
-  /// Loads something from the block that is wide enough to be a pointer.
   bool Reads = false;
   bool Writes = false;
   /// Bit N: stores the pointer in the block that parameter N points into.
