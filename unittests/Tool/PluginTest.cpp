@@ -130,9 +130,12 @@ int main(void) {
 })");
   auto Status = [&](const std::string &Flags, const std::string &Files) {
     return Here
-        .run(WithArena + "cat arena.c main.c >one.c; rm -f ./*.bc\n" + Clang +
-             "-O2 -c -emit-llvm " + Flags + " " + Files +
-             "\nllvm-link ./*.bc -o all; clang -O2 -x ir all -o program; "
+        .run(WithArena +
+             "cat arena.c main.c >one.c; rm -f ./*.bc\n"
+             "for file in " +
+             Files + "; do " + Clang + "-O2 -c -emit-llvm " + Flags +
+             " $file -o $file.bc; done\n"
+             "llvm-link ./*.bc -o all; clang -O2 -x ir all -o program; "
              "./program")
         .Status;
   };
