@@ -124,8 +124,8 @@ extern unsigned long Freed;
 void *volatile Sink;
 int main(void) {
   void *p = arena_alloc(24);
-  Sink = p;
   FREE(p);
+  Sink = p;
   return Freed != 24;
 })");
   auto Status = [&](const std::string &Flags, const std::string &Files) {
