@@ -65,9 +65,9 @@ static std::optional<uint64_t> stringLength(const Value *V, uint64_t Bound) {
   if (!Data)
     return std::nullopt;
   StringRef Text = Data->getRawDataValues().drop_front(Offset);
-  size_t End = Text.find('\0');
-  if (End != StringRef::npos)
-    return std::min<uint64_t>(End, Bound);
+  const char *End = find(Text, '\0');
+  if (End != Text.end())
+    return std::min<uint64_t>(End - Text.begin(), Bound);
   return Bound <= Text.size() ? std::optional(Bound) : std::nullopt;
 }
 

@@ -10,6 +10,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -24,6 +25,16 @@ const std::string ThisLLVM = "LLVM " + std::to_string(compat::LLVMMajor);
 
 bool isBitcode(StringRef Bytes) {
   return identify_magic(Bytes) == file_magic::bitcode;
+}
+
+/// A linker joins the embedded bitcode of its inputs end to end. A file is four
+/// bytes of magic, and then blocks whose second word counts the words after it.
+StringRef firstBitcodeFile(StringRef Bytes) {
+  for (uint64_t At = 4; At + 8 <= Bytes.size();
+       At += 8 + uint64_t{4} * support::endian::read32le(Bytes.data() + At + 4))
+    if (Bytes.substr(At, 4) == "BC\xC0\xDE")
+      return Bytes.take_front(At);
+  return Bytes;
 }
 
 /// Returns a sentence if \p Bitcode comes from a newer LLVM, or else nothing.
@@ -139,6 +150,16 @@ private:
   }
 
   Error readBitcode(MemoryBufferRef Bitcode) {
+    for (StringRef Rest = Bitcode.getBuffer(); !Rest.empty();) {
+      StringRef First = firstBitcodeFile(Rest);
+      if (Error Fault = readBitcodeFile({First, Bitcode.getBufferIdentifier()}))
+        return Fault;
+      Rest = Rest.drop_front(First.size());
+    }
+    return Error::success();
+  }
+
+  Error readBitcodeFile(MemoryBufferRef Bitcode) {
     std::string Newer = newerProducer(Bitcode);
     // The parent shows this if the reader crashes.
     if (!Newer.empty())
@@ -148,20 +169,8 @@ private:
                        llvm::toString(std::move(Fault)));
     };
     Expected<std::vector<BitcodeModule>> Parts = getBitcodeModuleList(Bitcode);
-    if (!Parts) {
-      // A linker joins the embedded bitcode of its inputs end to end.
-      constexpr StringRef Start("BC\xC0\xDE\x35\x14\0\0", 8);
-      StringRef Rest = Bitcode.getBuffer();
-      if (Rest.find(Start, 1) == StringRef::npos)
-        return Explain(Parts.takeError());
-      consumeError(Parts.takeError());
-      for (StringRef Name = Bitcode.getBufferIdentifier(); !Rest.empty();) {
-        StringRef First = Rest.take_front(Rest.find(Start, 1));
-        report(Name, readBitcode({First, Name}));
-        Rest = Rest.drop_front(First.size());
-      }
-      return Error::success();
-    }
+    if (!Parts)
+      return Explain(Parts.takeError());
     if (Parts->empty())
       return Explain(makeError("it holds no module"));
     for (BitcodeModule &Part : *Parts) {

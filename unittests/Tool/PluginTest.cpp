@@ -70,10 +70,11 @@ TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
   auto BodyOf = [&](const std::string &Name) {
     return StringRef(IR).split("@" + Name + "(").second.split("\n}").first;
   };
-  EXPECT_TRUE(contains(BodyOf("known_size"), "ret i64 40"));
   EXPECT_TRUE(contains(BodyOf("known_size"), "@arena_counted("));
   EXPECT_TRUE(contains(BodyOf("through_parameter"), "@arena_get("));
-  // LLVM 14 has no attribute with which to delete a call.
+  // LLVM 14 has no attribute with which to delete a call, and does not read
+  // allocsize from one.
+  EXPECT_EQ(BodyOf("known_size").contains("ret i64 40"), compat::HasAllocKind);
   EXPECT_EQ(BodyOf("scratch").contains("@arena_"), !compat::HasAllocKind);
   EXPECT_EQ(BodyOf("first_element").contains("ret i32 0"),
             compat::HasAllocKind);
@@ -128,20 +129,21 @@ int main(void) {
   Sink = p;
   return Freed != 24;
 })");
-  auto Status = [&](const std::string &Flags, const std::string &Files) {
-    return Here
-        .run(WithArena +
-             "cat arena.c main.c >one.c; rm -f ./*.bc\n"
-             "for file in " +
-             Files + "; do " + Clang + "-O2 -c -emit-llvm " + Flags +
-             " $file -o $file.bc; done\n"
-             "llvm-link ./*.bc -o all; clang -O2 -x ir all -o program; "
-             "./program")
-        .Status;
+  // Runs the program and returns its main. A header that has become undef may
+  // happen to give the right result, so the code is checked as well.
+  auto MainOf = [&](const std::string &Flags, const std::string &Files) {
+    std::string Compile =
+        Clang + "-O2 -c -emit-llvm " + Flags + " $file -o $file.bc";
+    return Here.output(WithArena + "for file in " + Files + "; do " + Compile +
+                       R"(; done
+        llvm-link ./*.bc -o all; rm ./*.bc
+        clang -O2 -x ir all -S -emit-llvm -o all.ll; clang all.ll -o program
+        ./program; sed -n '/@main/,/^}/p' all.ll)");
   };
-  EXPECT_EQ(Status("-DFREE=arena_free", "one.c"), 0);
-  EXPECT_EQ(Status("-DFREE=arena_free", "arena.c main.c"), 0);
-  EXPECT_EQ(Status("-DFREE=drop -flto", "arena.c main.c"), 0);
+  Here.output("cat arena.c main.c >one.c");
+  EXPECT_FALSE(contains(MainOf("-DFREE=arena_free", "one.c"), "noalias"));
+  for (const char *Flags : {"-DFREE=arena_free", "-DFREE=drop -flto"})
+    EXPECT_TRUE(contains(MainOf(Flags, "arena.c main.c"), "@arena_free("));
 }
 
 } // namespace
