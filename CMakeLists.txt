@@ -22,7 +22,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(lib)
-if(ALLOCFN_TOOLS)
+if(ALLOCFN_TOOLS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(tools)
 endif()
 if(ALLOCFN_INSTALL)

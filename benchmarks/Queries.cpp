@@ -48,7 +48,7 @@ struct Input {
 
 template <typename Test>
 void measureCalls(const std::string &Name, const std::shared_ptr<Input> &In,
-                  Test IsHeapCall) {
+                  const Test &IsHeapCall) {
   measure(Name,
           [=] { benchmark::DoNotOptimize(count_if(In->Calls, IsHeapCall)); });
 }
@@ -65,6 +65,15 @@ void addModule(const std::string &Path, const std::string &Name,
   };
   measureCalls("peer/" + Name, In,
                [In](const CallBase *C) { return In->peer(*C); });
+  // What no matcher without a cache can avoid asking of libLLVM.
+  measureCalls("floor/" + Name, In, [](const CallBase *Call) {
+    const auto *F = dyn_cast<Function>(Call->getCalledOperand());
+    return F && !F->isIntrinsic() &&
+           (compat::startsWith(F->getName(), "\1") ||
+            (compat::HasAllocKind &&
+             (Call->getAttributes().hasFnAttr(compat::AllocKind) ||
+              F->getAttributes().hasFnAttr(compat::AllocKind))));
+  });
   measureCalls("match/" + Name, In, Matcher(Config()));
   measureCalls("match, every library/" + Name, In, Matcher(Every));
   measureCalls("match, 10000 entries/" + Name, In, Matcher(Large));
@@ -107,6 +116,8 @@ void addQueries(ArrayRef<std::string> Paths, std::vector<Ratio> &Ratios) {
   Ratios.insert(
       Ratios.end(),
       {{"times as fast: match, against the peer", "peer", "match", Names},
+       {"times as fast: reading only the name and allockind, against the peer",
+        "peer", "floor", Names},
        {"times as fast: directCalls, against the peer's walk", "peer walk",
         "directCalls", Names},
        {"of the time to parse the module: making a Recognizer", "construct",

@@ -16,7 +16,7 @@ using Base = CType::Base;
 /// mostly shout or start with an underscore.
 [[noreturn]] static void failOnTwoNames(StringRef First, StringRef Second) {
   auto Suspicion = [](StringRef Word) {
-    return 2 * (Word.upper() == Word) + Word.take_front(2).count('_');
+    return (Word.upper() == Word ? 2 : 0) + Word.take_front(2).count('_');
   };
   failOnMacro(Suspicion(Second) > Suspicion(First) ? Second : First);
 }

@@ -184,7 +184,7 @@ Expected<std::shared_ptr<const Profile>> loadProfile(StringRef Path,
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   Error Fault = File ? readUpToLimit(*File, Text) : File.takeError();
   if (File)
-    sys::fs::closeFile(*File);
+    (void)sys::fs::closeFile(*File);
   if (Fault)
     return makeError(printable(Path) + ": error: cannot read the profile: " +
                      llvm::toString(std::move(Fault)));

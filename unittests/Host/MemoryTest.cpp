@@ -7,7 +7,6 @@
 
 #include <malloc.h>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers' own name.
 extern "C" __attribute__((weak)) size_t
 __sanitizer_get_current_allocated_bytes();
 

@@ -63,7 +63,7 @@ private:
 
   void goOn(const Instruction &I, State S) {
     if (const auto *Invoke = dyn_cast<InvokeInst>(&I))
-      enter(*Invoke->getNormalDest(), I, std::move(S));
+      enter(*Invoke->getNormalDest(), I, S);
     else if (I.isTerminator())
       branch(I, std::move(S));
     else
@@ -148,7 +148,7 @@ private:
       State Thrown = S;
       if (Released.What == Fact::Is::Into)
         Thrown.Objects[Released.Object].Lost = true;
-      enter(*Invoke->getUnwindDest(), Call, std::move(Thrown));
+      enter(*Invoke->getUnwindDest(), Call, Thrown);
     }
     if (Body.Whole.neverReturns(Call))
       return stop(S);
@@ -243,11 +243,11 @@ private:
       return stop(S);
     const auto *Branch = dyn_cast<BranchInst>(&I);
     for (unsigned Edge = 0; Edge < I.getNumSuccessors(); ++Edge)
-      for (State &Next :
+      for (const State &Next :
            Branch && Branch->isConditional()
                ? Values.assume(Branch->getCondition(), Edge == 0, S)
                : States{S})
-        enter(*I.getSuccessor(Edge), I, std::move(Next));
+        enter(*I.getSuccessor(Edge), I, Next);
   }
 
   void leave(const Value *Returned, State S) {
@@ -276,7 +276,7 @@ private:
     Next.set(&Phi, Is);
   }
 
-  void enter(const BasicBlock &Block, const Instruction &From, State S) {
+  void enter(const BasicBlock &Block, const Instruction &From, const State &S) {
     // Unoptimized code computes `a && b` in a phi. One a block is followed.
     auto Phis = Block.phis();
     auto Flag = find_if(

@@ -67,7 +67,7 @@ void Subjects::findSlots() {
             Store ? U.getOperandNo() == 1 &&
                         Store->getValueOperand()->getType()->isPointerTy()
                   : Call && allocatesIn(Place::In::Pointee, *Call, Does) &&
-                        U.getOperandNo() == Does->Result->Index;
+                        Does->Result && U.getOperandNo() == Does->Result->Index;
         bool Harmless = (isa<LoadInst>(I) && I.getType()->isPointerTy()) ||
                         isa<BitCastInst>(I) || I.isLifetimeStartOrEnd();
         if (Offset != 0 || !(Sets || Harmless))
