@@ -30,6 +30,9 @@ namespace allocfn::compat {
 
 inline constexpr unsigned LLVMMajor = LLVM_VERSION_MAJOR;
 
+/// Before that, LLVM's optimizer takes `allocsize` from the callee alone.
+inline constexpr bool ReadsAllocSizeFromCalls = LLVM_VERSION_MAJOR >= 22;
+
 inline bool startsWith(llvm::StringRef Text, llvm::StringRef Prefix) {
   return Text.take_front(Prefix.size()) == Prefix;
 }

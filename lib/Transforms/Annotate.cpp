@@ -151,6 +151,27 @@ void annotateFree(const HeapCall &Heap, const Families &All) {
   Call.setIsNoInline();
 }
 
+/// Repeats `allocsize` on each declaration whose every use is a call in \p
+/// Sized with that same attribute, so that it says no more than those calls do.
+/// Returns true if it has changed anything.
+bool copyAllocSizeToCallees(Module &M,
+                            const DenseMap<const Value *, Attribute> &Sized) {
+  bool Changed = false;
+  for (Function &F : M) {
+    if (F.use_empty() || F.hasFnAttribute(Attribute::AllocSize))
+      continue;
+    Attribute Size = Sized.lookup(F.user_back());
+    if (Size.isValid() && all_of(F.uses(), [&](const Use &U) {
+          return Sized.lookup(U.getUser()) == Size &&
+                 cast<CallBase>(U.getUser())->isCallee(&U);
+        })) {
+      F.addFnAttr(Size);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 /// At link time a free that is defined here may meet blocks that other modules
 /// have annotated, through calls that nobody could: those in this module, and
 /// those through a pointer. Returns true if it has changed anything.
@@ -179,6 +200,7 @@ PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &AM) {
   const Recognizer &R = AM.getResult<RecognizerAnalysis>(M);
   Families All(M, R);
   bool Changed = keepReleasesOutOfLine(M, R);
+  DenseMap<const Value *, Attribute> Sized;
   for (const HeapCall &Heap : R.directCalls(M)) {
     AttributeList Before = Heap.call().getAttributes();
     // A call without a declaration in any table has its attributes already.
@@ -190,8 +212,12 @@ PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &AM) {
       annotateFree(Heap, All);
     else
       annotateAllocator(Heap);
-    Changed |= Heap.call().getAttributes() != Before;
+    AttributeList After = Heap.call().getAttributes();
+    Changed |= After != Before;
+    Sized[&Heap.call()] = After.getFnAttr(Attribute::AllocSize);
   }
+  if (!compat::ReadsAllocSizeFromCalls)
+    Changed |= copyAllocSizeToCallees(M, Sized);
   if (!Changed)
     return PreservedAnalyses::all();
   PreservedAnalyses Kept;

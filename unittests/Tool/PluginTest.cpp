@@ -72,9 +72,8 @@ TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
   };
   EXPECT_TRUE(contains(BodyOf("known_size"), "@arena_counted("));
   EXPECT_TRUE(contains(BodyOf("through_parameter"), "@arena_get("));
-  // LLVM 14 has no attribute with which to delete a call, and does not read
-  // allocsize from one.
-  EXPECT_EQ(BodyOf("known_size").contains("ret i64 40"), compat::HasAllocKind);
+  EXPECT_TRUE(contains(BodyOf("known_size"), "ret i64 40"));
+  // LLVM 14 has no attribute with which to delete a call.
   EXPECT_EQ(BodyOf("scratch").contains("@arena_"), !compat::HasAllocKind);
   EXPECT_EQ(BodyOf("first_element").contains("ret i32 0"),
             compat::HasAllocKind);

@@ -39,7 +39,10 @@ std::string annotated(const std::string &Entries, const std::string &Declared,
   std::string Once = print(*T.M);
   EXPECT_FALSE(annotate(*T.M, C));
   EXPECT_EQ(print(*T.M), Once);
-  EXPECT_TRUE(T.call().getCalledFunction()->getAttributes().isEmpty());
+  for (AttributeSet Set : T.call().getCalledFunction()->getAttributes())
+    for (Attribute A : Set)
+      EXPECT_TRUE(!compat::ReadsAllocSizeFromCalls &&
+                  A.hasAttribute(Attribute::AllocSize));
 
   SmallVector<std::string, 8> Words;
   for (AttributeSet Set : T.call().getAttributes())
@@ -83,6 +86,16 @@ TEST(Annotate, ACallThatIsNotMatchedGetsNothing) {
   EXPECT_EQ(annotated("", "declare i8* @get(i64)", "i8* @get(i64 8) nobuiltin"),
             "nobuiltin");
   EXPECT_EQ(annotated("", "declare i8* @get(i32)", "i8* @get(i32 8)"), "");
+}
+
+TEST(Annotate, ADeclarationWithAnUnmatchedCallGetsNothing) {
+  Config C = profile(Pool);
+  TestModule T(calling("declare i8* @get(i64)",
+                       "call i8* @get(i64 8) nobuiltin\ncall i8* @get(i64 8)"),
+               C);
+  EXPECT_TRUE(annotate(*T.M, C));
+  EXPECT_FALSE(T.call(0).hasFnAttr(Attribute::AllocSize));
+  EXPECT_TRUE(T.call(1).hasFnAttr(Attribute::AllocSize));
 }
 
 TEST(Annotate, OnlyRemovableEntriesMayBeDeleted) {
