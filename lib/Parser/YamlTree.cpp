@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <tuple>
 
 using namespace llvm;
 
@@ -124,10 +125,15 @@ void checkLimits(StringRef Text) {
                   "nested too deeply, or too many lists: the limit is " +
                       std::to_string(limits::YamlBrackets) +
                       " opening brackets"};
-  if (Text.count(',') > limits::YamlValues)
-    throw Refusal{{},
-                  "the profile is past the limit of " +
-                      std::to_string(limits::YamlValues) + " commas"};
+  // These spare a file with too many values the second that it takes to count.
+  for (auto [Mark, Most, Name] :
+       {std::tuple(',', limits::YamlValues, " commas"),
+        std::tuple('\n', limits::YamlValues, " lines"),
+        std::tuple(':', limits::YamlValues / 2, " colons")})
+    if (Text.count(Mark) > Most)
+      throw Refusal{{},
+                    "the profile is past the limit of " + std::to_string(Most) +
+                        Name};
 }
 
 void parse(const std::string &Text, TreeBuilder &Builder) {

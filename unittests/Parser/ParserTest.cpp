@@ -245,7 +245,9 @@ TEST(Parser, AcceptsInputUpToEachLimitAndRefusesItBeyond) {
         "#" + std::string(limits::FileBytes, ' '),
         "use: " + std::string(limits::YamlDepth + 1, '['),
         "use: " + std::string(limits::YamlBrackets + 1, '['),
-        "use: [" + std::string(limits::YamlValues + 1, ',')})
+        "use: [" + std::string(limits::YamlValues + 1, ','),
+        std::string(limits::YamlValues, '\n'),
+        "#" + std::string(limits::YamlValues / 2, ':')})
     EXPECT_TRUE(contains(errorsOf(Text), "limit")) << Text.substr(0, 80);
 }
 
