@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/allocfn)
-install(TARGETS allocfn EXPORT allocfnTargets)
+install(TARGETS allocfn allocfn-core EXPORT allocfnTargets)
 install(EXPORT allocfnTargets NAMESPACE allocfn:: DESTINATION ${package})
 install(DIRECTORY include/allocfn TYPE INCLUDE)
 install(DIRECTORY config/ DESTINATION ${CMAKE_INSTALL_DATADIR}/allocfn)

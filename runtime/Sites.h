@@ -4,7 +4,7 @@
 #ifndef ALLOCFN_RUNTIME_SITES_H
 #define ALLOCFN_RUNTIME_SITES_H
 
-#include "Transforms/TraceAbi.h"
+#include "Trace/TraceAbi.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

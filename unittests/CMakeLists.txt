@@ -46,9 +46,9 @@ allocfn_test(allocfn-tests
   Tool/CommandLineTest.cpp
   Tool/ScanSummaryTest.cpp
   Tool/WorkersTest.cpp
-  Transforms/AnnotateTest.cpp
-  Transforms/EmitFreeTest.cpp
-  Transforms/EmitTest.cpp)
+  Annotate/AnnotateTest.cpp
+  Emit/EmitFreeTest.cpp
+  Emit/EmitTest.cpp)
 add_dependencies(allocfn-tests allocfn-tool heap-to-stack)
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 15)
   target_sources(allocfn-tests PRIVATE Recognizer/AttributesTest.cpp)

@@ -14,6 +14,7 @@
 #include <optional>
 
 namespace llvm {
+class DIType;
 class CallBase;
 class Value;
 } // namespace llvm
@@ -211,6 +212,25 @@ private:
   unsigned SizeBits;
   unsigned DefaultAlignment;
 };
+
+/// Returns the one type that the new block is used as: what its pointer is cast
+/// to where pointers are typed, and the struct through which it is addressed
+/// where they are opaque. Returns null if there is none or more than one.
+///
+/// This is a fact about the uses in the calling function. It does not say that
+/// the block holds one such object, or that other code agrees.
+llvm::Type *usedAsType(const HeapCall &Heap);
+
+/// Like usedAsType, but also sees a scalar and an array of scalars or of
+/// arrays. Returns the type of one element, if the indexing and every load and
+/// store agree on it. Optimized IR does not tell a struct of two doubles from
+/// an array.
+llvm::Type *usedAsElementType(const HeapCall &Heap);
+
+/// Returns the type that the call's `!heapallocsite` names, which for an array
+/// is that of an element. Returns null if there is none, or if it is `void`.
+/// With -g, clang gives one to each `new` expression.
+llvm::DIType *allocatedDebugType(const HeapCall &Heap);
 
 } // namespace allocfn
 

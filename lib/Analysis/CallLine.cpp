@@ -1,50 +1,12 @@
 #include "Analysis/CallLine.h"
 
-#include "Support/Demangle.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace allocfn::detail {
-
-std::string locationOf(const CallBase &Call) {
-  const DILocation *At = Call.getDebugLoc().get();
-  if (!At)
-    return "";
-  return (At->getFilename() + ":" + Twine(At->getLine()) + ":" +
-          Twine(At->getColumn()))
-      .str();
-}
-
-std::string placeInHeader(const Function &F) {
-  const DISubprogram *Source = F.getSubprogram();
-  // Instances of a template for two files' own types may have one name.
-  if (!Source || !Source->getUnit() || !Source->getTemplateParams().empty() ||
-      !isa_and_nonnull<DIFile, DINamespace>(Source->getScope()))
-    return "";
-  auto PathOf = [](const DIScope &Scope) {
-    SmallString<128> Path;
-    if (!sys::path::is_absolute(Scope.getFilename()))
-      Path = Scope.getDirectory();
-    sys::path::append(Path, Scope.getFilename());
-    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    return Path;
-  };
-  if (PathOf(*Source) == PathOf(*Source->getUnit()))
-    return "";
-  return (PathOf(*Source) + ":" + Twine(Source->getLine()) + ":" +
-          Source->getName())
-      .str();
-}
-
-const GlobalValue *calleeOf(const CallBase &Call) {
-  return dyn_cast<GlobalValue>(Call.getCalledOperand()->stripPointerCasts());
-}
 
 bool isInlineFunction(const GlobalValue &Callee) {
   return Callee.hasLinkOnceODRLinkage();
@@ -71,11 +33,6 @@ std::string withRemedy(const Explanation &Why, const CallBase &Call,
 bool isAllocator(const Function &F, const Recognizer &R) {
   return R.identifyFunction(F) ||
          R.explainFunction(F).verdict() == Verdict::Conditional;
-}
-
-std::string readableSlot(StringRef Spelling) {
-  StringRef Name = Spelling.rsplit('+').first;
-  return readableName(Name) + printable(Spelling.drop_front(Name.size()));
 }
 
 static std::string readableCallee(const CallFinding &Found) {

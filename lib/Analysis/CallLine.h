@@ -3,6 +3,8 @@
 #ifndef ALLOCFN_ANALYSIS_CALLLINE_H
 #define ALLOCFN_ANALYSIS_CALLLINE_H
 
+#include "Support/Demangle.h"
+#include "Support/Source.h"
 #include "allocfn/Recognizer.h"
 
 namespace allocfn::detail {
@@ -12,16 +14,6 @@ inline bool isOfInterest(const Explanation &Why) {
   return Why.verdict() != Verdict::UnknownName &&
          Why.verdict() != Verdict::IndirectCall;
 }
-
-/// Returns "file.c:12:7", or nothing without debug information.
-std::string locationOf(const llvm::CallBase &Call);
-
-/// Returns "file:line:name" for a static function that debug information shows
-/// to be from a header, or else nothing.
-std::string placeInHeader(const llvm::Function &F);
-
-/// Returns null for an indirect call.
-const llvm::GlobalValue *calleeOf(const llvm::CallBase &Call);
 
 /// Returns true for an inline function of C++. Its body may come from a
 /// library's header, and so does not show that the function is the program's.
@@ -40,9 +32,6 @@ std::string asOwnFunction(const Explanation &Why,
 
 /// Returns true if \p F has an entry itself, be it only under a condition.
 bool isAllocator(const llvm::Function &F, const Recognizer &R);
-
-/// Returns a slot's spelling with its variable demangled.
-std::string readableSlot(llvm::StringRef Spelling);
 
 /// What is shown of one call.
 struct CallFinding {

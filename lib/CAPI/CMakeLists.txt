@@ -10,7 +10,7 @@ allocfn_internal(allocfn-c)
 target_include_directories(allocfn-c PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(allocfn-c PUBLIC allocfn::LLVM PRIVATE allocfn)
+target_link_libraries(allocfn-c PUBLIC allocfn::LLVM PRIVATE allocfn-core)
 target_link_options(allocfn-c PRIVATE
   $<$<PLATFORM_ID:Linux>:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map>)
 set_target_properties(allocfn-c PROPERTIES

@@ -1,6 +1,6 @@
 #include "Infer/Addresses.h"
 
-#include "Summary/SlotIndex.h"
+#include "Infer/Summary/SlotIndex.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"

@@ -4,7 +4,7 @@
 #ifndef ALLOCFN_INFER_ADDRESSES_H
 #define ALLOCFN_INFER_ADDRESSES_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 
 #include "llvm/ADT/SetVector.h"
 

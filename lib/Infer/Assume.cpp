@@ -3,7 +3,7 @@
 #include "Infer/Classify.h"
 #include "Infer/Declared.h"
 #include "Infer/Pools.h"
-#include "Summary/Solver.h"
+#include "Infer/Summary/Solver.h"
 
 using namespace llvm;
 

@@ -4,7 +4,7 @@
 #include "Infer/Addresses.h"
 #include "Infer/Mentions.h"
 #include "Infer/Sources.h"
-#include "Summary/PointerUses.h"
+#include "Infer/Summary/PointerUses.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"

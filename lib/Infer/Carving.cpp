@@ -1,7 +1,7 @@
 #include "Infer/Carving.h"
 
 #include "Infer/FreeLists.h"
-#include "Summary/LowerBound.h"
+#include "Infer/Summary/LowerBound.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"

@@ -3,7 +3,7 @@
 #include "Analysis/CallLine.h"
 #include "Infer/Addresses.h"
 #include "Infer/Mentions.h"
-#include "Summary/PointerUses.h"
+#include "Infer/Summary/PointerUses.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

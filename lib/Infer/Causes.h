@@ -9,7 +9,7 @@
 
 #include "Infer/Inference.h"
 #include "Infer/Sources.h"
-#include "Summary/HookTargets.h"
+#include "Infer/Summary/HookTargets.h"
 
 namespace allocfn::infer {
 

@@ -1,6 +1,6 @@
 #include "Infer/Classify.h"
 
-#include "Summary/Cases.h"
+#include "Infer/Summary/Cases.h"
 #include "Table/Failure.h"
 
 #include "llvm/ADT/Sequence.h"

@@ -3,7 +3,7 @@
 #ifndef ALLOCFN_INFER_COVERAGE_H
 #define ALLOCFN_INFER_COVERAGE_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 
 namespace allocfn::infer {
 

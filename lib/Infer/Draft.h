@@ -4,7 +4,7 @@
 #ifndef ALLOCFN_INFER_DRAFT_H
 #define ALLOCFN_INFER_DRAFT_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 
 #include <set>
 

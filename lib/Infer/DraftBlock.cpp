@@ -2,8 +2,8 @@
 
 #include "Infer/Draft.h"
 #include "Infer/Signature.h"
+#include "Infer/Summary/Cases.h"
 #include "Recognizer/FailureRange.h"
-#include "Summary/Cases.h"
 
 using namespace llvm;
 

@@ -2,7 +2,7 @@
 
 #include "Analysis/CallLine.h"
 #include "Infer/Draft.h"
-#include "Summary/SlotIndex.h"
+#include "Infer/Summary/SlotIndex.h"
 
 using namespace llvm;
 

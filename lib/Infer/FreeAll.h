@@ -3,7 +3,7 @@
 #ifndef ALLOCFN_INFER_FREEALL_H
 #define ALLOCFN_INFER_FREEALL_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 
 namespace allocfn::infer {
 

@@ -2,8 +2,8 @@
 
 #include "Infer/Addresses.h"
 #include "Infer/Classify.h"
+#include "Infer/Summary/Formulas.h"
 #include "Recognizer/FindSlots.h"
-#include "Summary/Formulas.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/Dominators.h"

@@ -2,7 +2,7 @@
 
 #include "Infer/Assume.h"
 #include "Infer/Families.h"
-#include "Summary/Solver.h"
+#include "Infer/Summary/Solver.h"
 
 using namespace llvm;
 

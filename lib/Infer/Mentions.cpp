@@ -1,7 +1,7 @@
 #include "Infer/Mentions.h"
 
 #include "Analysis/CallLine.h"
-#include "Summary/SlotIndex.h"
+#include "Infer/Summary/SlotIndex.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -4,8 +4,8 @@
 #ifndef ALLOCFN_INFER_PATHRUNNER_H
 #define ALLOCFN_INFER_PATHRUNNER_H
 
+#include "Infer/Summary/Program.h"
 #include "Infer/Sums.h"
-#include "Summary/Program.h"
 
 #include "llvm/IR/Instructions.h"
 

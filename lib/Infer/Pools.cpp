@@ -1,7 +1,7 @@
 #include "Infer/Pools.h"
 
-#include "Summary/BlockWrites.h"
-#include "Summary/Formulas.h"
+#include "Infer/Summary/BlockWrites.h"
+#include "Infer/Summary/Formulas.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/Constants.h"

@@ -3,7 +3,7 @@
 #ifndef ALLOCFN_INFER_SIGNATURE_H
 #define ALLOCFN_INFER_SIGNATURE_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 #include "Table/Profile.h"
 
 namespace allocfn::infer {

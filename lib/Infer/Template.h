@@ -4,7 +4,7 @@
 #ifndef ALLOCFN_INFER_TEMPLATE_H
 #define ALLOCFN_INFER_TEMPLATE_H
 
-#include "Summary/Program.h"
+#include "Infer/Summary/Program.h"
 
 namespace allocfn::infer {
 

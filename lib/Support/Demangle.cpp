@@ -68,4 +68,9 @@ std::string readableName(StringRef Symbol) {
                                              : Name);
 }
 
+std::string readableSlot(StringRef Spelling) {
+  StringRef Name = Spelling.rsplit('+').first;
+  return readableName(Name) + printable(Spelling.drop_front(Name.size()));
+}
+
 } // namespace allocfn::detail

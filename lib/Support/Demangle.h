@@ -13,6 +13,9 @@ namespace allocfn::detail {
 /// its template arguments. A symbol that is not mangled stays as it is.
 std::string readableName(llvm::StringRef Symbol);
 
+/// Returns a slot's spelling with its variable demangled.
+std::string readableSlot(llvm::StringRef Spelling);
+
 } // namespace allocfn::detail
 
 #endif

@@ -3,10 +3,10 @@
 //   opt -load-pass-plugin AllocFnPlugin.so -passes='print<allocfn>' in.ll
 //   ALLOCFN_OPTIONS=config=pool.yaml clang -O2 -fpass-plugin=AllocFnPlugin.so
 
+#include "Annotate/TransientAnnotation.h"
 #include "Support/Compat.h"
 #include "Support/Text.h"
-#include "Transforms/Trace.h"
-#include "Transforms/TransientAnnotation.h"
+#include "Trace/Trace.h"
 #include "allocfn/Analysis.h"
 #include "allocfn/Annotate.h"
 

@@ -6,8 +6,8 @@
 #include "Support/Compat.h"
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
+#include "Trace/Trace.h"
 #include "Trace/Traced.h"
-#include "Transforms/Trace.h"
 #include "allocfn/Emit.h"
 
 #include "llvm/ADT/StringExtras.h"

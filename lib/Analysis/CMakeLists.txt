@@ -1,0 +1,4 @@
+allocfn_layer(Analysis
+  Analysis.cpp
+  CallLine.cpp
+  Printer.cpp)

@@ -1,0 +1,7 @@
+allocfn_layer(Annotate
+  Annotate.cpp
+  Annotation.cpp
+  BlockUses.cpp
+  ObjectSize.cpp
+  Remarks.cpp
+  TransientAnnotation.cpp)

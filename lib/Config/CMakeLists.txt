@@ -1,0 +1,4 @@
+allocfn_layer(Config
+  ActiveProfiles.cpp
+  Config.cpp
+  Shipped.cpp)

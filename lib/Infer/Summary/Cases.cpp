@@ -1,0 +1,212 @@
+#include "Infer/Summary/Cases.h"
+
+#include "Infer/Summary/Formulas.h"
+#include "Infer/Summary/Merging.h"
+
+using namespace llvm;
+
+namespace allocfn::summary {
+
+using Cause = Refusal::Cause;
+
+static void mergeInto(std::vector<Case> &All, Case New) {
+  addMerging(All, std::move(New), [](const Case &Old, Case &Merged) {
+    for (const auto &Call : Old.Calls)
+      if (!is_contained(Merged.Calls, Call))
+        Merged.Calls.push_back(Call);
+    Merged.Exit = Old.Exit;
+    Merged.Refused = Old.Refused;
+  });
+}
+
+/// Describes a block as its receiver sees it, through a pointer that is
+/// \p Offset bytes into it. Returns nothing if it is no longer there.
+std::optional<ObjectState> CaseList::finalBlock(ObjectState Object,
+                                                std::optional<int64_t> Offset,
+                                                Case &C) const {
+  if (Object.Released || (Object.MayBeFreed && !Object.Escaped)) {
+    C.Refused = {Cause::Freed,
+                 Object.Released ? Object.ReleasedBy : Object.LostAt};
+    return std::nullopt;
+  }
+  Interner &Memory = Origins.Whole.memory();
+  NewBlock Block = *Object.Block;
+  HeapFacts &Facts = Block.Facts;
+  if (Object.Written)
+    Block.setContents(Contents::Unknown);
+  Block.IsExact &= !Object.Measured;
+  if (Offset != 0) {
+    Facts.Size = Facts.Alignment = {};
+    if (std::optional<int64_t> Start = addOffsets(Block.CopyOffset, Offset);
+        Start && Facts.Copies.Where == CopySource::From::Argument)
+      Block.CopyOffset = *Start;
+    else if (Facts.Copies.Where != CopySource::From::None)
+      Facts.Copies = {};
+    Block.Beneath = {};
+    Object.HoldsItself = Object.HoldsItself ? PointerUse::AllWords : 0;
+  }
+  if (std::optional<int64_t> Total = addOffsets(Block.Offset, Offset)) {
+    Block.Offset = *Total;
+  } else {
+    // Only a free that works out the same offset could release it.
+    Block.VariesIn = Origins.Body.F;
+    if (Object.Written)
+      Block.Beneath = Facts.Families.front();
+    Facts.Families =
+        Memory.names(Memory.text(Origins.Body.F->getName() + "+offset"));
+    Block.Offset = 0;
+  }
+  if (Block.Offset < 0) {
+    C.Refused = {Cause::BeforeBlock, C.Exit};
+    return std::nullopt;
+  }
+  if (Object.Escaped)
+    C.Refused = {Cause::Escapes, Object.LostAt};
+  Object.Block = Memory.block(Block);
+  Object.Written = Object.Measured = Object.MayBeFreed = false;
+  return Object;
+}
+
+/// Makes the first new block that the caller gets the case's own. Of any other
+/// the caller learns nothing.
+void CaseList::handOutBlock(const State &S, Case &C) const {
+  unsigned Own = Tracked.Inputs.size();
+  std::optional<unsigned> Chosen;
+  for (Term &Given : concat<Term>(MutableArrayRef<Term>(C.Result), C.Fields)) {
+    if (!Given.isAddress() || !Tracked.isSite(Given.Object))
+      continue;
+    Term Pointer = std::exchange(Given, Term());
+    if (Chosen == Pointer.Object && C.block()) {
+      C.Objects.back().Escaped = true;
+      C.Refused = {Cause::Escapes, C.Exit};
+    } else if (!Chosen) {
+      Chosen = Pointer.Object;
+      if (auto Block = finalBlock(S.Objects[*Chosen], Pointer.Offset, C)) {
+        C.Objects.push_back(*Block);
+        C.Calls.emplace_back(Own, Tracked.Sites[*Chosen - Own]);
+        Given = Term::address(Own);
+      }
+    }
+  }
+}
+
+/// Keeps only that the call may end so, and what it may have done by then.
+static void forgetOutcome(Case &C, size_t Inputs) {
+  C.Objects.assign(Inputs, {});
+  for (ObjectState &Input : C.Objects)
+    Input.Escaped = Input.MayBeFreed = C.Ending != Ending::Terminates;
+  C.Fields.assign(Inputs, Term());
+  C.NoBytes = {};
+  C.Calls.clear();
+}
+
+/// Keeps of the case's block only where it comes from, and who has it.
+static void forgetBlockFacts(Case &C, Interner &Memory) {
+  C.NoBytes = {};
+  for (Term &Value : concat<Term>(MutableArrayRef<Term>(C.Result), C.Fields))
+    if (Value.Kind == Term::Form::EmptyPointer)
+      Value.Kind = Term::Form::FailedPointer;
+  if (!C.block())
+    return;
+  C.Objects.back().Exposed = true;
+  NewBlock Block = *C.block()->Block;
+  Block.Facts.Size = Block.Facts.Alignment = {};
+  Block.IsExact = false;
+  Block.setContents(Contents::Unknown);
+  C.Objects.back().Block = Memory.block(Block);
+}
+
+void CaseList::add(const State &S, Ending How, const Instruction &Exit,
+                   const Term &Result) {
+  Case C;
+  C.Ending = How;
+  C.Exit = &Exit;
+  C.NoBytes = S.NoBytes;
+  C.Failed = S.Failed;
+  C.UsedFailure = S.UsedFailure;
+  C.Result = Evaluator::resolve(Result, S);
+  C.Fields.resize(Tracked.Inputs.size());
+  C.Objects.assign(S.Objects.begin(), S.Objects.begin() + C.Fields.size());
+  for (unsigned I = 0; I < Tracked.Fields.size(); ++I)
+    if (auto Object = Tracked.objectOfField(Tracked.Fields[I]))
+      C.Fields[*Object] = S.Fields[I];
+  for (unsigned I = 0; I < C.Objects.size(); ++I) {
+    ObjectState &Input = C.Objects[I];
+    // A test may come after what was done on the chance that it is not null.
+    if (Input.Presence == Presence::Zero || Tracked.isOnlyTested(I) ||
+        How == Ending::Terminates) {
+      Input = ObjectState();
+      Input.Presence = S.Objects[I].Presence;
+    }
+    if (Input.Released)
+      C.Calls.emplace_back(I, Input.ReleasedBy);
+  }
+
+  if (How == Ending::Terminates)
+    C.Fields.assign(C.Fields.size(), Term());
+  handOutBlock(S, C);
+  if (C.block() && C.returns())
+    C.Failed = false;
+  if (!C.Result.isAddress() && !C.Result.isNull() &&
+      C.Refused.Why == Cause::None) {
+    const auto *From = dyn_cast_or_null<Instruction>(C.Result.Source);
+    C.Refused = {Cause::UnknownResult, From ? From : &Exit};
+  }
+  // A builder is called many times over, so its cases must be few.
+  if (Tracked.followsParameterFields() && !C.returns())
+    forgetOutcome(C, Tracked.Inputs.size());
+  else if (Tracked.followsParameterFields() && Tracked.growsField())
+    forgetBlockFacts(C, Origins.Whole.memory());
+  mergeInto(Cases, std::move(C));
+}
+
+Presence presenceIn(Formula Bytes, const Case &C, ArrayRef<Input> Inputs) {
+  if (!Bytes.empty() && Bytes == C.NoBytes.Bytes)
+    return Presence::Zero;
+  return presenceOf(Bytes, [&](unsigned Parameter) {
+    const auto *Found = find(Inputs, Input{Parameter, std::nullopt});
+    return Found == Inputs.end() ? Presence::Undecided
+                                 : C.Objects[Found - Inputs.begin()].Presence;
+  });
+}
+
+Formula commonSize(ArrayRef<Case> Cases, ArrayRef<Input> Inputs) {
+  auto SizeIn = [](const Case &C) { return C.block()->Block->Facts.Size; };
+  auto Making =
+      make_filter_range(Cases, [](const Case &C) { return C.block(); });
+  Formula Best;
+  for (const Case &Candidate : Making) {
+    Formula Least = SizeIn(Candidate);
+    std::optional<uint64_t> Number = constantIn(Least);
+    bool Holds = all_of(Making, [&](const Case &C) {
+      if (SizeIn(C) == Least)
+        return true;
+      return Number ? Number > 0U && constantIn(SizeIn(C)) >= Number
+                    : presenceIn(Least, C, Inputs) == Presence::Zero;
+    });
+    if (Holds && (Best.empty() || constantIn(Best)))
+      Best = Least;
+  }
+  return Best;
+}
+
+std::vector<Case> CaseList::take() {
+  if (none_of(Cases, [](const Case &C) { return C.returnsBlock(); }))
+    return std::move(Cases);
+  // To an allocator's caller a null is for 0 bytes, or else it is a failure.
+  Formula Size = commonSize(Cases, Tracked.Inputs);
+  std::vector<Case> Settled;
+  for (Case &C : Cases) {
+    bool IsEmpty = presenceIn(Size, C, Tracked.Inputs) == Presence::Zero;
+    C.UsedFailure &= !IsEmpty;
+    if (C.returns() && C.Result.isNull()) {
+      C.Failed = !IsEmpty && (C.Failed || C.NoBytes.Kind == ZeroSize::Form::No);
+      C.Result.Kind =
+          C.Failed ? Term::Form::FailedPointer : Term::Form::EmptyPointer;
+    }
+    mergeInto(Settled, std::move(C));
+  }
+  return Settled;
+}
+
+} // namespace allocfn::summary

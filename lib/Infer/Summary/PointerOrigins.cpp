@@ -1,0 +1,155 @@
+#include "Infer/Summary/PointerOrigins.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace allocfn::summary {
+
+PointerOrigins::PointerOrigins(const Definition &Body, const Program &Whole)
+    : Body(Body), Whole(Whole) {
+  for (const BasicBlock *Block : ReversePostOrderTraversal(Body.F)) {
+    Rank[Block] = Blocks.size();
+    Blocks.push_back(Block);
+  }
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block)
+      if (std::optional<Origin> From = derive(I))
+        Origins.try_emplace(&I, *From);
+  findEarlyCalls();
+}
+
+/// Adds the constants of the sum \p V to \p Constant, and its other terms to
+/// \p Terms.
+static void addTerms(const Value &V, int64_t &Constant,
+                     SmallVectorImpl<const Value *> &Terms,
+                     unsigned Depth = 0) {
+  using namespace PatternMatch;
+  constexpr unsigned MostDepth = 4;
+  const Value *Left = nullptr;
+  const Value *Right = nullptr;
+  const APInt *Number = nullptr;
+  if (match(&V, m_APInt(Number)) && Number->isSignedIntN(32)) {
+    Constant += Number->getSExtValue();
+  } else if (Depth < MostDepth &&
+             match(&V, m_Add(m_Value(Left), m_Value(Right)))) {
+    addTerms(*Left, Constant, Terms, Depth + 1);
+    addTerms(*Right, Constant, Terms, Depth + 1);
+  } else if (Depth < MostDepth && match(&V, m_Sub(m_Value(Left), m_One()))) {
+    addTerms(*Left, --Constant, Terms, Depth + 1);
+  } else {
+    Terms.push_back(&V);
+  }
+}
+
+/// Returns true for `(x + align - 1) & -align`, and for a sum that is used for
+/// nothing else. Rounding down could leave the block.
+static bool isRounding(const Value &V, unsigned MostSums = 3) {
+  using namespace PatternMatch;
+  if (match(&V, m_CombineOr(m_Add(m_Value(), m_Value()),
+                            m_Sub(m_Value(), m_One()))))
+    return MostSums && V.hasOneUse() &&
+           isRounding(*V.user_back(), MostSums - 1);
+  const Value *Sum = nullptr;
+  const Value *Align = nullptr;
+  const APInt *Mask = nullptr;
+  if (!match(&V, m_And(m_Value(Sum), m_APInt(Mask))) &&
+      !match(&V, m_c_And(m_Value(Sum), m_Neg(m_Value(Align)))) &&
+      !match(&V, m_c_And(m_Value(Sum),
+                         m_Not(m_Add(m_Value(Align), m_AllOnes())))) &&
+      !match(&V, m_c_And(m_Value(Sum), m_Not(m_Sub(m_Value(Align), m_One())))))
+    return false;
+  int64_t Added = 0;
+  SmallVector<const Value *, 4> Terms;
+  addTerms(*Sum, Added, Terms);
+  if (!Mask)
+    return Added >= -1 && is_contained(Terms, Align);
+  return (-*Mask).isPowerOf2() && (-*Mask).isIntN(16) &&
+         Added >= (~*Mask).getSExtValue();
+}
+
+std::optional<Origin> PointerOrigins::derive(const Instruction &I) const {
+  const DataLayout &Layout = I.getModule()->getDataLayout();
+  if (!I.getType()->isIntOrPtrTy())
+    return std::nullopt;
+  if (isRounding(I)) {
+    const Value *Left = originOf(I.getOperand(0)).Base;
+    const Value *Right = originOf(I.getOperand(1)).Base;
+    if (Left->getType()->isPointerTy() != Right->getType()->isPointerTy())
+      return Origin{Left->getType()->isPointerTy() ? Left : Right,
+                    std::nullopt};
+  }
+  if (const auto *Cast = dyn_cast<CastInst>(&I)) {
+    // Null need not survive a cast between address spaces.
+    if (Cast->isNoopCast(Layout) && Cast->getSrcTy()->isIntOrPtrTy())
+      return originOf(Cast->getOperand(0));
+  } else if (isa<FreezeInst>(I)) {
+    return originOf(I.getOperand(0));
+  } else if (I.getOpcode() == Instruction::Add ||
+             I.getOpcode() == Instruction::Sub) {
+    // Arithmetic on an address that has been cast to an integer.
+    const auto *Bytes = dyn_cast<ConstantInt>(I.getOperand(1));
+    if (Bytes && Bytes->getValue().isSignedIntN(32)) {
+      Origin From = originOf(I.getOperand(0));
+      int64_t Sign = I.getOpcode() == Instruction::Add ? 1 : -1;
+      return Origin{From.Base,
+                    addOffsets(From.Offset, Sign * Bytes->getSExtValue())};
+    }
+  } else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
+    Origin From = originOf(GEP->getPointerOperand());
+    APInt Bytes(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);
+    std::optional<int64_t> Step;
+    if (GEP->accumulateConstantOffset(Layout, Bytes) && Bytes.isSignedIntN(64))
+      Step = Bytes.getSExtValue();
+    return Origin{From.Base, addOffsets(From.Offset, Step)};
+  } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    const Summary *Callee = Whole.bodySummaryOf(*Call);
+    if (Callee && Callee->Returns)
+      return originOf(Call->getArgOperand(*Callee->Returns));
+    if (const Value *Returned = Call->getReturnedArgOperand())
+      return originOf(Returned);
+  }
+  return std::nullopt;
+}
+
+void PointerOrigins::findEarlyCalls() {
+  for (const BasicBlock *Block : Blocks) {
+    if (any_of(predecessors(Block), [&](const BasicBlock *From) {
+          return Rank.lookup(From) >= Rank.lookup(Block);
+        }))
+      return;
+    for (const Instruction &I : *Block) {
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        EarlyCalls.insert(Call);
+      if (I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
+        return;
+    }
+  }
+}
+
+Origin PointerOrigins::originOf(const Value *V) const {
+  auto Found = Origins.find(V);
+  return Found == Origins.end() ? Origin{V, 0} : Found->second;
+}
+
+bool PointerOrigins::isNull(const Value *V) const {
+  auto IsNullItself = [&](const Value *Operand) {
+    auto [Base, Offset] = originOf(Operand);
+    if (const auto *Call = dyn_cast<CallBase>(Base)) {
+      const Summary *Callee = Whole.bodySummaryOf(*Call);
+      return Offset == 0 && Callee && Callee->ReturnsNull;
+    }
+    return Offset == 0 && isa<Constant>(Base) &&
+           cast<Constant>(Base)->isNullValue();
+  };
+  // `report_error() ? NULL : NULL` is a common way to do both at once.
+  if (const auto *Select = dyn_cast<SelectInst>(V))
+    return IsNullItself(Select->getTrueValue()) &&
+           IsNullItself(Select->getFalseValue());
+  return IsNullItself(V);
+}
+
+} // namespace allocfn::summary

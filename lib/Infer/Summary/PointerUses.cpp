@@ -1,0 +1,293 @@
+#include "Infer/Summary/PointerUses.h"
+
+#include "Infer/Summary/Formulas.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace allocfn::summary {
+
+constexpr unsigned MaskBits = 64;
+constexpr unsigned WordBytes = 8;
+
+uint64_t wordsAt(std::optional<int64_t> Offset, uint64_t Bytes) {
+  constexpr int64_t End = int64_t{MaskBits} * WordBytes;
+  if (!Offset || *Offset < 0 || *Offset >= End ||
+      Bytes > static_cast<uint64_t>(End - *Offset))
+    return PointerUse::AllWords;
+  return maskTrailingOnes<uint64_t>(divideCeil(*Offset + Bytes, WordBytes)) &
+         ~maskTrailingOnes<uint64_t>(*Offset / WordBytes);
+}
+
+uint64_t Access::wordsFromBase(std::optional<int64_t> Offset) const {
+  if (Words == 0 || Words == AllWords || Offset == 0)
+    return Words;
+  return wordsAt(Offset,
+                 Bytes ? Bytes : uint64_t{Log2_64(Words) + 1} * WordBytes);
+}
+
+/// Returns true if \p V ends in nothing but comparisons, as in a test of
+/// alignment or the vectorizer's test for overlap.
+static bool isOnlyCompared(const Value &V) {
+  constexpr size_t MostValues = 16;
+  SmallSetVector<const Value *, MostValues> Values;
+  Values.insert(&V);
+  for (size_t I = 0; I < Values.size(); ++I) {
+    for (const User *U : Values[I]->users()) {
+      if (isa<ICmpInst>(U))
+        continue;
+      if (!isa<BinaryOperator, CastInst>(U) || Values.size() == MostValues)
+        return false;
+      Values.insert(U);
+    }
+  }
+  return true;
+}
+
+/// Returns true for `x % align`, however it is spelled. Any other mask
+/// may keep a whole address, and strip only a tag.
+static bool isRemainder(const Value &V) {
+  using namespace PatternMatch;
+  constexpr unsigned LowBits = 16;
+  const APInt *Mask = nullptr;
+  if (match(&V, m_CombineOr(m_And(m_Value(), m_APInt(Mask)),
+                            m_URem(m_Value(), m_APInt(Mask)))))
+    return Mask->isIntN(LowBits);
+  const Value *Align = nullptr;
+  return (isa<TruncInst>(V) && V.getType()->getScalarSizeInBits() <= LowBits) ||
+         match(&V, m_URem(m_Value(), m_Value())) ||
+         (match(&V, m_c_And(m_Value(),
+                            m_CombineOr(m_Add(m_Value(Align), m_AllOnes()),
+                                        m_Sub(m_Value(Align), m_One())))) &&
+          isa<Argument>(Align));
+}
+
+/// Returns true if all that \p I keeps of \p Address is the padding that would
+/// align it: its low bits, or an offset into the same block.
+static bool takesOnlyPadding(const Instruction &I, const Value &Address,
+                             const PointerOrigins &Origins) {
+  constexpr size_t MostValues = 16;
+  // None of these moves high bits down.
+  constexpr Instruction::BinaryOps KeepLowBits[] = {
+      Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Xor};
+  const Value *Base = Origins.originOf(&Address).Base;
+  auto IsInBlock = [&](const Value *V) {
+    return Origins.originOf(V).Base == Base;
+  };
+  SmallSetVector<const Value *, MostValues> Values;
+  Values.insert(&I);
+  for (size_t Next = 0; Next < Values.size(); ++Next) {
+    const Value *V = Values[Next];
+    if (isa<ICmpInst>(V) || isRemainder(*V) ||
+        (isa<GetElementPtrInst>(V) && IsInBlock(V)))
+      continue;
+    const auto *Op = dyn_cast<BinaryOperator>(V);
+    if (!Op)
+      return false;
+    if (Op->getOpcode() == Instruction::Sub &&
+        all_of(Op->operands(), IsInBlock))
+      continue;
+    if (!is_contained(KeepLowBits, Op->getOpcode()) ||
+        Values.size() + V->getNumUses() > MostValues)
+      return false;
+    Values.insert(V->user_begin(), V->user_end());
+  }
+  return true;
+}
+
+static void touch(Type *Accessed, const PointerOrigins &Origins, Access &A) {
+  TypeSize Size = Origins.layout().getTypeStoreSize(Accessed);
+  A.Dereferences = true;
+  A.Bytes = Size.getKnownMinValue();
+  A.Words = Size.isScalable() ? Access::AllWords : wordsAt(0, A.Bytes);
+}
+
+static void accessInBody(const PointerUse &Use, const CallBase &Call,
+                         Access &A) {
+  static_cast<PointerUse &>(A) = Use;
+  A.Returned = false;
+  A.StoredInto = 0;
+  A.MayComeBack = Use.Returned && !A.FlowsOn && !isOnlyCompared(Call);
+  for (unsigned I = 0; I < Call.arg_size() && I < MaskBits; ++I)
+    if (Use.StoredInto >> I & 1)
+      A.StoredAt.push_back(Call.getArgOperand(I));
+}
+
+static void accessByAttributes(const CallBase &Call, unsigned Index,
+                               const Program &Whole, Access &A) {
+  A.Writes = !Call.onlyReadsMemory() && !Call.onlyReadsMemory(Index);
+  A.Reads = !Call.doesNotAccessMemory() && !Call.onlyWritesMemory(Index);
+  A.MayFree = A.Writes && !Call.hasFnAttr(Attribute::NoFree) &&
+              !Call.paramHasAttr(Index, Attribute::NoFree);
+  // Such a callee has only its result to put the pointer in, as strcpy does.
+  bool OnlyReturns = (Call.onlyReadsMemory() && Call.doesNotThrow()) ||
+                     (Whole.callsLibrary(Call) && Call.onlyAccessesArgMemory());
+  A.Escapes = !Call.doesNotCapture(Index) &&
+              !(OnlyReturns && (A.FlowsOn || isOnlyCompared(Call)));
+  A.Words = Access::AllWords;
+  if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
+    if (const auto *Length = dyn_cast<ConstantInt>(Memory->getLength())) {
+      A.Bytes = Length->getLimitedValue();
+      A.Words = wordsAt(0, A.Bytes);
+    }
+  }
+}
+
+/// Returns false if \p Entry says nothing of argument \p Index.
+static bool accessByEntry(const HeapFacts &Entry, unsigned Index,
+                          const PointerOrigins &Origins, Access &A) {
+  if (Entry.Releases && Entry.Releases->Index == Index) {
+    A.MayFree = true;
+    A.Escapes = Entry.Releases->Where != Place::In::Argument;
+    return true;
+  }
+  if (Entry.Result == Place{Place::In::Pointee, Index}) {
+    A.Writes = true;
+    A.Bytes = Origins.layout().getPointerSize();
+    A.Words = wordsAt(0, A.Bytes);
+    return true;
+  }
+  return false;
+}
+
+static void accessByCall(const CallBase &Call, const Use &U,
+                         const PointerOrigins &Origins, Access &A) {
+  Intrinsic::ID Id = Call.getIntrinsicID();
+  if (Id == Intrinsic::assume || Id == Intrinsic::objectsize ||
+      Call.isLifetimeStartOrEnd())
+    return;
+  if (!Call.isArgOperand(&U)) {
+    A.Escapes = true;
+    return;
+  }
+  unsigned Index = Call.getArgOperandNo(&U);
+  A.Measures = Origins.Whole.measuredBy(Call) == Index;
+  if (A.Measures)
+    return;
+  const KnownEntry *Entry = Origins.Whole.entryOf(Call);
+  const Summary *Callee = Origins.Whole.bodySummaryOf(Call);
+  if (Entry && accessByEntry(Entry->Facts, Index, Origins, A))
+    return;
+  if (Call.isByValArgument(Index)) {
+    A.Reads = true;
+    A.Words = Access::AllWords;
+  } else if (Callee && Index < Callee->Parameters.size()) {
+    accessInBody(Callee->Parameters[Index], Call, A);
+  } else {
+    accessByAttributes(Call, Index, Origins.Whole, A);
+  }
+}
+
+Access accessOf(const Use &U, const PointerOrigins &Origins) {
+  const auto &I = *cast<Instruction>(U.getUser());
+  Access A;
+  A.Merged = isa<PHINode>(I) || (isa<SelectInst>(I) && U.getOperandNo() != 0);
+  A.FlowsOn = A.Merged || Origins.originOf(&I).Base == Origins.originOf(U).Base;
+  if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    accessByCall(*Call, U, Origins, A);
+  } else if (isa<LoadInst>(I)) {
+    A.Reads = true;
+    touch(I.getType(), Origins, A);
+  } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+    A.Writes = U.getOperandNo() == StoreInst::getPointerOperandIndex();
+    if (A.Writes)
+      touch(Store->getValueOperand()->getType(), Origins, A);
+    else
+      A.StoredAt.push_back(Store->getPointerOperand());
+  } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
+             U.getOperandNo() == 0) {
+    A.Reads = A.Writes = true;
+    touch(I.getOperand(1)->getType(), Origins, A);
+  } else if (isa<ReturnInst>(I)) {
+    A.Returned = true;
+  } else if (!A.FlowsOn && !isa<ICmpInst>(I)) {
+    A.Escapes = !isa<BinaryOperator, CastInst>(I) ||
+                !(isOnlyCompared(I) || takesOnlyPadding(I, *U, Origins));
+  }
+  return A;
+}
+
+PointerUse usesOf(const Value &Pointer, const PointerOrigins &Origins) {
+  PointerUse Total;
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(&Pointer);
+  for (size_t I = 0; I < Derived.size() && !Total.Escapes; ++I) {
+    auto [Base, Offset] = Origins.originOf(Derived[I]);
+    for (const Use &U : Derived[I]->uses()) {
+      Access A = accessOf(U, Origins);
+      Total.Escapes |= A.Escapes;
+      Total.MayFree |= A.MayFree;
+      Total.Returned |= A.Returned;
+      Total.Reads |= A.Reads;
+      Total.Writes |= A.Writes;
+      Total.Measures |= A.Measures;
+      Total.Merged |= A.Merged || A.MayComeBack;
+      Total.Words |= A.wordsFromBase(Base == &Pointer ? Offset : std::nullopt);
+      if (A.FlowsOn || A.MayComeBack)
+        Derived.insert(U.getUser());
+      for (const Value *Address : A.StoredAt) {
+        const auto *Holder = dyn_cast<Argument>(Origins.originOf(Address).Base);
+        if (Holder && Holder->getArgNo() < MaskBits)
+          Total.StoredInto |= uint64_t{1} << Holder->getArgNo();
+        else
+          Total.Escapes = true;
+      }
+    }
+  }
+  return Total.Escapes ? PointerUse::anything() : Total;
+}
+
+/// Returns the `ret` instructions that can be reached, and notes any reset.
+static SmallVector<const ReturnInst *, 2>
+findReturns(const PointerOrigins &Origins, Summary &Result) {
+  SmallVector<const ReturnInst *, 2> Returns;
+  SmallSetVector<const BasicBlock *, 16> Reached;
+  Reached.insert(Origins.blocks().front());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const BasicBlock *Block = Reached[I];
+    for (const Instruction &Next : *Block) {
+      const auto *Call = dyn_cast<CallBase>(&Next);
+      Result.MayReset |= Call && Origins.Whole.mayReset(*Call);
+      if (isa<CallInst>(Next) && Origins.Whole.neverReturns(*Call))
+        break;
+      if (const auto *Return = dyn_cast<ReturnInst>(&Next))
+        Returns.push_back(Return);
+      else if (Next.isTerminator())
+        Reached.insert(succ_begin(Block), succ_end(Block));
+    }
+  }
+  return Returns;
+}
+
+Summary summarizeUses(const PointerOrigins &Origins) {
+  Summary Result;
+  for (const Argument &Parameter : Origins.Body.F->args())
+    Result.Parameters.push_back(usesOf(Parameter, Origins));
+  SmallVector<const ReturnInst *, 2> Returns = findReturns(Origins, Result);
+  Result.NeverReturns = Returns.empty();
+  if (Returns.size() == 1 &&
+      Origins.Body.F->getReturnType()->isIntegerTy(Origins.Body.SizeBits))
+    Result.ReturnsSize =
+        formulaOfResult(*Returns[0]->getReturnValue(), Origins);
+  if (Result.NeverReturns || !Origins.Body.F->getReturnType()->isPointerTy())
+    return Result;
+
+  Result.ReturnsNull = all_of(Returns, [&](const ReturnInst *Return) {
+    return Origins.isNull(Return->getReturnValue());
+  });
+  const auto *First =
+      dyn_cast<Argument>(Origins.originOf(Returns[0]->getReturnValue()).Base);
+  if (First && !First->hasPassPointeeByValueCopyAttr() &&
+      all_of(Returns, [&](const ReturnInst *Return) {
+        auto [Base, Offset] = Origins.originOf(Return->getReturnValue());
+        return Base == First && Offset == 0;
+      }))
+    Result.Returns = First->getArgNo();
+  return Result;
+}
+
+} // namespace allocfn::summary

@@ -1,0 +1,20 @@
+allocfn_layer(Recognizer
+  Abi.cpp
+  AccessPath.cpp
+  DirectCalls.cpp
+  Entries.cpp
+  EntryView.cpp
+  Explain.cpp
+  FindSlots.cpp
+  HeapCall.cpp
+  Hooks.cpp
+  MatchCall.cpp
+  NameFilter.cpp
+  Operands.cpp
+  Recognizer.cpp
+  ResolvedCall.cpp
+  Rules.cpp
+  SizeQueries.cpp
+  SymbolTable.cpp
+  TypeLayout.cpp
+  UsedAsType.cpp)

@@ -1,0 +1,4 @@
+allocfn_layer(Support
+  Demangle.cpp
+  Source.cpp
+  Text.cpp)

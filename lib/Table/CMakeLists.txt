@@ -1,0 +1,5 @@
+allocfn_layer(Table
+  FactSpeller.cpp
+  Prototype.cpp
+  Slot.cpp
+  Words.cpp)

@@ -1,0 +1,3 @@
+allocfn_layer(Trace
+  Trace.cpp
+  TraceTable.cpp)

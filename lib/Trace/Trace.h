@@ -1,0 +1,33 @@
+// Makes a program report its heap calls to the runtime under runtime/.
+
+#ifndef ALLOCFN_TRACE_TRACE_H
+#define ALLOCFN_TRACE_TRACE_H
+
+#include "allocfn/Recognizer.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace allocfn::detail {
+
+enum class TraceChecks : uint8_t {
+  /// Allows for untraced code that uses the shipped libraries too.
+  Ordinary,
+  /// Holds shipped entries to every claim. For the tests of the tables.
+  Strict,
+};
+
+/// Traces every identified call, and the body of every function that has an
+/// entry. A function that is traced already stays as it is. Returns false if
+/// nothing has changed.
+bool traceModule(llvm::Module &M, const Recognizer &R,
+                 TraceChecks Checks = TraceChecks::Ordinary);
+
+/// `allocfn-trace`. It asks RecognizerAnalysis.
+struct TracePass : llvm::PassInfoMixin<TracePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+};
+
+} // namespace allocfn::detail
+
+#endif
