@@ -4,46 +4,71 @@
 //   ; expect: VERDICT[|VERDICT] field=value field!=value ...
 //   // expect [OPTIONS]: VERDICT field=value ...
 //
-// `; llvm: 14-15` limits a file to those versions; the default is `15-`.
+// A C or C++ file tests inference. It is compiled at -O0 and at -O2, and
+// `allocfn infer OPTIONS` runs on each. The expectations must hold for the -O0
+// module with either profile. Other comments say how a case is run:
 //
-// A C or C++ file tests inference. It is compiled at -O0 and at -O2, with the
-// flags of a `// flags:` line, and `allocfn infer OPTIONS` runs on each. The
-// expectations must hold for the -O0 module with either profile.
+//   ; llvm: 14-15       only with those versions; the default is `15-`
+//   ; infer             this IR file tests inference too
+//   // flags: -std=c11  for clang
+//   // with: other.c    further files of the program, which are no cases
+//
+// A case goes in the folder of its subject:
+//
+//   rules        the recognizer's verdicts, and what a profile can say
+//   catalog      the shipped tables
+//   proofs       what `infer` proves or refuses
+//   assumptions  what `infer --assume` adds
 
 #include "Support/Compat.h"
 #include "Support/Shell.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
 namespace allocfn::test {
 namespace {
 
-/// Returns the rest of the line that starts with \p Start, or nothing.
-std::string lineAfter(const std::string &Text, const std::string &Start) {
-  return StringRef("\n" + Text)
-      .split("\n" + Start)
-      .second.split('\n')
-      .first.str();
+/// Returns the words of each comment `KEY: WORDS...`.
+std::vector<std::string> directive(StringRef Text, StringRef Key) {
+  SmallVector<StringRef, 4> Words;
+  for (StringRef Line : split(Text, '\n'))
+    if ((Line.consume_front("; ") || Line.consume_front("// ")) &&
+        Line.consume_front(Key) && Line.consume_front(": "))
+      SplitString(Line, Words);
+  return {Words.begin(), Words.end()};
 }
 
-bool appliesToThisLLVM(const std::string &Text) {
-  std::string Range = lineAfter(Text, "; llvm: ");
-  auto [From, To] = (Range.empty() ? StringRef("15-") : Range).split('-');
+bool appliesToThisLLVM(StringRef Text) {
+  std::vector<std::string> Range = directive(Text, "llvm");
+  auto [From, To] = (Range.empty() ? StringRef("15-") : Range[0]).split('-');
   return std::stoul(From.str()) <= compat::LLVMMajor &&
          (To.empty() || compat::LLVMMajor <= std::stoul(To.str()));
 }
 
 std::vector<std::string> casesIn(const std::string &Folder) {
   std::vector<std::string> Paths;
-  for (const std::string &Path : sourceFiles("unittests/Conformance/" + Folder))
-    if (!compat::endsWith(Path, ".yaml") && !compat::endsWith(Path, ".h") &&
-        appliesToThisLLVM(readFile(Path)))
+  std::set<std::string> Companions;
+  for (const std::string &Path :
+       sourceFiles("unittests/Conformance/" + Folder)) {
+    StringRef Extension = sys::path::extension(Path);
+    if (Extension == ".yaml" || Extension == ".h")
+      continue;
+    std::string Text = readFile(Path);
+    for (const std::string &Name : directive(Text, "with"))
+      Companions.insert(Name);
+    if (appliesToThisLLVM(Text))
       Paths.push_back(Path);
+  }
+  erase_if(Paths, [&](const std::string &Path) {
+    return Companions.count(sys::path::filename(Path).str());
+  });
   return Paths;
 }
 
@@ -113,25 +138,39 @@ void checkScan(const std::string &Json, ArrayRef<Expectation> Expectations) {
   }
 }
 
+/// The modules of a program. The first is the case's own.
+using ModuleFiles = std::vector<std::string>;
+
 class Conformance : public testing::TestWithParam<std::string> {
 protected:
-  /// Runs \p Command beside the case, which is $file. $out is a scratch folder.
+  /// Runs \p Command beside the case. $out is a scratch folder.
   std::string run(const std::string &Command) const {
-    return Scratch.output("out=$PWD; file='" + GetParam() +
-                          "'; cd \"${file%/*}\"\n" + Command);
+    return Scratch.output("out=$PWD; cd '" +
+                          sys::path::parent_path(GetParam()).str() + "'\n" +
+                          Command);
   }
 
-  void checkInference(StringRef Options, const std::string &Level,
-                      ArrayRef<Expectation> Expectations) const {
-    SCOPED_TRACE(Level);
-    run("allocfn infer " + Options.str() + " \"$out/" + Level +
-        ".bc\" >\"$out/inferred.yaml\"");
+  ModuleFiles compile(ArrayRef<std::string> Sources, const std::string &Level,
+                      const std::string &Flags) const {
+    ModuleFiles Modules;
+    for (const std::string &Source : Sources) {
+      Modules.push_back("\"$out\"/" + Source + Level + ".bc");
+      run("clang " + Level + " -w -fno-inline -c -emit-llvm " + Flags + " " +
+          Source + " -o " + Modules.back());
+    }
+    return Modules;
+  }
+
+  /// Scans \p Scanned with the profile that is inferred from \p Modules.
+  std::string inferAndScan(StringRef Options, const ModuleFiles &Modules,
+                           const std::string &Scanned) const {
+    run("allocfn infer " + Options.str() + " " + join(Modules, " ") +
+        " >\"$out/inferred.yaml\"");
     std::string Scan = "allocfn scan --json --all";
     for (StringRef Option : split(Options, ' '))
       if (Option != "--assume")
         Scan += " " + Option.str();
-    checkScan(run(Scan + R"( --config "$out/inferred.yaml" "$out/O0.bc")"),
-              Expectations);
+    return run(Scan + " --config \"$out/inferred.yaml\" " + Scanned);
   }
 
 private:
@@ -142,23 +181,29 @@ TEST_P(Conformance, MeetsItsExpectations) {
   std::string Text = readFile(GetParam());
   auto All = byOptions(Text);
   ASSERT_FALSE(All.empty());
-  bool IsIR = compat::endsWith(GetParam(), ".ll");
-  if (!IsIR) {
+  std::vector<std::string> Sources = directive(Text, "with");
+  Sources.insert(Sources.begin(), sys::path::filename(GetParam()).str());
+
+  // What inference runs on. There is none if the case only scans.
+  std::vector<ModuleFiles> Builds;
+  if (sys::path::extension(GetParam()) != ".ll") {
     REQUIRE_LLVM_TOOL("clang");
-    for (std::string Level : {"O0", "O2"})
-      run("clang -" + Level + " -w -fno-inline -c -emit-llvm " +
-          lineAfter(Text, "// flags: ") + " \"$file\" -o \"$out/" + Level +
-          ".bc\"");
+    std::string Flags = join(directive(Text, "flags"), " ");
+    Builds = {compile(Sources, "-O0", Flags), compile(Sources, "-O2", Flags)};
+  } else if (is_contained(split(Text, '\n'), "; infer")) {
+    Builds = {Sources};
   }
+
   for (const auto &[Options, Expectations] : All) {
     SCOPED_TRACE("[" + Options.str() + "]");
-    if (IsIR)
+    if (Builds.empty())
       checkScan(
-          run("allocfn scan --json --all " + Options.str() + " \"$file\""),
+          run("allocfn scan --json --all " + Options.str() + " " + Sources[0]),
           Expectations);
-    else
-      for (const char *Level : {"O0", "O2"})
-        checkInference(Options, Level, Expectations);
+    for (const ModuleFiles &Modules : Builds) {
+      SCOPED_TRACE(Modules[0]);
+      checkScan(inferAndScan(Options, Modules, Builds[0][0]), Expectations);
+    }
   }
 }
 
@@ -166,13 +211,10 @@ INSTANTIATE_TEST_SUITE_P(Rules, Conformance,
                          testing::ValuesIn(casesIn("rules")), nameOfFile);
 INSTANTIATE_TEST_SUITE_P(Catalog, Conformance,
                          testing::ValuesIn(casesIn("catalog")), nameOfFile);
-INSTANTIATE_TEST_SUITE_P(NewCatalog, Conformance,
-                         testing::ValuesIn(casesIn("new-catalog")), nameOfFile);
-INSTANTIATE_TEST_SUITE_P(Truth, Conformance,
-                         testing::ValuesIn(casesIn("truth")), nameOfFile);
-INSTANTIATE_TEST_SUITE_P(OwnAllocators, Conformance,
-                         testing::ValuesIn(casesIn("own-allocators")),
-                         nameOfFile);
+INSTANTIATE_TEST_SUITE_P(Proofs, Conformance,
+                         testing::ValuesIn(casesIn("proofs")), nameOfFile);
+INSTANTIATE_TEST_SUITE_P(Assumptions, Conformance,
+                         testing::ValuesIn(casesIn("assumptions")), nameOfFile);
 
 } // namespace
 } // namespace allocfn::test

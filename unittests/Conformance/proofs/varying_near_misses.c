@@ -42,7 +42,7 @@ void *logged(size_t n) {
 // expect: unknown-name
 void *use_logged(void) { return logged(1); }
 
-// Two headers, and no free that tells them apart.
+// Two headers, and no free that tells them apart. Only at -O2 is it an entry.
 void *either(size_t n) {
   char *p = malloc(n + 16);
   if (!p) abort();

@@ -16,7 +16,7 @@ void *grow(struct heap *heap, void *old, size_t n) {
   return p;
 }
 
-// expect [--config heap_with_put.yaml]: recognized|unknown-name pool=null
+// expect [--config heap_with_put.yaml]: recognized pool=null
 void *use_move(struct heap *a, struct heap *b, void *p) { return move(a, b, p, 8); }
-// expect [--config heap_with_put.yaml]: recognized|unknown-name kind=alloc
+// expect [--config heap_with_put.yaml]: recognized kind=alloc
 void *use_grow(struct heap *heap, void *p) { return grow(heap, p, 8); }

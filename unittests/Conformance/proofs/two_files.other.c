@@ -1,0 +1,3 @@
+#include <stdlib.h>
+
+void *get(size_t n) { return malloc(n); }
