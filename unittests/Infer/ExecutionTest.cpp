@@ -5,6 +5,7 @@
 // ALLOCFN_TOOL is the full path of another `allocfn` whose inference to test.
 
 #include "Infer/Generator.h"
+#include "Infer/Grammar.h"
 #include "Infer/Program.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,27 @@ namespace {
 
 constexpr unsigned WrappersInProgram = 400;
 
+struct Floor {
+  unsigned AtO0, AtO2;
+};
+
+/// The percentage of each shape's wrappers that must get an entry in the
+/// default run. Keep each just below the figure that the test prints. Many
+/// wrappers are near misses, which must get none.
+const std::map<std::string, Floor> Floors = {
+    {"aligned", {55, 55}},        {"builder", {5, 40}},
+    {"by-operands", {80, 80}},    {"free", {45, 55}},
+    {"header", {80, 80}},         {"header-realloc", {20, 20}},
+    {"hook", {100, 100}},         {"loop", {85, 85}},
+    {"out-parameter", {60, 65}},  {"out-without-status", {65, 65}},
+    {"out-wrapper", {35, 35}},    {"plain", {75, 75}},
+    {"profile", {70, 70}},        {"realloc", {60, 65}},
+    {"replace", {95, 95}},        {"ring", {100, 100}},
+    {"ring-user", {40, 60}},      {"string", {60, 60}},
+    {"usable-size", {100, 100}},  {"varying-free", {55, 55}},
+    {"varying-header", {85, 85}}, {"wrapper", {60, 65}},
+};
+
 unsigned setting(const char *Name, unsigned Default) {
   const char *Text = std::getenv(Name);
   unsigned Number = Default;
@@ -29,6 +51,8 @@ unsigned setting(const char *Name, unsigned Default) {
 
 struct Share {
   unsigned Part = 0, Whole = 0;
+
+  unsigned percent() const { return Whole ? 100 * Part / Whole : 0; }
 };
 
 struct Totals {
@@ -43,7 +67,7 @@ void print(const char *Title, const std::map<std::string, Share> &Shares) {
   std::cout << Title << ":\n";
   for (const auto &[Name, Count] : Shares)
     std::cout << "  " << Name << " " << Count.Part << " of " << Count.Whole
-              << "\n";
+              << " (" << Count.percent() << "%)\n";
 }
 
 void testProgram(unsigned Seed, unsigned Count, const std::string &Level,
@@ -73,12 +97,14 @@ void testProgram(unsigned Seed, unsigned Count, const std::string &Level,
 }
 
 /// Inference that said nothing would never be wrong.
-void expectEnoughFacts(Totals &Sum) {
-  for (const char *Shape :
-       {"plain", "wrapper", "string", "header", "realloc", "replace", "free",
-        "profile", "hook", "varying-header", "varying-free"})
-    EXPECT_GE(Sum.Described[Shape].Part * 10, Sum.Described[Shape].Whole)
-        << "too few wrappers of the shape '" << Shape << "' have an entry";
+void expectEnoughFacts(Totals &Sum, const std::string &Level) {
+  for (const Shape &Form : wrapperShapes()) {
+    ASSERT_TRUE(Floors.count(Form.Name)) << Form.Name << " has no floor";
+    const Floor &Least = Floors.at(Form.Name);
+    EXPECT_GE(Sum.Described[Form.Name].percent(),
+              Level == "O0" ? Least.AtO0 : Least.AtO2)
+        << "too few wrappers of the shape '" << Form.Name << "' have an entry";
+  }
   for (const char *Key : {"size", "align", "contents", "on-failure", "releases",
                           "releases-on-failure", "lifetime"})
     EXPECT_GT(Sum.False[Key].Whole, 0U) << "no entry has `" << Key << "`";
@@ -99,7 +125,9 @@ TEST_P(InferredFacts, HoldWhenTheWrappersRun) {
   print("Wrappers with an entry", Sum.Described);
   print("False facts", Sum.False);
   std::cout << "Calls: " << Sum.Calls << "\n";
-  expectEnoughFacts(Sum);
+  // Another sample of so few wrappers for each shape has other shares.
+  if (!std::getenv("ALLOCFN_SEED") && !std::getenv("ALLOCFN_WRAPPERS"))
+    expectEnoughFacts(Sum, GetParam());
 }
 
 INSTANTIATE_TEST_SUITE_P(Levels, InferredFacts, testing::Values("O0", "O2"),
