@@ -41,7 +41,7 @@ allocfn_test(allocfn-tests
   Recognizer/PropertyTest.cpp
   Recognizer/PrototypeTest.cpp
   Recognizer/RecognizerTest.cpp
-  Recognizer/ShippedKeysTest.cpp
+  Recognizer/LibraryKeysTest.cpp
   Recognizer/SlotsTest.cpp
   Tool/CommandLineTest.cpp
   Tool/ScanSummaryTest.cpp

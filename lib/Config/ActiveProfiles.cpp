@@ -102,6 +102,10 @@ ActiveProfiles::ActiveProfiles(Triple Target, const Config &C)
     resolveAliases(File->Applies);
     for (const Entry &E : File->Entries)
       resolveAliases(E.Applies);
+    for (const SizeQuery &Query : File->SizeQueries)
+      resolveAliases(Query.Function.Applies);
+    for (const DefaultAlignment &Row : File->Alignments)
+      resolveAliases(Row.Applies);
   }
 
   for (const Profile &File : Shipped.Targets)

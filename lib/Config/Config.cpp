@@ -55,7 +55,7 @@ Error Config::addFile(StringRef Path) {
 
 Error Config::addText(StringRef Text, StringRef Name) {
   return append(detail::parseProfile(Text, Name, Shipped.LibraryNames,
-                                     detail::Author::User,
+
                                      precedents(Libraries, Profiles)),
                 Profiles);
 }

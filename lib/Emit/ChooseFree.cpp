@@ -40,8 +40,9 @@ StringRef holderOf(StringRef Slot) { return Slot.rsplit('+').first; }
 /// Finds the value of each parameter of one free.
 class OperandFinder {
 public:
-  OperandFinder(const Entry &Free, const Entry &Allocator)
-      : Free(Free), Allocator(Allocator), Found(Free.Type.Parameters.size()) {}
+  OperandFinder(const Entry &Free, const Entry &Allocator, const Abi &Target)
+      : Free(Free), Allocator(Allocator), Target(Target),
+        Found(Free.Type.Parameters.size()) {}
 
   std::optional<OperandList> find() {
     Place At = Free.Releases.value_or(Place{});
@@ -73,12 +74,13 @@ private:
       Found[Index] = Operand;
   }
 
-  /// A shipped minimum that is one parameter is the request. A user's may be
-  /// any lower bound.
+  /// A `min-size` may be any lower bound. Only a file that pairs its allocators
+  /// with its frees promises that a single parameter there is the request.
   Formula requestedSize() const {
     bool IsRequest = Allocator.MinSize.size() == 1 &&
                      isIntegerArgument(Allocator.MinSize.front()) &&
-                     isShipped(Allocator);
+                     Allocator.FileNamesFrees &&
+                     Allocator.Source == Free.Source;
     return IsRequest ? Allocator.MinSize : Allocator.Size;
   }
 
@@ -103,11 +105,15 @@ private:
     }
   }
 
-  static std::optional<unsigned> indexOf(StringRef Name, const Entry &E) {
-    for (unsigned I = 0; I < E.Type.Parameters.size(); ++I)
-      if (parameterName(E.ParameterNames, I) == Name)
-        return I;
-    return std::nullopt;
+  /// Returns false if widening the allocator's \p Argument could change its
+  /// value, since emitFree extends with zeros.
+  bool keepsSign(unsigned Argument, unsigned Parameter) const {
+    CType Given = Allocator.Type.Parameters[Argument];
+    CType Wanted = Free.Type.Parameters[Parameter];
+    return !Given.isInteger() || !Given.Signed ||
+           Target.bits(Given) >= (Wanted.isInteger()
+                                      ? Target.bits(Wanted)
+                                      : Target.bits({CType::Base::IntPtr}));
   }
 
   /// Returns false if \p Assignments are meant for another function.
@@ -117,15 +123,15 @@ private:
         Allocator.Source == Free.Source || !Allocator.Like.empty();
     for (StringRef Assignment : Assignments) {
       auto [Name, Text] = Assignment.split('=');
-      std::optional<unsigned> Index = indexOf(Name, Free);
+      std::optional<unsigned> Index = findParameter(Free.ParameterNames, Name);
       if (!Index)
         return false;
       if (uint64_t Number = 0; !Text.getAsInteger(0, Number))
         set(*Index, {OperandSource::Number, Number});
       else if (Text == "\"\"")
         set(*Index, {OperandSource::EmptyString});
-      else if (auto Argument = indexOf(Text, Allocator);
-               Argument && SharesNames)
+      else if (auto Argument = findParameter(Allocator.ParameterNames, Text);
+               Argument && SharesNames && keepsSign(*Argument, *Index))
         set(*Index, {OperandSource::Argument, *Argument});
     }
     return true;
@@ -133,6 +139,7 @@ private:
 
   const Entry &Free;
   const Entry &Allocator;
+  const Abi &Target;
   SmallVector<std::optional<FreeOperand>, 4> Found;
 };
 
@@ -166,15 +173,17 @@ public:
       return E.Emitted != Emitted::Never &&
              E.Families.front() == Allocation.family();
     });
-    FreeList Users =
-        thoseThat(Family, [](const Entry &E) { return !isShipped(E); });
+    FreeList Unmarked =
+        thoseThat(Family, [](const Entry &E) { return !E.FileNamesFrees; });
     if (Marked.empty())
-      return planForUser(Users);
+      return planUnmarked(Unmarked);
     // `like: malloc` and `like: free` describe a pair, which may well have a
     // heap of its own.
-    Users = thoseThat(Users, [](const Entry &E) { return !E.Like.empty(); });
-    if (!Allocator->Like.empty() && !isShipped(*Allocator) && !Users.empty())
-      return planForUser(Users);
+    Unmarked =
+        thoseThat(Unmarked, [](const Entry &E) { return !E.Like.empty(); });
+    if (!Allocator->Like.empty() && !Allocator->FileNamesFrees &&
+        !Unmarked.empty())
+      return planUnmarked(Unmarked);
 
     FreePlans Own = planMarked(Marked, Allocator->Source);
     return Own.empty() ? planMarked(Marked, homeOf(Marked)) : Own;
@@ -193,7 +202,7 @@ private:
   }
 
   std::optional<OperandList> operandsOf(const Entry &Free) const {
-    return OperandFinder(Free, *Allocator).find();
+    return OperandFinder(Free, *Allocator, Known.abi()).find();
   }
 
   /// Ada declares `free` with an integer, and C with a pointer.
@@ -207,7 +216,8 @@ private:
   /// one that every program links.
   StringRef homeOf(const FreeList &Marked) const {
     auto Distance = [&](const Entry *E) {
-      return std::tuple(!E->Hosted.value_or(false), E->Type.Parameters.size(),
+      bool IsHosted = !E->Symbols.empty() && isHosted(*E, E->Symbols.front());
+      return std::tuple(!IsHosted, E->Type.Parameters.size(),
                         !agreesOnAddresses(*E));
     };
     auto Nearer = [&](const Entry *A, const Entry *B) {
@@ -304,6 +314,8 @@ private:
 
   FreePlans planNamed(const FreeList &Family, StringRef Name) const {
     FreePlans Plans;
+    if (Name == NoFree)
+      return Plans;
     for (const Entry *Free : usable(thoseThat(Family, [&](const Entry &E) {
            return is_contained(E.Symbols, Name) ||
                   is_contained(E.Patterns, Name);
@@ -321,7 +333,7 @@ private:
     return Plans;
   }
 
-  FreePlans planForUser(FreeList Frees) const {
+  FreePlans planUnmarked(FreeList Frees) const {
     preferFrees(Frees, [&](const Entry &E) {
       return E.Families.front() == Allocation.family();
     });

@@ -3,14 +3,14 @@
 //
 // A family often has frees that emitFree must not pick: one is in another
 // library, or only in new versions, or also releases what the block points to.
-// So a shipped free is chosen only where its table says so:
+// So a file may name its frees, and one of those is chosen only if:
 //
 //   1. The allocator's `freed-by` names it.
-//   2. It has `emit`, and is in the allocator's library.
-//   3. It has `emit`, and is in the library that the family belongs to.
+//   2. It has `emit`, and is in the allocator's file.
+//   3. It has `emit`, and is in the file that the family belongs to.
 //
-// Users have neither key. Their free is chosen if it is told more of the block
-// than any other: its pool, size and alignment.
+// A free of a file that has neither key is chosen if it is told more of the
+// block than any other: its pool, size and alignment.
 
 #ifndef ALLOCFN_EMIT_CHOOSEFREE_H
 #define ALLOCFN_EMIT_CHOOSEFREE_H

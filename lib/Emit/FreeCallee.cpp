@@ -137,9 +137,10 @@ bool FreeCallee::guessConvention() {
   Triple Target = target();
   if (Target.isOSBinFormatCOFF() && Target.getArch() == Triple::x86)
     return false;
-  // The shipped frees have C's convention, even beside an allocator of Swift's.
+  // A free that its file names has C's convention, even beside an allocator of
+  // Swift's.
   return Allocators == CallingConv::C || IsStatic ||
-         (!isCConvention(Allocators) && isShipped(*Plan.Facts));
+         (!isCConvention(Allocators) && Plan.Facts->FileNamesFrees);
 }
 
 bool FreeCallee::guessAttributes() {

@@ -5,6 +5,7 @@ allocfn_layer(Format
   Expression.cpp
   FactReader.cpp
   Fields.cpp
+  FreeKeys.cpp
   Keys.cpp
   Lexer.cpp
   Like.cpp

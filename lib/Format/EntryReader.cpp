@@ -1,6 +1,8 @@
 #include "Format/EntryReader.h"
 
 #include "Format/FactReader.h"
+#include "Format/FreeKeys.h"
+#include "Format/Keys.h"
 #include "Format/TargetReader.h"
 #include "Support/Text.h"
 #include "Table/FactSpeller.h"
@@ -20,7 +22,7 @@ class EntryReader {
 public:
   EntryReader(const Fields &Map, const EntryContext &In, const Entry *Model)
       : E(In.Defaults), Map(Map), Model(Model), Types(In.Types),
-        Memory(In.Memory) {}
+        Memory(In.Memory), FamiliesWithVariants(In.FamiliesWithVariants) {}
 
   Entry readEntry() {
     size_t Before = Map.diagnostics().count();
@@ -40,7 +42,8 @@ public:
       completeReleases();
     checkFailure();
     checkContradictions();
-    checkEmission();
+    checkFreeKeys(Map, E, Model);
+    completeVariant();
     if (!Map.has("copies"))
       E.Copies = E.defaultCopies();
     return E;
@@ -277,19 +280,13 @@ private:
     Exclude(E.Lifetime == Lifetime::Counted, "lifetime: counted");
   }
 
-  void checkEmission() {
-    if (E.FreedBy.size() > 1 &&
-        E.FreedBy.size() != E.Symbols.size() + E.Patterns.size())
-      Map.error("freed-by", "'freed-by' must name one free, or one for each "
-                            "symbol and pattern");
-    for (StringRef Operand : E.FreeOperands) {
-      auto [Name, Value] = Operand.split('=');
-      if (Value.empty() ||
-          (!E.allocates() && !is_contained(D.ParameterNames, Name)))
-        Map.error("free-operands", inQuotes(Operand) +
-                                       " must be PARAMETER=VALUE, for a "
-                                       "parameter of the free");
-    }
+  void completeVariant() {
+    // An aligning model has had its variant settled, and has lent it.
+    bool IsSettled =
+        Map.has("variant") || (Model && !Model->Alignment.empty()) ||
+        (!E.Families.empty() && FamiliesWithVariants.count(E.Families.front()));
+    if (!IsSettled)
+      E.inferVariant();
   }
 
   Entry E;
@@ -298,6 +295,7 @@ private:
   const Entry *Model;
   TypeScope &Types;
   Arena &Memory;
+  const StringSet<> &FamiliesWithVariants;
   Declaration D;
 };
 
@@ -321,22 +319,9 @@ std::optional<T> readElement(const YamlNode &Node, const EntryContext &In,
 
 } // namespace
 
-std::optional<Entry> readEntry(const YamlNode &Node, const EntryContext &In) {
-  std::optional<Entry> E =
-      readElement(Node, In, entryKeys(In.By), &EntryReader::readEntry);
-  if (E && In.By == Author::User)
-    E->inferVariant();
-  return E;
-}
-
-std::optional<Entry> readMergedEntry(const YamlNode &Node,
-                                     const EntryContext &In,
-                                     const Entry &Model) {
-  std::optional<Entry> E = readElement(Node, In, entryKeys(Author::Project),
-                                       &EntryReader::readEntry, &Model);
-  if (E && In.By == Author::User && Model.Alignment.empty())
-    E->inferVariant();
-  return E;
+std::optional<Entry> readEntry(const YamlNode &Node, const EntryContext &In,
+                               const Entry *Model) {
+  return readElement(Node, In, entryKeys(), &EntryReader::readEntry, Model);
 }
 
 std::optional<Declaration> readDeclaration(const Fields &Map,

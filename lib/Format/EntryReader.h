@@ -6,30 +6,32 @@
 
 #include "Format/Arena.h"
 #include "Format/Declaration.h"
-#include "Format/Keys.h"
+
+#include "llvm/ADT/StringSet.h"
 
 namespace allocfn::detail {
 
 /// What the entries of one file share.
 struct EntryContext {
   const Fields &File;
-  Author By;
   /// The facts that the file gives for all its entries.
   Entry Defaults;
   TypeScope &Types;
   Arena &Memory;
+  /// The families in which a free of this file has `releases-variants`. The
+  /// file is taken to name the variants of its allocators in those.
+  llvm::StringSet<> FamiliesWithVariants;
 };
 
-/// These return nothing after reporting the faults of \p Node.
-std::optional<Entry> readEntry(const YamlNode &Node, const EntryContext &In);
+/// Returns nothing after reporting the faults of \p Node. If there is a
+/// \p Model, the facts that it lends have been added to \p Node, and it stands
+/// in for `declare` and `when` where \p Node has none.
+std::optional<Entry> readEntry(const YamlNode &Node, const EntryContext &In,
+                               const Entry *Model = nullptr);
+
+/// Returns nothing after reporting the faults of \p Node.
 std::optional<SizeQuery> readSizeQuery(const YamlNode &Node,
                                        const EntryContext &In);
-
-/// Like readEntry, for a map to which the facts of \p Model have been added.
-/// The model also stands in for `declare` and `when`, where the map has none.
-std::optional<Entry> readMergedEntry(const YamlNode &Node,
-                                     const EntryContext &In,
-                                     const Entry &Model);
 
 /// Reads `declare`, or reports why it cannot.
 std::optional<Declaration> readDeclaration(const Fields &Map, TypeScope &Types);

@@ -21,23 +21,20 @@ constexpr FactKey FactKeys[] = {
 
 } // namespace
 
-KeyList fileKeys(Author By) {
+KeyList fileKeys() {
   KeyList Keys = {"format",  "description",  "when",   "use",
                   "disable", "freestanding", "target", "types"};
   for (const FactKey &Key : FactKeys)
     if (Key.Scope == KeyScope::File)
       Keys.push_back(Key.Name);
-  Keys.push_back("functions");
-  if (By == Author::Project)
-    Keys.append({"size-queries", "suggested", "default-alignments"});
+  Keys.append({"functions", "size-queries", "default-alignments", "suggested"});
   return Keys;
 }
 
-KeyList entryKeys(Author By) {
+KeyList entryKeys() {
   KeyList Keys = {"declare", "symbols", "symbol-patterns", "when", "like"};
   for (const FactKey &Key : FactKeys)
-    if (Key.Scope != KeyScope::Shipped || By == Author::Project)
-      Keys.push_back(Key.Name);
+    Keys.push_back(Key.Name);
   return Keys;
 }
 

@@ -8,14 +8,10 @@
 
 namespace allocfn::detail {
 
-/// Who wrote a profile. The files under config/ may have a few more keys, which
-/// are not promised to users.
-enum class Author : uint8_t { User, Project };
-
 using KeyList = llvm::SmallVector<llvm::StringRef, 32>;
 
-KeyList fileKeys(Author By = Author::User);
-KeyList entryKeys(Author By = Author::User);
+KeyList fileKeys();
+KeyList entryKeys();
 
 /// Returns the entry keys whose value is a condition.
 KeyList conditionKeys();

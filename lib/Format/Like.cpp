@@ -1,6 +1,7 @@
 #include "Format/Like.h"
 
 #include "Format/Declaration.h"
+#include "Format/Keys.h"
 #include "Format/Limits.h"
 #include "Support/Text.h"
 #include "Table/FactSpeller.h"
@@ -67,7 +68,7 @@ class LikeReader {
 public:
   LikeReader(const YamlNode &Node, const EntryContext &In)
       : Node(Node), In(In),
-        Map(Node, "an entry", entryKeys(In.By), In.File.diagnostics()) {}
+        Map(Node, "an entry", entryKeys(), In.File.diagnostics()) {}
 
   /// Returns false after a fault.
   bool readOwnKeys(ArrayRef<Entry> Own, const Precedents &Earlier) {
@@ -92,24 +93,22 @@ public:
     return true;
   }
 
-  LikeEntries readEntries() {
+  SmallVector<Entry, 1> readEntries() {
     chooseModels();
-    LikeEntries Result;
+    SmallVector<Entry, 1> Result;
     for (const Model &From : Models) {
       size_t Before = Map.diagnostics().count();
       YamlNode Whole = merge(From);
       if (Map.diagnostics().count() != Before)
         return {};
-      std::optional<Entry> E = readMergedEntry(Whole, In, From.Facts);
+      std::optional<Entry> E = readEntry(Whole, In, &From.Facts);
       if (!E)
         return {};
       E->Like = In.Memory.save(Symbol);
-      if (!add(*E, Result.Entries))
+      if (!add(*E, Result))
         return {};
-      if (From.File && !Declared)
-        Result.Types = From.File->Types;
       // The caller reports this.
-      if (Result.Entries.size() > limits::LikeEntries)
+      if (Result.size() > limits::LikeEntries)
         break;
     }
     return Result;
@@ -171,6 +170,8 @@ private:
     if (Key == "copies")
       return IsAlloc && (Map.has("zeroed-if") ||
                          (Map.has("contents") && !Says("contents", "unknown")));
+    if (Key == "variant")
+      return Map.has("align") && From.Alignment.empty();
     // A new declaration must show by itself that its result is no status.
     return Key == "result" && Declared && From.Result &&
            From.Result->Where == Place::In::Return;
@@ -185,16 +186,13 @@ private:
     // carries over.
     if (Key == "removable" || Key == "hosted")
       return !From.File && In.File.has(Key) && Fact.Value == FactValue(false);
-    if (Key == "other-effects")
+    if (Key == "other-effects" || Key == "implied-align" || Key == "emit")
       return false;
     // Keep what rules out the family's usual free, or changes its operands.
     if (Key == "freed-by")
-      return is_contained(From.Facts.FreedBy, "none");
+      return From.Facts.FreedBy == Names(NoFree);
     if (Key == "free-operands")
       return !Fact.IsDefault && From.Facts.allocates();
-    if (Fact.Scope == KeyScope::Shipped)
-      return !Fact.IsDefault &&
-             (Key == "variant" || Key == "releases-variants");
     // An entry of this file has had the file's defaults already.
     if (Fact.Scope == KeyScope::File && In.File.has(Key))
       return !From.File;
@@ -268,8 +266,8 @@ private:
 
 } // namespace
 
-LikeEntries readLike(const YamlNode &Node, const EntryContext &In,
-                     ArrayRef<Entry> Own, const Precedents &Earlier) {
+SmallVector<Entry, 1> readLike(const YamlNode &Node, const EntryContext &In,
+                               ArrayRef<Entry> Own, const Precedents &Earlier) {
   size_t Before = In.File.diagnostics().count();
   LikeReader Reader(Node, In);
   if (!Reader.readOwnKeys(Own, Earlier) ||

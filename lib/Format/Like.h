@@ -10,16 +10,12 @@
 
 namespace allocfn::detail {
 
-struct LikeEntries {
-  /// One for each prototype and case. Empty after a fault.
-  llvm::SmallVector<Entry, 1> Entries;
-  /// The type names that a borrowed declaration may use.
-  llvm::ArrayRef<TypeName> Types;
-};
-
+/// Returns one entry for each prototype and case, or none after a fault.
 /// \p Own are the entries that stand before \p Node in its file.
-LikeEntries readLike(const YamlNode &Node, const EntryContext &In,
-                     llvm::ArrayRef<Entry> Own, const Precedents &Earlier);
+llvm::SmallVector<Entry, 1> readLike(const YamlNode &Node,
+                                     const EntryContext &In,
+                                     llvm::ArrayRef<Entry> Own,
+                                     const Precedents &Earlier);
 
 } // namespace allocfn::detail
 

@@ -2,6 +2,7 @@
 
 #include "Format/EntryReader.h"
 #include "Format/FactReader.h"
+#include "Format/Keys.h"
 #include "Format/Like.h"
 #include "Format/Limits.h"
 #include "Format/TargetReader.h"
@@ -9,7 +10,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -37,36 +37,34 @@ static bool isNewerFormat(const YamlNode &Root, Diagnostics &Diags) {
   return true;
 }
 
-static ArrayRef<TypeName> readTypes(const Fields &File, TypeScope &Types,
-                                    Arena &Memory) {
+static void readTypes(const Fields &File, TypeScope &Types) {
   const YamlNode *Node = File.node("types");
   if (!Node)
-    return {};
+    return;
   if (Node->Kind == Shape::Null) {
     File.error("types", "'types' has no value; expected a map such as "
                         "{gfp_t: unsigned}");
-    return {};
+    return;
   }
   Fields Map(*Node, "'types'", {}, File.diagnostics());
-  SmallVector<TypeName, 8> Defined;
+  SmallVector<StringRef, 8> Defined;
   for (StringRef Name : Map.keys()) {
     try {
       if (std::optional<StringRef> Text = Map.text(Name, "a C type")) {
         Types.define(Name, *Text);
-        Defined.push_back({Memory.save(Name), Memory.save(*Text)});
+        Defined.push_back(Name);
       }
     } catch (const SyntaxError &Fault) {
       Map.error(Name, Fault.Message);
     }
   }
-  for (const TypeName &Type : Defined) {
+  for (StringRef Name : Defined) {
     try {
-      Types.resolve(Type.Name);
+      Types.resolve(Name);
     } catch (const SyntaxError &Fault) {
-      Map.error(Type.Name, Fault.Message);
+      Map.error(Name, Fault.Message);
     }
   }
-  return Memory.save(Defined);
 }
 
 /// Returns a text that is equal for entries that fit the same calls.
@@ -91,7 +89,7 @@ static ArrayRef<YamlNode> elementsOf(const Fields &File, StringRef Key) {
     return List->Children;
   if (List)
     File.error(Key, inQuotes(Key) + " must be a list of entries, each starting "
-                                    "with '- declare:', or []");
+                                    "with '- ', or []");
   return {};
 }
 
@@ -115,14 +113,33 @@ static ArrayRef<DefaultAlignment> readAlignments(const EntryContext &In) {
   return In.Memory.save(All);
 }
 
+/// Finds the keys of one entry that bear on the others, wherever they stand.
+static void surveyEntries(EntryContext &In) {
+  const YamlNode *List = In.File.node("functions");
+  if (!List)
+    return;
+  // readEntries reports the faults.
+  Diagnostics Ignored;
+  for (const YamlNode &Node : List->Children) {
+    Fields Map(Node, "", {}, Ignored);
+    In.Defaults.FileNamesFrees |= Map.has("emit") || Map.has("freed-by");
+    if (!Map.has("releases-variants"))
+      continue;
+    for (const Item &Family : Map.names("family"))
+      In.FamiliesWithVariants.insert(Family.Text);
+    if (!Map.has("family") && !Map.has("like"))
+      for (StringRef Family : In.Defaults.Families)
+        In.FamiliesWithVariants.insert(Family);
+  }
+}
+
 static bool hasLike(const YamlNode &Node) {
   Diagnostics Ignored;
   return Fields(Node, "", {}, Ignored).has("like");
 }
 
-/// Sets the entries of \p P, and adds the types that they borrow.
-static void readEntries(const EntryContext &In, const Precedents &Earlier,
-                        Profile &P) {
+static ArrayRef<Entry> readEntries(const EntryContext &In,
+                                   const Precedents &Earlier) {
   ArrayRef<YamlNode> Nodes = elementsOf(In.File, "functions");
   SmallVector<Entry, 0> Entries;
   Entries.reserve(Nodes.size());
@@ -140,7 +157,6 @@ static void readEntries(const EntryContext &In, const Precedents &Earlier,
     }
     Entries.push_back(E);
   };
-  SmallVector<TypeName, 8> Types(P.Types.begin(), P.Types.end());
   size_t Borrowed = 0;
   for (const YamlNode &Node : Nodes) {
     if (!hasLike(Node)) {
@@ -148,15 +164,10 @@ static void readEntries(const EntryContext &In, const Precedents &Earlier,
         Add(*E, Node.At);
       continue;
     }
-    LikeEntries Like = readLike(Node, In, Entries, Earlier);
-    for (const Entry &E : Like.Entries)
+    SmallVector<Entry, 1> Like = readLike(Node, In, Entries, Earlier);
+    for (const Entry &E : Like)
       Add(E, Node.At);
-    for (const TypeName &Lent : Like.Types)
-      if (none_of(Types,
-                  [&](const TypeName &T) { return T.Name == Lent.Name; }))
-        Types.push_back(
-            {In.Memory.save(Lent.Name), In.Memory.save(Lent.Definition)});
-    Borrowed += std::max<size_t>(Like.Entries.size(), 1);
+    Borrowed += std::max<size_t>(Like.size(), 1);
     if (Borrowed > limits::LikeEntries) {
       In.File.diagnostics().error(
           Node.At, "'like' makes too many entries: the limit is " +
@@ -164,12 +175,11 @@ static void readEntries(const EntryContext &In, const Precedents &Earlier,
       break;
     }
   }
-  P.Entries = In.Memory.save(Entries);
-  P.Types = In.Memory.save(Types);
+  return In.Memory.save(Entries);
 }
 
-static void readFile(const Fields &File, Names Libraries, Author By,
-                     Precedents Earlier, Profile &P, Arena &Memory) {
+static void readFile(const Fields &File, Names Libraries, Precedents Earlier,
+                     Profile &P, Arena &Memory) {
   if (!File.has("format"))
     File.error("format", "the profile needs 'format: 1'");
   std::optional<StringRef> Format = File.text("format", "1");
@@ -195,12 +205,13 @@ static void readFile(const Fields &File, Names Libraries, Author By,
   P.Suggested = File.boolean("suggested").value_or(true);
   P.Target = readTargetFacts(File);
   TypeScope Types;
-  P.Types = readTypes(File, Types, Memory);
-  EntryContext In{File, By, {}, Types, Memory};
+  readTypes(File, Types);
+  EntryContext In{File, {}, Types, Memory, {}};
   In.Defaults.Source = P.Name;
   readFacts(File, nullptr, Memory, In.Defaults);
+  surveyEntries(In);
   Earlier.ask(P.Use);
-  readEntries(In, Earlier, P);
+  P.Entries = readEntries(In, Earlier);
   P.SizeQueries = readSizeQueries(In);
   P.Alignments = readAlignments(In);
 }
@@ -208,8 +219,7 @@ static void readFile(const Fields &File, Names Libraries, Author By,
 /// \p Root is nothing after a fault in the YAML itself.
 static std::shared_ptr<const Profile>
 readProfile(const std::optional<YamlNode> &Root, StringRef Name,
-            Names Libraries, Author By, const Precedents &Earlier,
-            Diagnostics &Diags) {
+            Names Libraries, const Precedents &Earlier, Diagnostics &Diags) {
   struct Owner {
     Arena Memory;
     Profile Value;
@@ -217,19 +227,19 @@ readProfile(const std::optional<YamlNode> &Root, StringRef Name,
   auto Owned = std::make_shared<Owner>();
   Owned->Value.Name = Owned->Memory.save(Name);
   if (Root && !isNewerFormat(*Root, Diags)) {
-    Fields File(*Root, "a profile", fileKeys(By), Diags);
+    Fields File(*Root, "a profile", fileKeys(), Diags);
     if (File.isSound())
-      readFile(File, Libraries, By, Earlier, Owned->Value, Owned->Memory);
+      readFile(File, Libraries, Earlier, Owned->Value, Owned->Memory);
   }
   return {Owned, &Owned->Value};
 }
 
 Expected<std::shared_ptr<const Profile>>
-parseProfile(StringRef Text, StringRef Name, Names Libraries, Author By,
+parseProfile(StringRef Text, StringRef Name, Names Libraries,
              const Precedents &Earlier) {
   Diagnostics Diags;
   std::shared_ptr<const Profile> P =
-      readProfile(readYaml(Text, Diags), Name, Libraries, By, Earlier, Diags);
+      readProfile(readYaml(Text, Diags), Name, Libraries, Earlier, Diags);
   if (Error Faults = Diags.take(Name))
     return Faults;
   return P;
@@ -253,8 +263,8 @@ makeLikeProfile(StringRef Symbol, StringRef Existing,
       Group(Shape::Map, {Text("format"), Text("1"), Text("functions"),
                          Group(Shape::List, {Like})});
   Diagnostics Diags;
-  std::shared_ptr<const Profile> P = readProfile(
-      Root, "like " + printable(Existing), {}, Author::User, Earlier, Diags);
+  std::shared_ptr<const Profile> P =
+      readProfile(Root, "like " + printable(Existing), {}, Earlier, Diags);
   if (Diags.count() != 0)
     return makeError(Diags.firstMessage());
   return P;
@@ -272,14 +282,6 @@ static Error readUpToLimit(sys::fs::file_t File, std::string &Text) {
   return Error::success();
 }
 
-static Author authorOf(StringRef Path) {
-  StringRef Folder = sys::path::parent_path(Path);
-  return sys::path::filename(Folder) == "libraries" &&
-                 sys::path::filename(sys::path::parent_path(Folder)) == "config"
-             ? Author::Project
-             : Author::User;
-}
-
 Expected<std::shared_ptr<const Profile>>
 loadProfile(StringRef Path, Names Libraries, const Precedents &Earlier) {
   std::string Text;
@@ -290,7 +292,7 @@ loadProfile(StringRef Path, Names Libraries, const Precedents &Earlier) {
   if (Fault)
     return makeError(printable(Path) + ": error: cannot read the profile: " +
                      llvm::toString(std::move(Fault)));
-  return parseProfile(Text, Path, Libraries, authorOf(Path), Earlier);
+  return parseProfile(Text, Path, Libraries, Earlier);
 }
 
 } // namespace allocfn::detail

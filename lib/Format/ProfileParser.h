@@ -3,7 +3,6 @@
 #ifndef ALLOCFN_FORMAT_PROFILEPARSER_H
 #define ALLOCFN_FORMAT_PROFILEPARSER_H
 
-#include "Format/Keys.h"
 #include "Format/Precedents.h"
 
 #include "llvm/Support/Error.h"
@@ -16,10 +15,9 @@ namespace allocfn::detail {
 /// that `use` may hold, and \p Earlier has the entries that `like` may name.
 llvm::Expected<std::shared_ptr<const Profile>>
 parseProfile(llvm::StringRef Text, llvm::StringRef Name, Names Libraries,
-             Author By = Author::User, const Precedents &Earlier = {});
+             const Precedents &Earlier = {});
 
-/// Like parseProfile, for the text in the file \p Path. The project is taken
-/// for the author of a file in a folder `config/libraries`.
+/// Like parseProfile, for the text in the file \p Path.
 llvm::Expected<std::shared_ptr<const Profile>>
 loadProfile(llvm::StringRef Path, Names Libraries, const Precedents &Earlier);
 

@@ -37,11 +37,6 @@ public:
 
   void flag(StringRef Key, bool Value) { key(Key) << Value; }
 
-  void number(StringRef Key, std::optional<unsigned> Value) {
-    if (Value)
-      key(Key) << *Value;
-  }
-
   void list(StringRef Key, Names Values) {
     if (Values.empty())
       return;
@@ -70,45 +65,6 @@ public:
       nameOrList(Fact.Key, *List);
   }
 
-  void when(const When &Applies) {
-    if (Applies.isAlways())
-      return;
-    key("when") << YAML::Flow << YAML::BeginMap;
-    nameOrList("arch", Applies.Arch);
-    nameOrList("vendor", Applies.Vendor);
-    nameOrList("os", Applies.OS);
-    nameOrList("env", Applies.Env);
-    if (!Applies.SizeBits.empty()) {
-      key("size_t") << YAML::BeginSeq;
-      for (unsigned Bits : Applies.SizeBits)
-        Out << Bits;
-      Out << YAML::EndSeq;
-    }
-    Out << YAML::EndMap;
-  }
-
-  void target(const TargetFacts &Target) {
-    if (!Target.IntBits && !Target.LongBits && !Target.SizeBits && !Target.Heap)
-      return;
-    key("target") << YAML::Flow << YAML::BeginMap;
-    number("int", Target.IntBits);
-    number("long", Target.LongBits);
-    number("size_t", Target.SizeBits);
-    if (Target.Heap)
-      text("address-space",
-           Target.Heap->Number ? utostr(*Target.Heap->Number) : "any");
-    Out << YAML::EndMap;
-  }
-
-  void types(ArrayRef<TypeName> Types) {
-    if (Types.empty())
-      return;
-    key("types") << YAML::BeginMap;
-    for (const TypeName &Type : Types)
-      text(Type.Name, Type.Definition);
-    Out << YAML::EndMap;
-  }
-
   std::string finish() {
     Out << YAML::EndMap;
     return Out.c_str();
@@ -132,7 +88,8 @@ private:
 
 /// Returns the declaration as the reader will see it, or nothing if the reader
 /// will refuse it.
-std::optional<Declaration> tryParse(StringRef Text, TypeScope &Types) {
+std::optional<Declaration> tryParse(StringRef Text) {
+  TypeScope Types;
   try {
     return parseDeclaration(Text, Types);
   } catch (const SyntaxError &) {
@@ -147,51 +104,17 @@ bool mustWrite(const SpelledFact &Fact, const Entry &E,
   return Fact.Key == "kind" || !Fact.IsDefault;
 }
 
-/// Writes the keys that say which functions \p E describes.
-void writeIdentity(MapWriter &Map, const Entry &E,
-                   const std::optional<Declaration> &D) {
-  Map.text("declare", E.Declaration);
-  if (!D || !isIdentifier(D->Name) || !E.Patterns.empty() ||
-      E.Symbols.size() != 1 || E.Symbols[0] != D->Name)
-    Map.list("symbols", E.Symbols);
-  Map.list("symbol-patterns", E.Patterns);
-  Map.when(E.Applies);
-}
-
-std::string entryText(const Entry &E, TypeScope &Types, Author By) {
-  std::optional<Declaration> D = tryParse(E.Declaration, Types);
+std::string entryText(const Entry &E) {
+  assert(E.Patterns.empty() && E.Applies.isAlways() && "cannot be written");
+  std::optional<Declaration> D = tryParse(E.Declaration);
   MapWriter Map;
-  writeIdentity(Map, E, D);
+  Map.text("declare", E.Declaration);
+  if (!D || !isIdentifier(D->Name) || E.Symbols != Names(D->Name))
+    Map.list("symbols", E.Symbols);
   for (const SpelledFact &Fact :
        spellFacts(E, D ? Names(D->ParameterNames) : E.ParameterNames))
-    if (mustWrite(Fact, E, D) &&
-        (Fact.Scope != KeyScope::Shipped || By == Author::Project))
+    if (mustWrite(Fact, E, D))
       Map.fact(Fact);
-  return Map.finish();
-}
-
-std::string sizeQueryText(const SizeQuery &Query, TypeScope &Types) {
-  const Entry &E = Query.Function;
-  MapWriter Map;
-  writeIdentity(Map, E, tryParse(E.Declaration, Types));
-  Map.nameOrList("family", E.Families);
-  Map.text("block", E.ParameterNames[Query.Block]);
-  return Map.finish();
-}
-
-std::string fileKeysText(const Profile &P, Author By) {
-  MapWriter Map;
-  Map.number("format", 1);
-  Map.text("description", P.Description);
-  Map.when(P.Applies);
-  Map.list("use", P.Use);
-  Map.list("disable", P.Disable);
-  if (P.Freestanding)
-    Map.flag("freestanding", true);
-  if (By == Author::Project && !P.Suggested)
-    Map.flag("suggested", false);
-  Map.target(P.Target);
-  Map.types(P.Types);
   return Map.finish();
 }
 
@@ -213,40 +136,23 @@ std::string listElement(StringRef Map, const EntryNote &Note) {
 } // namespace
 
 std::string writeProfile(const Profile &P, StringRef Heading,
-                         ArrayRef<EntryNote> Notes, Author By) {
+                         ArrayRef<EntryNote> Notes) {
   assert(Notes.empty() || Notes.size() == P.Entries.size());
   std::string Text;
   if (!Heading.empty())
     for (StringRef Line : split(Heading, '\n'))
       Text += "# " + printable(Line) + "\n";
 
-  TypeScope Types(P.Types);
   std::string Entries;
   bool AnyActive = false;
   for (size_t I = 0; I < P.Entries.size(); ++I) {
     const EntryNote &Note = Notes.empty() ? EntryNote() : Notes[I];
-    Entries += listElement(entryText(P.Entries[I], Types, By), Note);
+    Entries += listElement(entryText(P.Entries[I]), Note);
     AnyActive |= !Note.CommentedOut;
   }
-  Text +=
-      fileKeysText(P, By) + (AnyActive ? "\nfunctions:" : "\nfunctions: []");
+  Text += AnyActive ? "format: 1\nfunctions:\n" : "format: 1\nfunctions: []\n";
   // No empty line stands above the first entry.
-  Text += "\n" + StringRef(Entries).ltrim('\n').str();
-  if (By == Author::Project && !P.SizeQueries.empty()) {
-    Text += "size-queries:\n";
-    for (const SizeQuery &Query : P.SizeQueries)
-      Text += listElement(sizeQueryText(Query, Types), {});
-  }
-  if (By == Author::Project && !P.Alignments.empty()) {
-    Text += "default-alignments:\n";
-    for (const DefaultAlignment &Row : P.Alignments) {
-      MapWriter Map;
-      Map.when(Row.Applies);
-      Map.number("bytes", Row.Bytes);
-      Text += listElement(Map.finish(), {});
-    }
-  }
-  return Text;
+  return Text + StringRef(Entries).ltrim('\n').str();
 }
 
 Error checkWritable(const Entry &E) {
@@ -264,8 +170,7 @@ Error checkWritable(const Entry &E) {
   if (Copy.IsHook != E.IsHook)
     return makeError("a hook, and only a hook, is declared as a pointer");
   if ((!E.Symbols.empty() && Copy.Symbols != E.Symbols) ||
-      Copy.Patterns != E.Patterns || Copy.Families != E.Families ||
-      Copy.ReleasesFamily != E.ReleasesFamily)
+      Copy.Families != E.Families || Copy.ReleasesFamily != E.ReleasesFamily)
     return makeError("its name, or its family's, is not Unicode text");
   return Error::success();
 }

@@ -1,10 +1,9 @@
-// One profile to YAML, which parseProfile reads back as the same profile. No
+// Entries to YAML, which parseProfile reads back as the same entries. No
 // exception leaves these functions.
 
 #ifndef ALLOCFN_FORMAT_PROFILEWRITER_H
 #define ALLOCFN_FORMAT_PROFILEWRITER_H
 
-#include "Format/Keys.h"
 #include "Table/Profile.h"
 
 #include "llvm/Support/Error.h"
@@ -19,12 +18,14 @@ struct EntryNote {
   bool CommentedOut = false;
 };
 
-/// Writes each key whose value is not its default. \p Heading becomes the
-/// opening comment. \p Notes is empty, or has one element for each entry. What
-/// only shipped files may have is left out, unless \p By is the project.
+/// Writes the entries of \p P, and no other key of the file. Each has the keys
+/// whose values are not their defaults. As with all that inference finds, none
+/// may have a pattern, a `when` or a type that its file defines.
+///
+/// \p Heading becomes the opening comment. \p Notes is empty, or has one
+/// element for each entry.
 std::string writeProfile(const Profile &P, llvm::StringRef Heading = "",
-                         llvm::ArrayRef<EntryNote> Notes = {},
-                         Author By = Author::User);
+                         llvm::ArrayRef<EntryNote> Notes = {});
 
 /// Returns the first reason, without a position, for which a profile that held
 /// \p E would not load: a limit, or keys that contradict each other.

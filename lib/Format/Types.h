@@ -29,14 +29,6 @@ struct WrittenType {
 
 class TypeScope {
 public:
-  TypeScope() = default;
-
-  /// Takes the types of a profile that has loaded.
-  explicit TypeScope(llvm::ArrayRef<TypeName> Types) {
-    for (const TypeName &Type : Types)
-      Definitions[Type.Name].Text = Type.Definition;
-  }
-
   /// Both strings must outlive the scope. Definitions may come in any order.
   void define(llvm::StringRef Name, llvm::StringRef Text);
 

@@ -1,5 +1,5 @@
-// Finds the calls that only ask how many bytes of a block are usable. Shipped
-// libraries list such functions under `size-queries`.
+// Finds the calls that only ask how many bytes of a block are usable. A
+// profile lists such functions under `size-queries`.
 
 #ifndef ALLOCFN_RECOGNIZER_SIZEQUERIES_H
 #define ALLOCFN_RECOGNIZER_SIZEQUERIES_H
@@ -17,7 +17,7 @@ struct SizeQueryCall {
 };
 
 /// Returns nothing unless \p Call calls, with the exact prototype, a function
-/// of a library in use that returns a block's usable size and neither keeps,
+/// of a profile in use that returns a block's usable size and neither keeps,
 /// frees nor writes the block. The callee may have a body.
 std::optional<SizeQueryCall> findSizeQuery(const Recognizer &R,
                                            const llvm::CallBase &Call);

@@ -14,6 +14,13 @@ std::string parameterName(Names Parameters, unsigned Index) {
              : "arg" + utostr(Index);
 }
 
+std::optional<unsigned> findParameter(Names Parameters, StringRef Name) {
+  for (unsigned I = 0; I < Parameters.size(); ++I)
+    if (parameterName(Parameters, I) == Name)
+      return I;
+  return std::nullopt;
+}
+
 namespace {
 
 /// A visitor for fold(), which writes only the parentheses that C needs.

@@ -34,6 +34,9 @@ std::vector<SpelledFact> spellFacts(const HeapFacts &Facts,
 /// Returns the name of a parameter, or `argN` if it has none.
 std::string parameterName(Names Parameters, unsigned Index);
 
+/// The inverse of parameterName.
+std::optional<unsigned> findParameter(Names Parameters, llvm::StringRef Name);
+
 /// Returns \p Steps as an expression, or "" if there are none.
 std::string spellFormula(Formula Steps, Names Parameters = {});
 

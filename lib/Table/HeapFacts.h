@@ -54,6 +54,9 @@ enum class Emitted : uint8_t {
   Always,
 };
 
+/// Under `freed-by`: no function releases the block.
+inline constexpr llvm::StringRef NoFree = "none";
+
 /// The kinds of entry that may have a key.
 enum class KeyKinds : uint8_t {
   Any,
@@ -71,8 +74,6 @@ enum class KeyScope : uint8_t {
   Entry,
   /// In an entry, or at the top of a file as the default for its entries.
   File,
-  /// In an entry of a shipped library. Such a key is not promised to users.
-  Shipped,
 };
 
 struct HeapFacts {
@@ -105,9 +106,8 @@ struct HeapFacts {
     return {};
   }
 
-  /// For facts whose author cannot name a variant. A function that aligns its
-  /// blocks may wrap aligned_alloc, whose blocks a plain sized free must
-  /// refuse.
+  /// For facts that name no variant. A function that aligns its blocks may wrap
+  /// aligned_alloc, whose blocks a plain sized free must refuse.
   void inferVariant() {
     if (allocates() && !Alignment.empty())
       Variant = "unknown";

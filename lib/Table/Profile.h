@@ -51,6 +51,9 @@ struct Entry : HeapFacts {
   bool IsHook = false;
   /// The symbol under `like`. What it lends is in the other members already.
   llvm::StringRef Like;
+  /// Its file has `emit` or `freed-by` somewhere, so emitFree takes from that
+  /// file only the frees that those keys name.
+  bool FileNamesFrees = false;
 };
 
 /// A function that returns the usable size of a block, and does nothing else.
@@ -80,12 +83,6 @@ struct DefaultAlignment {
   unsigned Bytes = 1;
 };
 
-/// One element of a file's `types`.
-struct TypeName {
-  llvm::StringRef Name;
-  llvm::StringRef Definition;
-};
-
 struct Profile {
   llvm::StringRef Name;
   llvm::StringRef Description;
@@ -95,8 +92,6 @@ struct Profile {
   bool Freestanding = false;
   TargetFacts Target;
   llvm::ArrayRef<Entry> Entries;
-  /// Kept for the writer: the entries' declarations may use them.
-  llvm::ArrayRef<TypeName> Types;
   llvm::ArrayRef<SizeQuery> SizeQueries;
   /// If false, a call of one of its functions is no near miss while it is off.
   bool Suggested = true;

@@ -21,13 +21,7 @@ using namespace llvm;
 namespace allocfn::detail {
 
 static bool isUsersEntry(const HeapFunction &Heap) {
-  if (Heap.declaration().empty())
-    return false;
-  // A user's file may have the name of a library.
-  const Profile *Library = findLibrary(Heap.source());
-  EntryView Facts(Heap);
-  return !Library || none_of(Library->Entries,
-                             [&](const Entry &E) { return &E == &*Facts; });
+  return !Heap.declaration().empty() && !isShipped(*EntryView(Heap));
 }
 
 static uint32_t traceFlagsOf(const HeapFunction &Heap) {

@@ -8,6 +8,10 @@ using namespace llvm;
 
 namespace allocfn::tool {
 
+constexpr StringRef NotInJson[] = {"variant",       "releases-variants",
+                                   "implied-align", "emit",
+                                   "freed-by",      "free-operands"};
+
 static json::Value jsonNames(detail::Names List) {
   json::Array Array;
   for (StringRef Name : List)
@@ -46,7 +50,7 @@ EntryJson::EntryJson(const HeapFunction &Function) {
             {"like", textOrNull(E->Like)},
             {"families", jsonNames(E->Families)}};
   for (const detail::SpelledFact &Fact : spellFacts(*E))
-    if (Fact.Scope != detail::KeyScope::Shipped)
+    if (!is_contained(NotInJson, Fact.Key))
       Fields.emplace_back(Fact.Key, jsonFact(Fact));
   set("family", textOrNull(Function.family()));
   set("hosted", Function.isHosted());

@@ -113,7 +113,6 @@ private:
   std::string spell(AddressSpace Space) {
     return "AddressSpace" + braces(Space.Number);
   }
-  std::string spell(const TypeName &T) { return braces(T.Name, T.Definition); }
   std::string spell(const When &W) {
     return braces(W.Arch, W.Vendor, W.OS, W.Env, list("unsigned", W.SizeBits));
   }
@@ -143,7 +142,7 @@ private:
 #include "Table/HeapFacts.def"
     return braces("{" + join(Members, ", ") + "}", Source, E.Declaration,
                   E.ParameterNames, E.Symbols, E.Patterns, E.Applies, E.Type,
-                  E.IsHook, E.Like);
+                  E.IsHook, E.Like, E.FileNamesFrees);
   }
 
   std::string spell(const SizeQuery &Q) { return braces(Q.Function, Q.Block); }
@@ -172,8 +171,8 @@ private:
       Rows.push_back(braces(
           Name, P->Description, P->Applies, P->Use, P->Disable, P->Freestanding,
           braces(T.IntBits, T.LongBits, T.SizeBits, T.Heap), entries(*P),
-          list("TypeName", P->Types), list("SizeQuery", P->SizeQueries),
-          P->Suggested, list("DefaultAlignment", P->Alignments)));
+          list("SizeQuery", P->SizeQueries), P->Suggested,
+          list("DefaultAlignment", P->Alignments)));
     }
     return list("Profile", Rows);
   }

@@ -440,11 +440,43 @@ define void @f() !dbg !4 {
   EXPECT_TRUE(freeAtEnd(T)->getDebugLoc());
 }
 
-/// Returns nothing if \p E is not in force, and else whether a free was
-/// emitted.
-std::optional<bool> getsAFree(const Recognizer &R, const detail::Entry &E,
-                              StringRef Symbol, const std::string &Triple,
-                              LLVMContext &Context) {
+TEST(EmitFree, AFileThatNamesAFreeIsNotSecondGuessed) {
+  auto FreeWith = [](const std::string &OnGet, const std::string &OnPut,
+                     const std::string &OnSized = "") {
+    return freeOf("i8* @get(i64 %n, i32 %i)", profile(R"(family: f
+functions:
+  - {declare: 'void *get(size_t n, int tag)', kind: alloc, size: n)" +
+                                                      OnGet + R"(}
+  - {declare: void put(void *), kind: free)" + OnPut + R"(}
+  - {declare: 'void sized(void *, size_t n)', kind: free, size: n)" +
+                                                      OnSized + R"(}
+  - {declare: 'void tagged(void *, int t)', kind: free}
+  - {declare: 'void wide(void *, int64_t t)', kind: free}
+  - {declare: void none(void *), kind: free})"));
+  };
+  EXPECT_EQ(FreeWith("", ""), "sized(b, n)");
+  EXPECT_EQ(FreeWith("", ", emit: always"), "put(b)");
+  EXPECT_EQ(FreeWith("", ", emit: if-present"), "none");
+  EXPECT_EQ(FreeWith("", "", ", emit: never"), "none");
+  EXPECT_EQ(FreeWith(", freed-by: put", "", ", emit: always"), "put(b)");
+  EXPECT_EQ(FreeWith(", freed-by: none", ", emit: always"), "none");
+  EXPECT_EQ(FreeWith(", freed-by: missing", ", emit: always"), "none");
+  EXPECT_EQ(FreeWith(", freed-by: free", ""), "none");
+  EXPECT_EQ(FreeWith(", freed-by: tagged", ""), "none");
+  EXPECT_EQ(FreeWith(", freed-by: tagged, free-operands: t=tag", ""),
+            "tagged(b, i)");
+  EXPECT_EQ(FreeWith(", freed-by: tagged, free-operands: t=0x100000000", ""),
+            "none");
+  // Zeros would turn a tag of -1 into another.
+  EXPECT_EQ(FreeWith(", freed-by: wide, free-operands: t=tag", ""), "none");
+}
+
+/// Returns nothing if \p E is not in force. Otherwise returns the free that
+/// was emitted, with its convention, or an empty text if there was none.
+std::optional<std::string> emittedFree(const Recognizer &R,
+                                       const detail::Entry &E, StringRef Symbol,
+                                       const std::string &Triple,
+                                       LLVMContext &Context) {
   unsigned Bits = R.sizeBits();
   Module M("", Context);
   compat::setTriple(M, Triple);
@@ -462,12 +494,12 @@ std::optional<bool> getsAFree(const Recognizer &R, const detail::Entry &E,
   CallInst *Free = emitFree(R, *Heap, Block, B);
   if (!Free) {
     EXPECT_EQ(print(M), Before);
-    return false;
+    return "";
   }
   verify(M);
   HeapCall Found = valueOf(R.identify(*Free));
   EXPECT_TRUE(Found.kind() == Kind::Free && Found.mayRelease(*Heap));
-  return true;
+  return spellCall(R, *Free) + " " + utostr(Free->getCallingConv());
 }
 
 /// Returns a target of \p Arch: Linux, unless \p E is for another system.
@@ -489,7 +521,9 @@ TEST(EmitFree, EveryShippedAllocatorGetsARightFreeOrNone) {
                        .try_emplace(Target, Triple(Target), DataLayout(""),
                                     libraries({Library.Name}))
                        .first;
-      return getsAFree(Known->second, E, Symbol, Target, Context);
+      std::optional<std::string> Free =
+          emittedFree(Known->second, E, Symbol, Target, Context);
+      return Free ? std::optional<bool>(!Free->empty()) : std::nullopt;
     };
     for (const detail::Entry &E : Library.Entries) {
       if (!E.allocates())
@@ -515,6 +549,30 @@ TEST(EmitFree, EveryShippedAllocatorGetsARightFreeOrNone) {
               Freed.size());
   EXPECT_TRUE(StringRef(readFile(sourcePath("docs/api.md"))).contains(Figure))
       << "docs/api.md should say: " << Figure;
+}
+
+TEST(EmitFree, ACopyOfAShippedLibraryGetsTheSameFrees) {
+  LLVMContext Context;
+  for (const detail::Profile &Library : detail::Shipped.Libraries) {
+    Config Copy;
+    check(Copy.addText(readFile(sourcePath("config/libraries/" +
+                                           Library.Name.str() + ".yaml")),
+                       "copy"));
+    // Without an operating system, the shipped library is mostly off.
+    for (const char *Target : {Linux64, "x86_64-unknown-unknown"}) {
+      Recognizer Original(Triple(Target), DataLayout(""),
+                          libraries({Library.Name}));
+      Recognizer Copied(Triple(Target), DataLayout(""), Copy);
+      for (const detail::Entry &E : Library.Entries) {
+        detail::Entry InCopy = E;
+        InCopy.Source = "copy";
+        for (const std::string &Symbol : symbolsOf(E))
+          EXPECT_EQ(emittedFree(Copied, InCopy, Symbol, Target, Context),
+                    emittedFree(Original, E, Symbol, Target, Context))
+              << Library.Name.str() << " " << Symbol << " " << Target;
+      }
+    }
+  }
 }
 
 } // namespace

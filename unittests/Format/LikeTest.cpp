@@ -187,7 +187,7 @@ TEST(Like, FaultsAreErrorsThatChangeNothing) {
       {"{symbols: my, like: mallco}", "did you mean 'malloc'"},
       {"{symbols: my, like: my}", "no shipped or earlier entry"},
       {"{symbols: my, like: [malloc]}", "cannot be a list"},
-      {"{symbols: my, like: malloc, variant: x}", "unknown key 'variant'"},
+      {"{symbols: my, like: malloc, colour: x}", "unknown key 'colour'"},
       {"{symbols: my, like: free, contents: zeroed}", "contradicts"},
       {"{symbols: my, like: malloc, size: n}", "'n' is not a parameter"},
       {"{symbols: [my, my], like: malloc}", "duplicate entry"},

@@ -21,7 +21,7 @@ using detail::Profile;
 
 std::shared_ptr<const Profile> parsed(const std::string &Text) {
   auto P = detail::parseProfile(Text, "p", detail::Shipped.LibraryNames,
-                                detail::Author::Project,
+
                                 detail::shippedPrecedents());
   check(P.takeError());
   return *P;
@@ -49,13 +49,13 @@ void expectSameFunctions(const Entry &A, const Entry &B) {
   EXPECT_EQ(A.Symbols, B.Symbols);
   EXPECT_EQ(A.Patterns, B.Patterns);
   EXPECT_EQ(A.IsHook, B.IsHook);
+  EXPECT_EQ(A.FileNamesFrees, B.FileNamesFrees);
   EXPECT_EQ(fieldsOf(A.Applies), fieldsOf(B.Applies));
   EXPECT_EQ(prototypeOf(A), prototypeOf(B));
 }
 
-void expectSameEntry(const Entry &A, const Entry &B) {
+void expectSameFacts(const Entry &A, const Entry &B) {
   SCOPED_TRACE(A.Declaration.str());
-  expectSameFunctions(A, B);
 #define FACT(Type, Member, Key, ...) EXPECT_TRUE(A.Member == B.Member) << Key;
 #include "Table/HeapFacts.def"
 }
@@ -65,14 +65,14 @@ void expectSameProfile(const Profile &A, const Profile &B) {
   EXPECT_EQ(fieldsOf(A.Applies), fieldsOf(B.Applies));
   EXPECT_EQ(A.Use, B.Use);
   EXPECT_EQ(A.Disable, B.Disable);
+  EXPECT_EQ(A.Suggested, B.Suggested);
   EXPECT_EQ(A.Freestanding, B.Freestanding);
   EXPECT_EQ(fieldsOf(A.Target), fieldsOf(B.Target));
-  ASSERT_EQ(A.Types.size(), B.Types.size());
-  for (auto [X, Y] : zip(A.Types, B.Types))
-    EXPECT_EQ(std::pair(X.Name, X.Definition), std::pair(Y.Name, Y.Definition));
   ASSERT_EQ(A.Entries.size(), B.Entries.size());
-  for (auto [X, Y] : zip(A.Entries, B.Entries))
-    expectSameEntry(X, Y);
+  for (auto [X, Y] : zip(A.Entries, B.Entries)) {
+    expectSameFunctions(X, Y);
+    expectSameFacts(X, Y);
+  }
   ASSERT_EQ(A.Alignments.size(), B.Alignments.size());
   for (auto [X, Y] : zip(A.Alignments, B.Alignments))
     EXPECT_TRUE(X.Applies == Y.Applies && X.Bytes == Y.Bytes);
@@ -84,15 +84,23 @@ void expectSameProfile(const Profile &A, const Profile &B) {
   }
 }
 
-TEST(Writer, EveryShippedFileReadsBackTheSame) {
-  for (const char *Folder : {"config/targets", "config/libraries"}) {
-    for (const std::string &Path : sourceFiles(Folder)) {
-      SCOPED_TRACE(Path);
-      auto First = parsed(readFile(Path));
-      expectSameProfile(*First, *parsed(writeProfile(*First, "", {},
-                                                     detail::Author::Project)));
+TEST(Writer, TheFactsOfEveryShippedEntryReadBackTheSame) {
+  size_t Count = 0;
+  for (const Profile &Library : detail::Shipped.Libraries) {
+    for (Entry E : Library.Entries) {
+      E.Applies = {};
+      E.inferVariant();
+      // The declaration may use a type that its file defines.
+      if (!E.Patterns.empty() || errorToBool(checkWritable(E)))
+        continue;
+      Profile Alone;
+      Alone.Entries = E;
+      auto Read = parsed(writeProfile(Alone));
+      expectSameFacts(E, Read->Entries.front());
+      ++Count;
     }
   }
+  EXPECT_GT(Count, 1000U);
 }
 
 TEST(GeneratedTables, EqualTheParsedYaml) {

@@ -1,7 +1,6 @@
 // Holds config/profile.schema.json against the profiles and against the loader,
 // which is the authority on the format.
 
-#include "Format/Keys.h"
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
 
@@ -72,27 +71,13 @@ std::string entry(const std::string &Keys) {
               Keys + "}]");
 }
 
-/// The keys that only shipped files may have are not in the schema.
-std::string withPublicKeysOnly(const std::string &Path) {
-  YAML::Node File = YAML::Load(readFile(Path));
-  auto Strip = [](YAML::Node Map, auto KeysOf) {
-    for (StringRef Key : KeysOf(detail::Author::Project))
-      if (!is_contained(KeysOf(detail::Author::User), Key))
-        Map.remove(Key.str());
-  };
-  Strip(File, detail::fileKeys);
-  for (const YAML::Node &Entry : std::as_const(File)["functions"])
-    Strip(Entry, detail::entryKeys);
-  return YAML::Dump(File);
-}
-
 TEST(Schema, AcceptsEveryShippedProfile) {
   std::vector<std::string> Profiles = {
       readFile(sourcePath("unittests/Inputs/arena.yaml")),
       readFile(sourcePath("unittests/Conformance/rules/pool.yaml"))};
   for (const char *Folder : {"config/targets", "config/libraries"})
     for (const std::string &Path : sourceFiles(Folder))
-      Profiles.push_back(withPublicKeysOnly(Path));
+      Profiles.push_back(readFile(Path));
   expectValidity(Profiles, true);
 }
 
@@ -140,6 +125,9 @@ TEST(Schema, RefusesWrongValuesAndMissingKeys) {
                   file("target: {address-space: all}"),
                   file("functions: [{declare: void *f(), kind: alloc}]"),
                   file("functions: [{kind: alloc, family: f}]"),
+                  file("default-alignments: [{bytes: 24}]"),
+                  file("size-queries: [{family: f}]"),
+                  entry("kind: free, free-operands: n"),
                   entry("size: n"),
                   entry("kind: new"),
                   entry("kind: alloc, size: [n]"),
@@ -155,12 +143,22 @@ TEST(Schema, RefusesWrongValuesAndMissingKeys) {
 
 TEST(Schema, RefusesKeysThatContradictEachOther) {
   expectValidity(
-      {entry("kind: alloc, family: [f, g]"), entry("kind: alloc, releases: p"),
-       entry("kind: free, contents: zeroed"), entry("kind: free, zeroed-if: n"),
-       entry("kind: free, result: return"), entry("kind: free, min-size: n"),
-       entry("kind: free, copies: p"), entry("kind: free, accessible: false"),
+      {entry("kind: alloc, family: [f, g]"),
+       entry("kind: alloc, releases: p"),
+       entry("kind: free, contents: zeroed"),
+       entry("kind: free, zeroed-if: n"),
+       entry("kind: free, result: return"),
+       entry("kind: free, min-size: n"),
+       entry("kind: free, copies: p"),
+       entry("kind: free, accessible: false"),
        entry("kind: alloc, size: n, min-size: n"),
        entry("kind: alloc, on-zero-size: frees"),
+       entry("kind: alloc, emit: always"),
+       entry("kind: free, freed-by: g"),
+       entry("kind: free, variant: v"),
+       entry("kind: alloc, releases-variants: v"),
+       entry("kind: free, implied-align: up-to-size"),
+       entry("kind: free, emit: always, local: true"),
        entry("kind: alloc, releases-family: g"),
        entry("kind: free, releases-on-failure: true"),
        entry("kind: free-all, pool: p, size: n"),
@@ -204,6 +202,9 @@ TEST(Schema, HasTheLoadersKeysAndDescribesEach) {
       {"", file("zzzzzz: 1")},
       {"properties/when", file("when: {zzzzzz: 1}")},
       {"properties/target", file("target: {zzzzzz: 1}")},
+      {"properties/size-queries/items", file("size-queries: [{zzzzzz: 1}]")},
+      {"properties/default-alignments/items",
+       file("default-alignments: [{zzzzzz: 1}]")},
       {EntryPath, entry("kind: alloc, zzzzzz: 1")},
       {EntryPath + "/properties/when",
        entry("kind: alloc, when: {zzzzzz: 1}")}};
@@ -226,6 +227,9 @@ TEST(Schema, HasTheLoadersWordsAndLibraries) {
       {"properties/on-failure", file("on-failure: zzzzzz")},
       {"properties/lifetime", file("lifetime: zzzzzz")},
       {EntryPath + "/properties/kind", entry("kind: zzzzzz")},
+      {EntryPath + "/properties/emit", entry("kind: free, emit: zzzzzz")},
+      {EntryPath + "/properties/implied-align",
+       entry("kind: alloc, implied-align: zzzzzz")},
       {EntryPath + "/properties/contents",
        entry("kind: alloc, contents: zzzzzz")},
       {EntryPath + "/properties/on-zero-size",
