@@ -1,5 +1,7 @@
 option(ALLOCFN_CATALOG_CHECKS
   "Test the shipped tables against real headers, libraries and front ends" OFF)
+option(ALLOCFN_GENERATED_TESTS
+  "Test inference and the plugin on generated programs" ON)
 
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
@@ -11,17 +13,28 @@ target_link_libraries(allocfn-test-support PUBLIC allocfn GTest::gtest_main)
 target_compile_definitions(allocfn-test-support PRIVATE
   ALLOCFN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ALLOCFN_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  ALLOCFN_CMAKE="${CMAKE_COMMAND}"
   ALLOCFN_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 
+# All that ctest needs, which is less than `all`.
+add_custom_target(allocfn-test-programs)
+
+#   allocfn_test(NAME SOURCE... [DISCOVER OPTION...])
+# The options go to gtest_discover_tests.
 function(allocfn_test name)
-  add_executable(${name} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DISCOVER)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  add_dependencies(allocfn-test-programs ${name})
   allocfn_internal(${name})
   target_link_libraries(${name} PRIVATE allocfn-test-support)
   # Optimizing GoogleTest's macros takes far longer than it saves.
   target_compile_options(${name} PRIVATE -O0)
-  gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 ${arg_DISCOVER})
 endfunction()
 
+if(NOT ALLOCFN_GENERATED_TESTS)
+  set(filter TEST_FILTER -Plugin/RandomPool.*)
+endif()
 allocfn_test(allocfn-tests
   Analysis/AnalysisTest.cpp
   Config/ConfigTest.cpp
@@ -48,7 +61,9 @@ allocfn_test(allocfn-tests
   Tool/WorkersTest.cpp
   Annotate/AnnotateTest.cpp
   Emit/EmitFreeTest.cpp
-  Emit/EmitTest.cpp)
+  Emit/EmitTest.cpp
+  Build/LayersTest.cpp
+  DISCOVER ${filter})
 add_dependencies(allocfn-tests allocfn-tool heap-to-stack)
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 15)
   target_sources(allocfn-tests PRIVATE Recognizer/AttributesTest.cpp)
@@ -79,23 +94,26 @@ if(TARGET leak-trace)
   add_dependencies(allocfn-tests leak-trace)
 endif()
 
-allocfn_test(allocfn-execution-tests
-  Infer/Claims.cpp
-  Infer/ExecutionTest.cpp
-  Infer/Generator.cpp
-  Infer/Grammar.cpp
-  Infer/Judge.cpp
-  Infer/JudgeTest.cpp
-  Infer/Program.cpp
-  Infer/Wrapper.cpp)
-add_dependencies(allocfn-execution-tests allocfn-tool)
+if(ALLOCFN_GENERATED_TESTS)
+  allocfn_test(allocfn-execution-tests
+    Infer/Claims.cpp
+    Infer/ExecutionTest.cpp
+    Infer/Generator.cpp
+    Infer/Grammar.cpp
+    Infer/Judge.cpp
+    Infer/JudgeTest.cpp
+    Infer/Program.cpp
+    Infer/Wrapper.cpp)
+  add_dependencies(allocfn-execution-tests allocfn-tool)
+endif()
 
 if(TARGET allocfn-c)
   allocfn_test(allocfn-capi-tests CAPI/CAPITest.cpp)
   target_link_libraries(allocfn-capi-tests PRIVATE allocfn::c)
 endif()
 
-allocfn_test(allocfn-memory-tests Host/MemoryTest.cpp)
+# The longest test starts first, so that it does not end up running alone.
+allocfn_test(allocfn-memory-tests Host/MemoryTest.cpp DISCOVER PROPERTIES COST 100)
 allocfn_test(allocfn-thread-tests Host/ThreadTest.cpp)
 
 option(ALLOCFN_FUZZER "Link the fuzz target with libFuzzer, which needs clang" OFF)

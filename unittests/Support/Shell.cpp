@@ -89,7 +89,7 @@ void Shell::write(const std::string &Name, const std::string &Bytes) const {
 Outcome Shell::run(const std::string &Command) const {
   std::string Script =
       "export SOURCE='" ALLOCFN_SOURCE_DIR "' BUILD='" ALLOCFN_BINARY_DIR
-      "' LLVM_BIN='" ALLOCFN_LLVM_BIN "'\n"
+      "' LLVM_BIN='" ALLOCFN_LLVM_BIN "' CMAKE='" ALLOCFN_CMAKE "'\n"
       "INPUTS=$SOURCE/unittests/Inputs PLUGIN=$BUILD/lib/AllocFnPlugin.so\n"
       "PATH=$BUILD/bin:$LLVM_BIN:$PATH\n"
       "cd '" +

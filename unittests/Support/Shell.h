@@ -39,7 +39,8 @@ struct Outcome {
 
 /// A scratch folder in which commands run. They find this build's `allocfn`,
 /// and `clang`, `opt` and the like of its LLVM. $SOURCE is the source tree,
-/// $INPUTS its unittests/Inputs, $BUILD the build tree, $PLUGIN the plugin.
+/// $INPUTS its unittests/Inputs, $BUILD the build tree, $PLUGIN the plugin,
+/// and $CMAKE the CMake that made the build.
 class Shell {
 public:
   Shell();
