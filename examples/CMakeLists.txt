@@ -2,9 +2,9 @@
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/llvm-bin "${LLVM_TOOLS_BINARY_DIR}\n")
 
 add_executable(heap-to-stack heap-to-stack/HeapToStack.cpp)
-target_link_libraries(heap-to-stack PRIVATE allocfn::allocfn)
+target_link_libraries(heap-to-stack PRIVATE allocfn::core)
 
-# What leak-trace/run needs.
+# What a traced build needs. See docs/trace.md.
 if(TARGET AllocFnPlugin AND TARGET allocfn-trace)
   add_custom_target(leak-trace DEPENDS AllocFnPlugin allocfn-trace)
 endif()
@@ -17,7 +17,11 @@ if(TARGET allocfn-c)
   set_target_properties(c-example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 endif()
 
-# This is built elsewhere. Here the warnings and clang-tidy reach it. It sees the
-# public headers alone.
-add_library(other-examples OBJECT cmake-project/HeapCalls.cpp)
+# These are built elsewhere. Here the warnings and clang-tidy reach them. They see
+# the public headers alone.
+add_library(other-examples OBJECT
+  cmake-project/HeapCalls.cpp
+  cmake-project/InferWrappers.cpp)
 target_link_libraries(other-examples PRIVATE allocfn::allocfn)
+# Each has a main.
+set_target_properties(other-examples PROPERTIES UNITY_BUILD OFF)

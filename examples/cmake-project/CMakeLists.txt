@@ -14,5 +14,10 @@ else()
   find_package(allocfn REQUIRED)
 endif()
 
+# Asking about calls needs only the core.
 add_executable(heap-calls HeapCalls.cpp)
-target_link_libraries(heap-calls PRIVATE allocfn::allocfn)
+target_link_libraries(heap-calls PRIVATE allocfn::core)
+
+# Inference needs the whole library. Build this with --target infer-wrappers.
+add_executable(infer-wrappers EXCLUDE_FROM_ALL InferWrappers.cpp)
+target_link_libraries(infer-wrappers PRIVATE allocfn::allocfn)
