@@ -56,7 +56,7 @@ public:
   /// calls use mayRelease: some frees take the blocks of several families.
   llvm::StringRef family() const;
 
-  /// Returns family(), and then the others whose blocks a free takes.
+  /// Returns family(), and then the others whose blocks the call takes.
   llvm::SmallVector<llvm::StringRef, 2> families() const;
 
   /// For a realloc that consumes a block of another family than it makes:

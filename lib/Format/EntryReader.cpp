@@ -174,9 +174,9 @@ private:
 #define FACT(Type, Member, Key, Default, Syntax, Kinds, ...)                   \
   Check(Key, KeyKinds::Kinds, isDefaultFlag(E.Member, Defaults.Member));
 #include "Table/HeapFacts.def"
-    if (E.allocates() && E.Families.size() > 1)
-      Map.error("family", "a block has one 'family'; only a free may list "
-                          "several");
+    if (E.Kind == Kind::Alloc && E.Families.size() > 1)
+      Map.error("family", "a block has one 'family'; only a free or a realloc "
+                          "may list several");
     if (E.Kind == Kind::FreeAll && !Map.has("pool") && !D.Parameters.empty())
       Map.error("kind", "a free-all needs 'pool': the parameter whose blocks "
                         "it releases");

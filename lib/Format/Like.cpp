@@ -246,8 +246,12 @@ private:
     if (Declared)
       Matched = matchParameters(From.Facts, *Declared);
     SmallVector<StringRef, 4> Renamed(Matched.begin(), Matched.end());
+    HeapFacts Facts = From.Facts;
+    // The further families are those that the model releases.
+    if (OwnKind == Kind::Alloc)
+      Facts.Families = Facts.Families.take_front();
     for (const SpelledFact &Fact : spellFacts(
-             From.Facts, Declared ? Names(Renamed) : From.Facts.ParameterNames))
+             Facts, Declared ? Names(Renamed) : From.Facts.ParameterNames))
       if (borrows(Fact, From)) {
         Whole.Children.push_back(scalar(Fact.Key));
         Whole.Children.push_back(valueOf(Fact));
