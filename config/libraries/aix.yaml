@@ -5,8 +5,8 @@
 # 17.1.0. The only source for the __linux_vec_ names is AddressSanitizer's asan_malloc_linux.cpp, at
 # commit c30edde6e3f3 of llvm-project.
 #
-# With vectors enabled, the header turns malloc into vec_malloc. So realloc also takes the vector
-# blocks, which the format cannot say.
+# With vectors enabled, the header turns malloc into vec_malloc. So whatever releases or resizes a
+# block of malloc also takes the vector blocks. libc.yaml and posix.yaml say so of their reallocs.
 format: 1
 description: AIX extensions (vec_malloc and its relatives)
 hosted: true
@@ -19,6 +19,7 @@ functions:
     align: 16
     contents: uninitialized
     on-failure: returns-null
+    freed-by: free
   - declare: void *vec_calloc(size_t count, size_t size)
     symbols: [vec_calloc, __linux_vec_calloc]
     kind: alloc
@@ -26,20 +27,23 @@ functions:
     align: 16
     contents: zeroed
     on-failure: returns-null
+    freed-by: free
   - declare: void *vec_realloc(void *block, size_t size)
     kind: realloc
     size: size
     contents: uninitialized
     on-failure: returns-null
+    freed-by: free
+  # The header may have this only as a macro for free, so free is the one to emit.
   - declare: void vec_free(void *block)
     kind: free
-    emit: always
-  # Replaces libc's entry: here free also takes the vector blocks.
+  # Replaces libc's entry.
   - declare: void free(void *block)
     kind: free
     family: [malloc, vec_malloc]
     removable: true
     emit: always
+  # The names of _LINUX_SOURCE_COMPAT.
 
   - declare: void *__linux_malloc(size_t size)
     kind: alloc
@@ -55,7 +59,7 @@ functions:
     on-failure: returns-null
   - declare: void *__linux_realloc(void *block, size_t size)
     kind: realloc
-    family: malloc
+    family: [malloc, vec_malloc]
     size: size
     contents: uninitialized
     on-failure: returns-null

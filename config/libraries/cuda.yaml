@@ -7,7 +7,7 @@
 # kernel runs.
 #
 # A stream-ordered free takes effect when the stream reaches it: work that is ordered before that
-# point may still use the block after the call has returned.
+# point may still use the block after the call has returned. So its lifetime is unknown.
 format: 1
 description: CUDA's device, managed and page-locked memory
 family: cudaMalloc
@@ -63,6 +63,7 @@ functions:
     kind: free
     releases: block
     free-operands: [stream=stream]
+    lifetime: unknown
 
   # Runtime API: page-locked host memory.
   - declare: cudaError_t cudaMallocHost(void **out, size_t size)
@@ -126,6 +127,7 @@ functions:
     kind: free
     releases: block
     free-operands: [stream=stream]
+    lifetime: unknown
 
   # Driver API: page-locked host memory.
   - declare: CUresult cuMemAllocHost_v2(void **out, size_t size)

@@ -3,8 +3,8 @@
 # x86 and Arm Windows. The forms that take a __hot_cold_t hint are TCMalloc's extension, which clang
 # mangled from their documented signatures.
 #
-# The facts were read in Microsoft's reference (cpp-docs, commit a2e592a8fc39). A program that links
-# nothrownew.obj gets null from a plain new, which breaks the standard and this table's claim.
+# The facts were read in Microsoft's reference (cpp-docs, commit a2e592a8fc39). A plain new never
+# returns null: the standard says so, and clang declares its result nonnull.
 #
 # A family is named after its 32-bit operator new on every target, as in LLVM.
 # Nothing here is removable: only a call made by a new or delete expression may be elided.

@@ -12,10 +12,18 @@ family: std::pmr::memory_resource
 lifetime: unknown
 on-failure: does-not-return
 functions:
-  # Both headers promise the alignment with alloc_align. libstdc++ 12's pool resources break that
-  # promise for some sizes that are no multiple of it.
+  # No alignment is claimed: libstdc++ 12's pool resources miss it for some sizes that are no
+  # multiple of it.
   - declare: void *allocate(memory_resource *resource, size_t size, size_t alignment)
     symbols: [_ZNSt3pmr15memory_resource8allocateEmm, _ZNSt3pmr15memory_resource8allocateEjj]
+    kind: alloc
+    pool: resource
+    size: size
+    copies: none
+    freed-by:
+      - _ZNSt3pmr15memory_resource10deallocateEPvmm
+      - _ZNSt3pmr15memory_resource10deallocateEPvjj
+  - declare: void *allocate(memory_resource *resource, size_t size, size_t alignment)
     symbol-patterns:
       - _ZNSt3__13pmr15memory_resource8allocateB*Emm
       - _ZNSt3__13pmr15memory_resource8allocateB*Ejj
@@ -25,8 +33,6 @@ functions:
     align: alignment
     copies: none
     freed-by:
-      - _ZNSt3pmr15memory_resource10deallocateEPvmm
-      - _ZNSt3pmr15memory_resource10deallocateEPvjj
       - _ZNSt3__13pmr15memory_resource10deallocateB*EPvmm
       - _ZNSt3__13pmr15memory_resource10deallocateB*EPvjj
   - declare: void deallocate(memory_resource *resource, void *block, size_t size, size_t alignment)
@@ -42,6 +48,7 @@ functions:
     size: size
     align: alignment
     emit: unless-inlined
+    free-operands: [alignment=alignment]
 
   - declare: void release(memory_resource *resource)
     symbols:

@@ -23,15 +23,17 @@ functions:
     contents: zeroed
     on-failure: does-not-return
     freed-by: gc_free
-  # It also returns null, and does nothing, for a pointer that is not the start of a block.
+  # These two do nothing with a pointer that is not the start of a collector's block, as that of a
+  # large array is not. So a size of 0 need not free, and gc_free only may release.
   - declare: void *gc_realloc(void *block, size_t size, uint32_t attributes, TypeInfo *type)
     kind: realloc
     releases: block
     min-size: size
-    on-zero-size: frees
     freed-by: gc_free
   - declare: void gc_free(void *block)
     kind: free
+    family: [gc_malloc, _d_newclass]
+    lifetime: counted
 
   # Closures and single values. The TypeInfo holds the size.
   - declare: void *_d_allocmemory(size_t size)
@@ -48,11 +50,13 @@ functions:
     kind: alloc
     on-failure: does-not-return
 
-  # Class instances. Those of COM classes come from malloc and are not collected.
+  # Class instances. Most are collected, but those of COM classes come from malloc.
   - declare: Object *_d_newclass(TypeInfo_Class *type)
     symbols: [_d_newclass, _d_allocclass]
     kind: alloc
     on-failure: does-not-return
+    family: _d_newclass
+    lifetime: unknown
 
   # Arrays, returned as a length and a pointer. An empty one has a null pointer.
   - declare: "{size_t, void *} _d_newarrayT(TypeInfo *type, size_t length)"
@@ -82,11 +86,12 @@ functions:
   # Later compilers call templates. The rest of each name is the type, which holds the size and the
   # first contents.
   - declare: ptr _d_newitemT(void)
-    symbol-patterns:
-      - _D4core8lifetime__T11_d_newitemTT*
-      - _D4core8lifetime__T12_d_newclassTT*
+    symbol-patterns: [_D4core8lifetime__T11_d_newitemTT*]
     kind: alloc
     on-failure: does-not-return
+  - declare: ptr _d_newclassT(void)
+    symbol-patterns: [_D4core8lifetime__T12_d_newclassTT*]
+    like: _d_newclass
   - declare: ptr _d_arrayliteralTX(size_t length)
     symbol-patterns: [_D4core8internal5array12construction__T17_d_arrayliteralTXT*]
     kind: alloc

@@ -14,9 +14,9 @@ functions:
     size: count * size
     contents: zeroed
     on-failure: returns-null
+  # It is never emitted: in heap_1.c it fails an assertion for any block.
   - declare: void vPortFree(void *block)
     kind: free
-    emit: always
 
   # The application supplies these where stacks have a heap of their own.
   - declare: void *pvPortMallocStack(size_t size)

@@ -57,11 +57,11 @@ functions:
     on-failure: returns-null
     other-effects: none
     freed-by: __libc_free
+  # mimalloc defines this name too, and allocates for 0 bytes where glibc frees.
   - declare: void *__libc_realloc(void *block, size_t size)
     kind: realloc
     size: size
     contents: uninitialized
-    on-zero-size: frees
     on-failure: returns-null
     other-effects: none
     freed-by: __libc_free

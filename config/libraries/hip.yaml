@@ -5,7 +5,7 @@
 # kernel runs.
 #
 # A stream-ordered free takes effect when the stream reaches it: work that is ordered before that
-# point may still use the block after the call has returned.
+# point may still use the block after the call has returned. So its lifetime is unknown.
 format: 1
 description: HIP's device, managed and page-locked memory
 family: hipMalloc
@@ -51,6 +51,7 @@ functions:
     kind: free
     releases: block
     free-operands: [stream=stream]
+    lifetime: unknown
 
   # Rows are padded to a pitch that the call chooses.
   - declare: hipError_t hipMallocPitch(void **out, size_t *pitch, size_t width, size_t height)

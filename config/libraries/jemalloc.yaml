@@ -42,10 +42,10 @@ functions:
 
   # A prefixed build is a heap of its own, beside the C library's.
   - declare: void *je_malloc(size_t size)
-    symbols: [je_malloc, je_valloc, je_pvalloc]
     kind: alloc
     min-size: size
     contents: uninitialized
+  - {symbols: [je_valloc, je_pvalloc], like: je_malloc, variant: memalign}
   - declare: void *je_calloc(size_t count, size_t size)
     kind: alloc
     min-size: count * size
@@ -56,12 +56,14 @@ functions:
     min-size: size
     align: alignment
     contents: uninitialized
+    variant: memalign
   - declare: int je_posix_memalign(void **out, size_t alignment, size_t size)
     kind: alloc
     min-size: size
     align: alignment
     contents: uninitialized
     result: out
+    variant: memalign
   - declare: void *je_mallocx(size_t size, int flags)
     kind: alloc
     min-size: size
@@ -77,13 +79,16 @@ functions:
   - declare: void je_free(void *block)
     kind: free
     emit: always
+  # These two find the size class from their operands, and an alignment may have raised it.
   - declare: void je_free_sized(void *block, size_t size)
     kind: free
     size: size
+    releases-variants: plain
   - declare: void je_free_aligned_sized(void *block, size_t alignment, size_t size)
     kind: free
     size: size
     align: alignment
+    releases-variants: memalign
   - declare: void je_dallocx(void *block, int flags)
     kind: free
   - declare: void je_sdallocx(void *block, size_t size, int flags)

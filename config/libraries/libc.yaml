@@ -79,6 +79,12 @@ functions:
     removable: true
     implied-align: up-to-size
 
+  # See aix.yaml.
+  - symbols: [realloc]
+    like: realloc
+    when: {os: aix}
+    family: [malloc, vec_malloc]
+    removable: true
   - declare: void free(void *block)
     kind: free
     removable: true

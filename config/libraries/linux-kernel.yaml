@@ -210,17 +210,20 @@ functions:
   - declare: void *_kmalloc_array_node_noprof(size_t count, size_t size, gfp_t flags, int node,
       kmalloc_token_t token)
     like: kmalloc_array_noprof
-  # For any context. Which other blocks kfree_nolock takes varies by version.
+  # For any context. Only these blocks suit kfree_nolock in every kernel that has it.
   - declare: void *kmalloc_nolock_noprof(size_t size, gfp_t flags, int node)
     symbols: [kmalloc_nolock_noprof, _kmalloc_nolock_noprof]
     like: __kmalloc_large_noprof
+    variant: nolock
     freed-by: kfree_nolock
   - declare: void *_kmalloc_nolock_noprof(size_t size, kmalloc_token_t token, gfp_t flags, int node)
     like: __kmalloc_large_noprof
+    variant: nolock
     freed-by: kfree_nolock
   - declare: void kfree_nolock(const void *block)
     kind: free
     family: kmalloc
+    releases-variants: nolock
 
   - declare: void *krealloc(const void *block, size_t size, gfp_t flags)
     kind: realloc
@@ -263,7 +266,7 @@ functions:
   - declare: void kfree_sensitive(const void *block)
     symbols: [kfree_sensitive, kzfree]
     kind: free
-    family: [kmalloc, kmem_cache_alloc]
+    family: [kmalloc, kmem_cache_alloc, sock_kmalloc]
 
   # Copies, strings and bitmaps. The _const forms are absent: they pass read-only data through.
   - declare: void *kmemdup(const void *source, size_t size, gfp_t flags)
@@ -578,12 +581,12 @@ functions:
     on-failure: returns-error-pointer
   - declare: void *kvrealloc(const void *block, size_t old_size, size_t size, gfp_t flags)
     kind: realloc
-    family: kvmalloc
+    family: [kvmalloc, kmalloc, vmalloc]
     size: size
     on-failure: returns-null
   - declare: void *kvrealloc_noprof(const void *block, size_t size, gfp_t flags)
     kind: realloc
-    family: kvmalloc
+    family: [kvmalloc, kmalloc, vmalloc]
     size: size
     on-failure: returns-null
   - declare: void *kvrealloc_node_align_noprof(const void *block, size_t size,
@@ -595,21 +598,24 @@ functions:
   - declare: void kvfree(const void *block)
     symbols: [kvfree, kvfree_atomic]
     kind: free
-    family: [kvmalloc, kmalloc, kmem_cache_alloc, vmalloc]
+    family: [kvmalloc, kmalloc, kmem_cache_alloc, sock_kmalloc, vmalloc]
     emit: always
-  # What kfree_rcu and kvfree_rcu call. Readers may use the block until a grace period has passed.
-  # With a head, 6.1 passes that head's offset in place of the block: a constant, which is no block.
+  # What kfree_rcu and kvfree_rcu call. Readers may use the block until a grace period has passed,
+  # so these only may release. With a head, 6.1 passes the head's offset where later kernels pass
+  # the block, and optimized IR need not show that offset as a constant. So there are entries only
+  # for the two calls that no kernel reads otherwise: with no head, and with an offset of 0.
   - declare: void kvfree_call_rcu(struct rcu_head *head, void *block)
     kind: free
-    family: [kvmalloc, kmalloc, kmem_cache_alloc, vmalloc]
+    family: [kvmalloc, kmalloc, kmem_cache_alloc, sock_kmalloc, vmalloc]
+    only-if: head == null
     local: true
     releases: block
-  # Where that offset is 0, the head is the block.
+    lifetime: counted
   - {symbols: kvfree_call_rcu, like: kvfree_call_rcu, only-if: block == null, releases: head}
   # The length is how much to clear first.
   - declare: void kvfree_sensitive(const void *block, size_t length)
     kind: free
-    family: [kvmalloc, kmalloc, kmem_cache_alloc, vmalloc]
+    family: [kvmalloc, kmalloc, kmem_cache_alloc, sock_kmalloc, vmalloc]
 
   # Pages have a reference count, and a size of 4 KiB or more. alloc_pages returns their
   # descriptor, which a folio is too, and __get_free_pages their address as an integer.

@@ -316,18 +316,21 @@ functions:
     only-if: resolved == null
 
   # These name no pool: a block that is resized in place stays in the heap that it came from.
+  # mi_heap_destroy may release it all the same, so a missing free need not be a leak.
   - declare: void *mi_heap_realloc(mi_heap_t *heap, void *block, size_t size)
     kind: realloc
     min-size: size
     contents: uninitialized
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: void *mi_heap_reallocn(mi_heap_t *heap, void *block, size_t count, size_t size)
     kind: realloc
     min-size: count * size
     contents: uninitialized
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: void *mi_heap_reallocf(mi_heap_t *heap, void *block, size_t size)
     kind: realloc
     min-size: size
@@ -335,6 +338,7 @@ functions:
     releases: block
     on-zero-size: allocates
     releases-on-failure: true
+    lifetime: unknown
   - declare: >-
       void *mi_heap_realloc_aligned(mi_heap_t *heap, void *block, size_t size, size_t alignment)
     kind: realloc
@@ -342,6 +346,7 @@ functions:
     contents: uninitialized
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: >-
       void *mi_heap_realloc_aligned_at(mi_heap_t *heap, void *block, size_t size,
       size_t alignment, size_t offset)
@@ -350,22 +355,26 @@ functions:
     contents: uninitialized
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: void *mi_heap_rezalloc(mi_heap_t *heap, void *block, size_t size)
     kind: realloc
     min-size: size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: void *mi_heap_recalloc(mi_heap_t *heap, void *block, size_t count, size_t size)
     kind: realloc
     min-size: count * size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: >-
       void *mi_heap_rezalloc_aligned(mi_heap_t *heap, void *block, size_t size, size_t alignment)
     kind: realloc
     min-size: size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: >-
       void *mi_heap_rezalloc_aligned_at(mi_heap_t *heap, void *block, size_t size,
       size_t alignment, size_t offset)
@@ -373,6 +382,7 @@ functions:
     min-size: size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: >-
       void *mi_heap_recalloc_aligned(mi_heap_t *heap, void *block, size_t count, size_t size,
       size_t alignment)
@@ -380,6 +390,7 @@ functions:
     min-size: count * size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
   - declare: >-
       void *mi_heap_recalloc_aligned_at(mi_heap_t *heap, void *block, size_t count, size_t size,
       size_t alignment, size_t offset)
@@ -387,6 +398,7 @@ functions:
     min-size: count * size
     releases: block
     on-zero-size: allocates
+    lifetime: unknown
 
   # These also report the usable size.
   - declare: void *mi_umalloc(size_t size, size_t *usable)
@@ -405,17 +417,23 @@ functions:
   - declare: void mi_ufree(void *block, size_t *usable)
     like: mi_free
 
-  # A thread's part of a heap, in version 3. It is no pool: mi_heap_destroy takes the heap.
+  # A thread's part of a heap, in version 3. It is no pool: mi_heap_destroy takes the heap, and
+  # releases these blocks too.
   - declare: void *mi_theap_malloc(mi_theap_t *part, size_t size)
     symbols: [mi_theap_malloc, mi_theap_malloc_small]
     like: mi_malloc
+    lifetime: unknown
   - declare: void *mi_theap_zalloc(mi_theap_t *part, size_t size)
     symbols: [mi_theap_zalloc, mi_theap_zalloc_small]
     like: mi_zalloc
+    lifetime: unknown
   - declare: void *mi_theap_calloc(mi_theap_t *part, size_t count, size_t size)
     like: mi_calloc
+    lifetime: unknown
   - declare: void *mi_theap_malloc_aligned(mi_theap_t *part, size_t size, size_t alignment)
     like: mi_malloc
+    lifetime: unknown
   - declare: void *mi_theap_realloc(mi_theap_t *part, void *block, size_t size)
     like: mi_realloc
     on-zero-size: unknown
+    lifetime: unknown

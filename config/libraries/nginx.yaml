@@ -55,7 +55,6 @@ functions:
     on-failure: returns-null
 
   - declare: void *ngx_slab_alloc(ngx_slab_pool_t *pool, size_t size)
-    symbols: [ngx_slab_alloc, ngx_slab_alloc_locked]
     kind: alloc
     family: ngx_slab_alloc
     lifetime: manual
@@ -63,11 +62,10 @@ functions:
     size: size
     contents: uninitialized
     on-failure: returns-null
-    freed-by: [ngx_slab_free, ngx_slab_free_locked]
-  - symbols: [ngx_slab_calloc, ngx_slab_calloc_locked]
-    like: ngx_slab_alloc
-    contents: zeroed
-    freed-by: [ngx_slab_free, ngx_slab_free_locked]
+  - {symbols: [ngx_slab_calloc], like: ngx_slab_alloc, contents: zeroed}
+  # The caller holds the pool's lock here, and may or may not hold it where the block is freed.
+  - {symbols: [ngx_slab_alloc_locked], like: ngx_slab_alloc, freed-by: none}
+  - {symbols: [ngx_slab_calloc_locked], like: ngx_slab_calloc, freed-by: none}
   - declare: void ngx_slab_free(ngx_slab_pool_t *pool, void *block)
     symbols: [ngx_slab_free, ngx_slab_free_locked]
     kind: free

@@ -50,6 +50,9 @@ functions:
     releases: deref(line)
     copies: unknown
 
+  # See aix.yaml.
+  - {symbols: [getline], like: getline, when: {os: aix}, family: [malloc, vec_malloc]}
+  - {symbols: [getdelim], like: getdelim, when: {os: aix}, family: [malloc, vec_malloc]}
   # Paths and directories.
   - declare: char *realpath(const char *path, char *resolved)
     kind: alloc

@@ -2,12 +2,15 @@
 # hands out. Compiled against the headers of 15.20. palloc_aligned, MemoryContextAllocAligned,
 # repalloc0 and BumpContextCreate came later, and were read in the development branch.
 #
-# Front-end programs link a palloc that is malloc underneath. The entries give the server's family
-# and lifetime; sizes, contents and failure are the same in both.
+# Front-end programs link a palloc that is malloc underneath, and has no contexts. So a lifetime is
+# unknown unless the call names a context. Sizes, contents and failure are the same in both.
+#
+# A bump context raises an error for pfree and repalloc, and any context may be one. So pfree is
+# emitted only for a block that a repalloc has returned.
 format: 1
 description: PostgreSQL's palloc, memory contexts, pg_malloc and libpq strings
 family: palloc
-lifetime: arena
+lifetime: unknown
 types: {Size: size_t, MemoryContext: struct MemoryContextData *}
 functions:
   - declare: void *palloc(Size size)
@@ -74,33 +77,39 @@ functions:
     kind: alloc
     on-failure: does-not-return
 
+  # In a front end, repalloc and pfree also take the blocks of malloc.
   - declare: void *repalloc(void *block, Size size)
-    symbols: [repalloc, repalloc_huge, SPI_repalloc]
     kind: realloc
+    family: [palloc, malloc]
     size: size
     contents: uninitialized
     on-failure: does-not-return
+    freed-by: pfree
+  - {symbols: [repalloc_huge, SPI_repalloc], like: repalloc, family: palloc, freed-by: pfree}
   - declare: void *repalloc0(void *block, Size old_size, Size size)
     kind: realloc
     size: size
     contents: zeroed
     on-failure: does-not-return
+    freed-by: pfree
   - declare: void *repalloc_mul(void *block, Size count, Size size)
     kind: realloc
+    family: [palloc, malloc]
     size: count * size
     contents: uninitialized
     on-failure: does-not-return
+    freed-by: pfree
   - declare: void *repalloc_extended(void *block, Size size, int flags)
     kind: realloc
     size: size
+    freed-by: pfree
   - declare: void *repalloc_mul_extended(void *block, Size count, Size size, int flags)
     kind: realloc
     size: count * size
-  # Only the front end's pfree takes a block from malloc.
+    freed-by: pfree
   - declare: void pfree(void *block)
     kind: free
     family: [palloc, malloc]
-    emit: always
   - declare: void SPI_pfree(void *block)
     kind: free
 
@@ -111,6 +120,7 @@ functions:
     size: size
     contents: uninitialized
     on-failure: does-not-return
+    lifetime: arena
   - declare: void *MemoryContextAllocZero(MemoryContext context, Size size)
     symbols: [MemoryContextAllocZero, MemoryContextAllocZeroAligned]
     kind: alloc
@@ -118,12 +128,14 @@ functions:
     size: size
     contents: zeroed
     on-failure: does-not-return
+    lifetime: arena
   - declare: void *MemoryContextAllocExtended(MemoryContext context, Size size, int flags)
     kind: alloc
     pool: context
     size: size
     contents: uninitialized
     zeroed-if: flags & 0x4
+    lifetime: arena
   - declare: void *MemoryContextAllocExtended(MemoryContext context, Size size, int flags)
     kind: alloc
     only-if: (flags & 0x2) == 0
@@ -132,6 +144,7 @@ functions:
     contents: uninitialized
     zeroed-if: flags & 0x4
     on-failure: does-not-return
+    lifetime: arena
   - declare: >-
       void *MemoryContextAllocAligned(MemoryContext context, Size size, Size alignment, int flags)
     kind: alloc
@@ -140,16 +153,19 @@ functions:
     align: alignment
     contents: uninitialized
     zeroed-if: flags & 0x4
+    lifetime: arena
   - declare: char *MemoryContextStrdup(MemoryContext context, const char *s)
     kind: alloc
     pool: context
     size: strlen(s) + 1
     copies: s
     on-failure: does-not-return
+    lifetime: arena
   - declare: void MemoryContextReset(MemoryContext context)
     symbols: [MemoryContextReset, MemoryContextResetOnly, MemoryContextDelete]
     kind: free-all
     pool: context
+    lifetime: arena
 
   # Contexts are a family apart, since MemoryContextResetOnly leaves the children of one alone.
   - declare: >-
@@ -160,6 +176,7 @@ functions:
     family: AllocSetContextCreateInternal
     pool: parent
     on-failure: does-not-return
+    lifetime: arena
   - declare: >-
       MemoryContext SlabContextCreate(MemoryContext parent, const char *name, Size block,
       Size chunk)
@@ -167,6 +184,7 @@ functions:
     family: AllocSetContextCreateInternal
     pool: parent
     on-failure: does-not-return
+    lifetime: arena
 
   # The front end's wrappers of malloc.
   - declare: void *pg_malloc(size_t size)
@@ -229,14 +247,14 @@ functions:
     lifetime: manual
   - declare: void *pg_realloc(void *block, size_t size)
     kind: realloc
-    family: malloc
+    family: [malloc, palloc]
     size: size
     contents: uninitialized
     on-failure: does-not-return
     lifetime: manual
   - declare: void *pg_realloc_mul(void *block, Size count, Size size)
     kind: realloc
-    family: malloc
+    family: [malloc, palloc]
     size: count * size
     contents: uninitialized
     on-failure: does-not-return

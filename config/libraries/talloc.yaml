@@ -54,10 +54,11 @@ functions:
     size: size
     copies: source
     on-failure: returns-null
+  # This block has no parent, until talloc_steal gives it one.
   - declare: void *talloc_init(const char *format, ...)
     kind: alloc
     on-failure: returns-null
-    lifetime: manual
+    lifetime: unknown
   # The reserve is for the children, and is not the caller's to access.
   - declare: void *talloc_pool(const void *parent, size_t reserve)
     kind: alloc
@@ -93,13 +94,13 @@ functions:
     pool: parent
     on-failure: returns-null
 
-  # These name no pool: the parent counts only where the block is null.
+  # These name no pool, since a block keeps its parent. For 0 bytes they call talloc_unlink, which
+  # frees the block only if `parent` is its parent and no reference to it is left.
   - declare: void *_talloc_realloc(const void *parent, void *block, size_t size, const char *name)
     kind: realloc
     size: size
     contents: uninitialized
     releases: block
-    on-zero-size: frees
     on-failure: returns-null
   - declare: >-
       void *_talloc_realloc_array(const void *parent, void *block, size_t size, unsigned count,
@@ -108,14 +109,12 @@ functions:
     size: size * count
     contents: uninitialized
     releases: block
-    on-zero-size: frees
     on-failure: returns-null
   - declare: void *talloc_realloc_fn(const void *parent, void *block, size_t size)
     kind: realloc
     size: size
     contents: uninitialized
     releases: block
-    on-zero-size: frees
     on-failure: returns-null
   # The new string has two sources, and its text overwrites the end of the old block.
   - declare: char *talloc_strdup_append(char *block, const char *s)

@@ -2,7 +2,8 @@
 # Compiled against the headers of 2021.8. The C++ names are the Itanium manglings for targets whose
 # size_t is unsigned long.
 #
-# A request is no bound where scalable_msize or rml::pool_msize reports the usable size.
+# A request is no bound where scalable_msize or rml::pool_msize reports the usable size. The
+# aligned reallocs free a block for 0 bytes only if the alignment is a power of two.
 format: 1
 description: oneTBB's scalable allocator, memory pools and C++ allocators
 family: scalable_malloc
@@ -54,7 +55,6 @@ functions:
     min-size: size
     align: alignment
     contents: uninitialized
-    on-zero-size: frees
     on-failure: returns-null
   - declare: void scalable_aligned_free(void *block)
     kind: free
@@ -125,7 +125,6 @@ functions:
     min-size: size
     align: alignment
     releases: block
-    on-zero-size: frees
     on-failure: returns-null
     lifetime: arena
   - declare: bool pool_free(MemoryPool *pool, void *block)

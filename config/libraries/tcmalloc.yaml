@@ -69,6 +69,7 @@ functions:
     kind: free
     size: size
     align: alignment
+    releases-variants: [aligned_alloc, memalign]
 
   - declare: void *tc_new(size_t size)
     kind: alloc

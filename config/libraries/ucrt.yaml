@@ -103,7 +103,8 @@ functions:
     family: _aligned_malloc
     emit: always
 
-  # MinGW's own functions. clang's _mm_malloc calls the first.
+  # MinGW's own functions. clang's _mm_malloc calls the first. The reallocs check the alignment
+  # before they free a block for 0 bytes, and keep the block if it is invalid.
   - declare: void *__mingw_aligned_malloc(size_t size, size_t alignment)
     kind: alloc
     family: __mingw_aligned_malloc
@@ -117,7 +118,6 @@ functions:
     size: size
     align: alignment
     contents: uninitialized
-    on-zero-size: frees
     on-failure: returns-null
   - declare: void *__mingw_aligned_offset_realloc(void *block, size_t size, size_t alignment,
       size_t offset)
@@ -125,7 +125,6 @@ functions:
     family: __mingw_aligned_malloc
     size: size
     contents: uninitialized
-    on-zero-size: frees
     on-failure: returns-null
   - declare: void __mingw_aligned_free(void *block)
     kind: free

@@ -25,21 +25,20 @@ functions:
   # 0x8 is HEAP_ZERO_MEMORY. A heap's own options add to the flags of a call, so neither the
   # contents without that bit nor the way of failing (null or an exception) can be told.
   - declare: void *HeapAlloc(HANDLE heap, DWORD flags, size_t size)
-    symbols: [HeapAlloc, RtlAllocateHeap]
     kind: alloc
     family: HeapAlloc
     pool: heap
     size: size
     zeroed-if: flags & 0x8
-    freed-by: [HeapFree, RtlFreeHeap]
-  # With HEAP_REALLOC_IN_PLACE_ONLY the old pointer stays valid.
+  - {symbols: [RtlAllocateHeap], like: HeapAlloc, min-size: size, freed-by: RtlFreeHeap}
+  # With HEAP_REALLOC_IN_PLACE_ONLY the old pointer stays valid, and reaches the new size.
   - declare: void *HeapReAlloc(HANDLE heap, DWORD flags, void *block, size_t size)
     kind: realloc
     family: HeapAlloc
     only-if: (flags & 0x10) == 0
     pool: heap
     releases: block
-    size: size
+    min-size: size
     zeroed-if: flags & 0x8
   - declare: BOOL HeapFree(HANDLE heap, DWORD flags, void *block)
     kind: free

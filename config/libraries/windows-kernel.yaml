@@ -35,21 +35,21 @@ functions:
     kind: alloc
     family: ExAllocatePool
     size: size
-  # Before a security update of the WDK, the Zero forms could fail to zero on Windows 10 1909.
+  # The contents are unknown: with an early WDK, the Zero forms may not zero on Windows 10 1909.
   - declare: void *ExAllocatePoolZero(POOL_TYPE type, size_t size, ULONG tag)
     symbols: [ExAllocatePoolZero, ExAllocatePoolQuotaZero]
     kind: alloc
     family: ExAllocatePool
     local: true
     size: size
-    contents: zeroed
+    copies: none
   - declare: void *ExAllocatePoolPriorityZero(POOL_TYPE type, size_t size, ULONG tag,
       EX_POOL_PRIORITY priority)
     kind: alloc
     family: ExAllocatePool
     local: true
     size: size
-    contents: zeroed
+    copies: none
   - declare: void *ExAllocatePoolUninitialized(POOL_TYPE type, size_t size, ULONG tag)
     symbols: [ExAllocatePoolUninitialized, ExAllocatePoolQuotaUninitialized]
     kind: alloc
@@ -252,6 +252,7 @@ functions:
     size: size
     on-failure: returns-nonzero
     free-operands: [flags=0]
+    variant: tag
   - declare: void *NdisAllocateMemoryWithTagPriority(NDIS_HANDLE driver, UINT size, ULONG tag,
       EX_POOL_PRIORITY priority)
     kind: alloc
@@ -269,6 +270,7 @@ functions:
   - declare: void NdisFreeMemoryWithTag(void *block, ULONG tag)
     kind: free
     family: NdisAllocateMemory
+    releases-variants: tag
   - declare: void NdisFreeMemoryWithTagPriority(NDIS_HANDLE driver, void *block, ULONG tag)
     kind: free
     family: NdisAllocateMemory

@@ -1,7 +1,11 @@
-// The pairs that a shipped library forbids within one family.
+// Which of the shipped frees go with which allocators: the pairs that a library
+// allows and forbids, and the frees that are not always right to emit.
 
 #include "Support/Compat.h"
 #include "Support/TestModule.h"
+#include "allocfn/Emit.h"
+
+#include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 
@@ -118,6 +122,100 @@ TEST(ShippedPairs, WindowsDriversHaveFreesForOneAllocator) {
   Kernel.expectPairs("NdisFreeMemoryWithTagPriority",
                      {"NdisAllocateMemoryWithTagPriority"},
                      {"NdisAllocateMemoryWithTag"});
+  Kernel.expectPairs(
+      "NdisFreeMemoryWithTag", {"NdisAllocateMemoryWithTag"},
+      {"NdisAllocateMemory", "NdisAllocateMemoryWithTagPriority"});
+  Kernel.expectPairs("NdisFreeMemory", {"NdisAllocateMemoryWithTag"}, {});
+}
+
+TEST(ShippedPairs, AReplacementsSizedFreesMustAgreeAboutAlignmentToo) {
+  PairChecker Heaps({"jemalloc", "tcmalloc"});
+  Heaps.expectPairs("je_free_sized", {"je_malloc", "je_realloc"},
+                    {"je_aligned_alloc", "je_posix_memalign", "je_valloc"});
+  Heaps.expectPairs("je_free_aligned_sized", {"je_aligned_alloc"},
+                    {"je_malloc"});
+  Heaps.expectPairs("tc_free_aligned_sized", {"tc_memalign", "aligned_alloc"},
+                    {"tc_malloc"});
+}
+
+TEST(ShippedPairs, LinuxsGeneralFreesTakeEverySlabBlock) {
+  PairChecker Kernel({"linux-kernel"});
+  for (StringRef Free : {"kfree", "kfree_sensitive", "kvfree",
+                         "kvfree_sensitive", "kvfree_call_rcu"})
+    Kernel.expectPairs(Free,
+                       {"kmalloc", "kmem_cache_alloc", "sock_kmalloc",
+                        "kmalloc_nolock_noprof"},
+                       {});
+  Kernel.expectPairs("kfree_nolock", {"_kmalloc_nolock_noprof"}, {"kmalloc"});
+}
+
+TEST(ShippedPairs, SomeReallocsTakeSeveralFamilies) {
+  PairChecker Aix({}, "powerpc64-ibm-aix");
+  for (StringRef Realloc : {"realloc", "__linux_realloc", "getline"})
+    Aix.expectPairs(Realloc, {"malloc", "vec_malloc", "__linux_vec_malloc"},
+                    {});
+  PairChecker Others({"linux-kernel", "postgres"});
+  for (StringRef Realloc :
+       {"kvrealloc", "kvrealloc_noprof", "kvrealloc_node_align_noprof"})
+    Others.expectPairs(Realloc, {"kvmalloc", "kmalloc", "vmalloc"}, {});
+  for (StringRef Realloc : {"repalloc", "pg_realloc"})
+    Others.expectPairs(Realloc, {"palloc", "pg_malloc"}, {});
+}
+
+TEST(ShippedPairs, AdaMayMixItsHeapWithMalloc) {
+  PairChecker Ada({"gnat"});
+  for (StringRef Release : {"__gnat_free", "__gnat_realloc"})
+    Ada.expectPairs(Release, {"__gnat_malloc", "malloc"}, {});
+}
+
+TEST(ShippedPairs, AnAllocatorLikeSuchAReallocHasItsFirstFamily) {
+  TestModule T(calling("declare i8* @get(i64)", "call i8* @get(i64 8)"),
+               profile("functions: [{declare: void *get(size_t size), like: "
+                       "__linux_realloc, kind: alloc, copies: none}]"));
+  EXPECT_EQ(T.heap().families(), (SmallVector<StringRef, 2>{"malloc"}));
+}
+
+/// Returns the free that is emitted for the call `%b = call ...`, or "none".
+std::string emittedFree(StringRef Library, const std::string &Declaration,
+                        const std::string &Call, const char *Target = Linux64) {
+  TestModule T(calling("declare " + Declaration, "%b = call " + Call),
+               libraries({Library}), Target);
+  IRBuilder<> Builder(T.call().getNextNode());
+  CallInst *Free = emitFree(T.R, T.heap(), &T.call(), Builder);
+  return Free ? valueOf(T.R.identify(*Free)).symbol().str() : "none";
+}
+
+std::string emittedFreeOfSize(StringRef Library, const std::string &Symbol,
+                              const char *Target = Linux64) {
+  return emittedFree(Library, "i8* @" + Symbol + "(i64)",
+                     "i8* @" + Symbol + "(i64 8)", Target);
+}
+
+std::string emittedFreeOfPointerAndSize(StringRef Library,
+                                        const std::string &Symbol) {
+  return emittedFree(Library, "i8* @" + Symbol + "(i8*, i64)",
+                     "i8* @" + Symbol + "(i8* %p, i64 8)");
+}
+
+TEST(ShippedFrees, AreNotEmittedWhereSomeHeapsRefuseThem) {
+  EXPECT_EQ(emittedFreeOfSize("freertos", "pvPortMalloc"), "none");
+  EXPECT_EQ(emittedFreeOfSize("postgres", "palloc"), "none");
+  EXPECT_EQ(emittedFreeOfPointerAndSize("postgres", "MemoryContextAlloc"),
+            "none");
+  EXPECT_EQ(emittedFreeOfPointerAndSize("postgres", "repalloc"), "pfree");
+}
+
+TEST(ShippedFrees, AreNotEmittedWhereTheRightOneDependsOnThePlace) {
+  EXPECT_EQ(emittedFreeOfSize("libitm", "_ITM_malloc"), "none");
+  EXPECT_EQ(emittedFreeOfPointerAndSize("nginx", "ngx_slab_alloc_locked"),
+            "none");
+  EXPECT_EQ(emittedFreeOfPointerAndSize("nginx", "ngx_slab_alloc"),
+            "ngx_slab_free");
+}
+
+TEST(ShippedFrees, AreSymbolsAndNotMacros) {
+  EXPECT_EQ(emittedFreeOfSize("aix", "vec_malloc", "powerpc64-ibm-aix"),
+            "free");
 }
 
 } // namespace

@@ -5,9 +5,8 @@
 #include "probe.h"
 #include <memory_resource>
 
-// The size is a multiple of the alignment: cxx-pmr.yaml says why.
 static void probe(std::pmr::memory_resource &resource) {
-  PROBE(p = resource.allocate(192, 64), resource.deallocate(p, 192, 64));
+  PROBE(p = resource.allocate(200, 64), resource.deallocate(p, 200, 64));
 }
 
 int main() {

@@ -41,7 +41,7 @@ int main(void) {
   PROBE(p = pvalloc(200), free(p));
   PROBE(p = __libc_malloc(200), __libc_free(p));
   PROBE(p = __libc_calloc(3, 200), __libc_free(p));
-  PROBE_RESIZE(p = __libc_realloc(__libc_malloc(8), n), __libc_free(p));
+  PROBE(p = __libc_realloc(__libc_malloc(8), 200), __libc_free(p));
   PROBE(p = __libc_memalign(256, 200), __libc_free(p));
   PROBE(p = __libc_valloc(200), __libc_free(p));
   PROBE(p = __libc_pvalloc(200), __libc_free(p));

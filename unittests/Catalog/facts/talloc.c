@@ -32,13 +32,13 @@ int main(void) {
   PROBE(p = talloc_strndup_append_buffer(talloc_strdup(parent, sample), sample,
                                          5),
         talloc_free(p));
-  PROBE_RESIZE(p = _talloc_realloc(parent, talloc_size(parent, 8), n, "block"),
-               talloc_free(p));
-  PROBE_RESIZE(
-      p = _talloc_realloc_array(parent, talloc_size(parent, 8), 3, n, "block"),
-      talloc_free(p));
-  PROBE_RESIZE(p = talloc_realloc_fn(parent, talloc_size(parent, 8), n),
-               talloc_free(p));
+  PROBE(p = _talloc_realloc(parent, talloc_size(parent, 8), 200, "block"),
+        talloc_free(p));
+  PROBE(p = _talloc_realloc_array(parent, talloc_size(parent, 8), 3, 200,
+                                  "block"),
+        talloc_free(p));
+  PROBE(p = talloc_realloc_fn(parent, talloc_size(parent, 8), 200),
+        talloc_free(p));
   talloc_free(parent);
   return 0;
 }

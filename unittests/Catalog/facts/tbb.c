@@ -64,9 +64,8 @@ int main(void) {
   PROBE(scalable_posix_memalign(&p, 256, 200), scalable_free(p));
   PROBE_RESIZE(p = scalable_realloc(scalable_malloc(8), n), scalable_free(p));
   PROBE(p = scalable_aligned_malloc(200, 256), scalable_aligned_free(p));
-  PROBE_RESIZE(
-      p = scalable_aligned_realloc(scalable_aligned_malloc(8, 16), n, 256),
-      scalable_aligned_free(p));
+  PROBE(p = scalable_aligned_realloc(scalable_aligned_malloc(8, 16), 200, 256),
+        scalable_aligned_free(p));
 
   probe_usable_size = 0;
   PROBE(p = allocate_memory(200), deallocate_memory(p));
@@ -75,7 +74,7 @@ int main(void) {
   PROBE(p = pool_aligned_malloc(pool, 200, 256), pool_free(pool, p));
   PROBE_RESIZE(p = pool_realloc(pool, pool_malloc(pool, 8), n),
                pool_free(pool, p));
-  PROBE_RESIZE(p = pool_aligned_realloc(pool, pool_malloc(pool, 8), n, 256),
-               pool_free(pool, p));
+  PROBE(p = pool_aligned_realloc(pool, pool_malloc(pool, 8), 200, 256),
+        pool_free(pool, p));
   return 0;
 }

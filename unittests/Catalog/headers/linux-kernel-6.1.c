@@ -20,7 +20,8 @@
 // read: vrealloc_node_align_noprof kvrealloc_node_align_noprof kvfree_atomic
 // read: vmalloc_huge_node_noprof alloc_pages_nolock_noprof free_pages_nolock
 
-// In this version the function has another meaning: see its entry.
+// In this version the second parameter is a function pointer, which fits the
+// entries only where pointers are opaque.
 #define kvfree_call_rcu older_kvfree_call_rcu
 #define __KERNEL__
 #define CC_USING_FENTRY

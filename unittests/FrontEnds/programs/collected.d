@@ -11,7 +11,7 @@ class Node { int value; }
 struct Zeros { int a, b; }
 struct Ones { int a = 1, b = 1; }
 
-// expect: _d_allocclass recognized alloc gc_malloc lifetime=collected
+// expect: _d_allocclass recognized alloc _d_newclass lifetime=unknown
 Node instance() { return new Node; }
 // expect: _d_allocmemoryT recognized alloc gc_malloc
 int* scalar() { return new int; }
