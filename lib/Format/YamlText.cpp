@@ -5,54 +5,63 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/SwapByteOrder.h"
+
+#include <vector>
 
 using namespace llvm;
 
 namespace allocfn::detail {
 
-static std::string decode(StringRef Bytes, size_t Width, bool BigEndian) {
-  auto UnitAt = [&](size_t Offset) {
-    UTF32 Unit = 0;
-    for (size_t I = 0; I < Width && Offset + Width <= Bytes.size(); ++I)
-      Unit = Unit << 8 |
-             Bytes.bytes_begin()[Offset + (BigEndian ? I : Width - 1 - I)];
-    return Unit;
-  };
-  std::string Text;
-  for (size_t Offset = 0; Offset + Width <= Bytes.size(); Offset += Width) {
-    UTF32 Code = UnitAt(Offset);
-    UTF32 Next = UnitAt(Offset + Width);
-    // A pair of surrogates.
-    if (Code >> 10 == 0x36 && Next >> 10 == 0x37) {
-      Code = 0x10000 + ((Code & 0x3FF) << 10 | (Next & 0x3FF));
-      Offset += Width;
-    }
-    char Encoded[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
-    char *End = Encoded;
-    if (!ConvertCodePointToUTF8(Code, End))
-      ConvertCodePointToUTF8(UNI_REPLACEMENT_CHAR, End);
-    Text.append(Encoded, End);
-  }
-  return Text;
+/// \p Convert is one of LLVM's functions that convert to UTF-8.
+template <typename Unit, typename Converter>
+static std::string convert(StringRef Bytes, bool BigEndian, Converter Convert) {
+  std::vector<Unit> Units(Bytes.size() / sizeof(Unit));
+  std::copy_n(Bytes.begin(), Units.size() * sizeof(Unit),
+              reinterpret_cast<char *>(Units.data()));
+  if (BigEndian != sys::IsBigEndianHost)
+    for (Unit &Next : Units)
+      sys::swapByteOrder(Next);
+  std::vector<UTF8> Text(Units.size() * UNI_MAX_UTF8_BYTES_PER_CODE_POINT);
+  const Unit *In = Units.data();
+  UTF8 *Out = Text.data();
+  Convert(&In, In + Units.size(), &Out, Out + Text.size(), lenientConversion);
+  return {Text.data(), Out};
 }
 
 std::string toUtf8(StringRef Bytes) {
-  // A text starts with a byte order mark or with an ASCII character.
+  // YAML's rule: a text starts with a byte order mark or an ASCII character.
   auto IsZero = [&](size_t I) { return I < Bytes.size() && Bytes[I] == 0; };
+  bool Big = IsZero(0) || compat::startsWith(Bytes, "\xFE\xFF");
+  bool Little = IsZero(1) || compat::startsWith(Bytes, "\xFF\xFE");
   std::string Text;
-  if (IsZero(0) || compat::startsWith(Bytes, "\xFE\xFF"))
-    Text = decode(Bytes, IsZero(1) ? 4 : 2, true);
-  else if (IsZero(1) || compat::startsWith(Bytes, "\xFF\xFE"))
-    Text = decode(Bytes, IsZero(2) && IsZero(3) ? 4 : 2, false);
-  else
+  if (!Big && !Little)
     Text = Bytes.str();
+  else if (Big ? IsZero(1) : IsZero(2) && IsZero(3))
+    Text = convert<UTF32>(Bytes, Big, ConvertUTF32toUTF8);
+  else
+    Text = convert<UTF16>(Bytes, Big, ConvertUTF16toUTF8);
   return compat::startsWith(Text, "\xEF\xBB\xBF") ? Text.substr(3) : Text;
 }
 
-std::string breakLinesAtCarriageReturns(std::string Text) {
-  for (size_t I = 0; I < Text.size(); ++I)
-    if (Text[I] == '\r' && Text[I + 1] != '\n')
-      Text[I] = '\n';
+/// Returns true if \p Line is empty, is indented, or has YAML's punctuation
+/// where a comment, a list element, a bracket or a key has it.
+static bool mayBeLineOfYaml(StringRef Line) {
+  StringRef Words = Line.trim();
+  return Words.empty() || compat::startsWith(Line, "  ") ||
+         StringRef("#-.[]{}\"").contains(Words.front()) ||
+         Words.back() == ':' || Words.contains(": ") || Words.contains(":\t");
+}
+
+std::string replaceLoneCarriageReturns(std::string Text) {
+  bool HasLineFeeds = StringRef(Text).contains('\n');
+  for (size_t I = 0; I < Text.size(); ++I) {
+    if (Text[I] != '\r' || Text[I + 1] == '\n')
+      continue;
+    StringRef Next = StringRef(Text).substr(I + 1).take_until(
+        [](char C) { return C == '\r' || C == '\n'; });
+    Text[I] = !HasLineFeeds || mayBeLineOfYaml(Next) ? '\n' : ' ';
+  }
   return Text;
 }
 

@@ -14,8 +14,9 @@ namespace allocfn::detail {
 std::string toUtf8(llvm::StringRef Bytes);
 
 /// Turns each CR that no LF follows into LF. To YAML it ends a line, but
-/// yaml-cpp lets a comment run on past it.
-std::string breakLinesAtCarriageReturns(std::string Text);
+/// yaml-cpp lets a comment run on past it. In a file that has LFs, a CR before
+/// plain words has strayed into a comment or a value, and becomes a space.
+std::string replaceLoneCarriageReturns(std::string Text);
 
 /// Turns `only-if: !x` into `only-if: ! x`, and likewise for every key that
 /// holds a condition. YAML would take `!x` or `!(x` for the name of a tag.

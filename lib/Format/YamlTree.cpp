@@ -207,15 +207,8 @@ std::optional<YamlNode> readYaml(StringRef Bytes, Diagnostics &Diags) {
                         Twine(limits::FileBytes >> 20) + " MiB");
     return std::nullopt;
   }
-  std::string Text = separateNegations(toUtf8(Bytes));
-  std::string Lines = breakLinesAtCarriageReturns(Text);
-  Diagnostics Ignored;
-  // A stray CR in a comment or a value does no harm if what follows is no YAML.
-  if (Lines != Text && StringRef(Text).contains('\n') &&
-      !readTree(Lines, Ignored))
-    if (std::optional<YamlNode> Root = readTree(Text, Ignored))
-      return Root;
-  return readTree(Lines, Diags);
+  return readTree(replaceLoneCarriageReturns(separateNegations(toUtf8(Bytes))),
+                  Diags);
 }
 
 } // namespace allocfn::detail

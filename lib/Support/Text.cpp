@@ -7,14 +7,21 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
-constexpr UTF32 ArabicLetterMark = 0x61C;
+/// Returns true for Unicode's Bidi_Control, which reorder the text around them.
+static bool setsDirection(uint32_t C) {
+  return C == 0x61C || C == 0x200E || C == 0x200F ||
+         (C >= 0x202A && C <= 0x202E) || (C >= 0x2066 && C <= 0x2069);
+}
 
-bool isControl(uint32_t C) {
-  return C < 0x20 || (C >= 0x7F && C < 0xA0) || C == ArabicLetterMark ||
-         (C >= 0x200B && C <= 0x200F) || (C >= 0x2028 && C <= 0x202E) ||
-         (C >= 0x2066 && C <= 0x2069) || C == 0xFEFF || C == 0xFFFE ||
+/// Returns true for the C0 and C1 controls, the line separators, the spaces and
+/// joiners of no width, and the noncharacters U+FFFE and U+FFFF.
+static bool isNoText(uint32_t C) {
+  return C < 0x20 || (C >= 0x7F && C < 0xA0) || (C >= 0x200B && C <= 0x200D) ||
+         C == 0x2028 || C == 0x2029 || C == 0xFEFF || C == 0xFFFE ||
          C == 0xFFFF;
 }
+
+bool isControl(uint32_t C) { return isNoText(C) || setsDirection(C); }
 
 static std::string escape(StringRef Text, bool (*IsUnsafe)(uint32_t)) {
   std::string Result;
@@ -37,12 +44,7 @@ static std::string escape(StringRef Text, bool (*IsUnsafe)(uint32_t)) {
 
 std::string printable(StringRef Text) { return escape(Text, isControl); }
 
-bool isValidName(StringRef Name) {
-  // Format 1 has always accepted this one mark.
-  return Name == escape(Name, [](uint32_t C) {
-           return C != ArabicLetterMark && isControl(C);
-         });
-}
+bool isValidName(StringRef Name) { return Name == escape(Name, isNoText); }
 
 std::string oneLine(StringRef Text) {
   SmallVector<StringRef, 16> Words;

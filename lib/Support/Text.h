@@ -15,7 +15,8 @@ namespace allocfn::detail {
 /// that are invisible or reorder the text around them.
 bool isControl(uint32_t CodePoint);
 
-/// Returns true if a profile may have \p Name: it is UTF-8 without controls.
+/// Returns true if a profile may have \p Name: it is UTF-8 without controls,
+/// other than those that set the direction of its text.
 bool isValidName(llvm::StringRef Name);
 
 /// Returns \p Text with control characters and invalid UTF-8 written as `\1B`,

@@ -275,6 +275,50 @@ TEST(Parser, ALoneCarriageReturnEndsAComment) {
   EXPECT_EQ(errorsOf("# a stray\rone in a comment\nuse: glib\n"), "");
 }
 
+TEST(Parser, ACarriageReturnBeforePlainWordsIsASpace) {
+  for (const char *Text : {"# a\r b\nuse: glib\n", "# see\rhttp://a.example\n",
+                           "description: a\rb\n", "use: [glib,\rapr]\n"})
+    EXPECT_EQ(errorsOf(Text), "") << Text;
+  // Lines that were appended to a file with the line ends of old Macs.
+  EXPECT_EQ(prototypeOf("# c\rformat: 1\rfamily: f\rfunctions:\r- declare: >-\r"
+                        "    void *f(int)\r\n  kind: alloc\n"),
+            "* (sint)");
+}
+
+TEST(Parser, ReadsEachOfYamlsEncodings) {
+  auto Family = [](auto Text, bool BigEndian) {
+    constexpr size_t Width = sizeof(Text[0]);
+    std::string Bytes;
+    for (uint32_t Unit : Text)
+      for (size_t I = 0; I < Width; ++I)
+        Bytes += static_cast<char>(Unit >> 8 * (BigEndian ? Width - 1 - I : I));
+    auto P = detail::parseProfile(Bytes, "p", {});
+    check(P.takeError());
+    return (*P)->Entries.front().Families.front().str();
+  };
+  // U+010D has the byte of a CR, and U+1F600 needs two units of UTF-16.
+#define PROFILE                                                                \
+  "\uFEFFformat: 1\r\nfamily: \u010D\U0001F600\r\n"                            \
+  "functions: [{declare: void *f(), kind: alloc}]"
+  for (bool BigEndian : {false, true}) {
+    for (size_t Start : {0, 1}) {
+      EXPECT_EQ(Family(std::u16string(u"" PROFILE).substr(Start), BigEndian),
+                "\u010D\U0001F600");
+      EXPECT_EQ(Family(std::u32string(U"" PROFILE).substr(Start), BigEndian),
+                "\u010D\U0001F600");
+    }
+  }
+#undef PROFILE
+}
+
+TEST(Parser, ANameMaySetItsDirectionButHoldsNoOtherControl) {
+  for (const char *Escape : {"\\u061C", "\\u200F"})
+    EXPECT_EQ(errorsOf(std::string("family: \"a") + Escape + "\""), "");
+  for (const char *Escape : {"\\e", "\\u200B", "\\u2028"})
+    EXPECT_TRUE(contains(errorsOf(std::string("family: \"a") + Escape + "\""),
+                         "control"));
+}
+
 TEST(Parser, AnAnchorOnAListHasNoEffect) {
   EXPECT_EQ(errorsOf("use: &libraries [glib]"), "");
 }
