@@ -1,5 +1,6 @@
 // allocfn against LLVM's MemoryBuiltins and opt, on real modules.
 
+#include "../unittests/Support/MemoryBuiltins.h"
 #include "Suite.h"
 #include "Support/Compat.h"
 #include "allocfn/Recognizer.h"
@@ -35,7 +36,7 @@ struct Input {
   }
 
   bool peer(const CallBase &Call) const {
-    return isAllocationFn(&Call, &Info) || compat::peerFreedOperand(Call, Info);
+    return isAllocationFn(&Call, &Info) || test::llvmFrees(Call, Info);
   }
 
   std::unique_ptr<MemoryBuffer> Bytes;

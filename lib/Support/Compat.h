@@ -60,40 +60,6 @@ void inferLibraryAttributes(Function &F, const LibraryInfo &Info) {
 #endif
 }
 
-/// LLVM's own answers, which the tests and the benchmark compare with. They
-/// need llvm/Analysis/MemoryBuiltins.h.
-template <typename Call, typename LibraryInfo>
-const llvm::Value *peerFreedOperand(const Call &C, const LibraryInfo &Info) {
-#if LLVM_VERSION_MAJOR >= 15
-  return getFreedOperand(&C, &Info);
-#else
-  return isFreeCall(&C, &Info) ? C.getArgOperand(0) : nullptr;
-#endif
-}
-
-template <typename Call, typename LibraryInfo>
-const llvm::Value *
-peerReallocatedOperand(const Call &C,
-                       [[maybe_unused]] const LibraryInfo &Info) {
-#if LLVM_VERSION_MAJOR >= 16
-  return getReallocatedOperand(&C);
-#elif LLVM_VERSION_MAJOR == 15
-  return getReallocatedOperand(&C, &Info);
-#else
-  return isReallocLikeFn(&C, &Info) ? C.getArgOperand(0) : nullptr;
-#endif
-}
-
-template <typename Call, typename LibraryInfo>
-llvm::StringRef peerFamily([[maybe_unused]] const Call &C,
-                           [[maybe_unused]] const LibraryInfo &Info) {
-#if LLVM_VERSION_MAJOR >= 15
-  if (auto Family = getAllocationFamily(&C, &Info))
-    return *Family;
-#endif
-  return "";
-}
-
 /// Returns what a typed pointer points to, or null for an opaque one.
 inline llvm::Type *pointeeType([[maybe_unused]] const llvm::Type &Pointer) {
 #if LLVM_VERSION_MAJOR <= 15

@@ -2,6 +2,7 @@
 // inferattrs.
 
 #include "Support/Declare.h"
+#include "Support/MemoryBuiltins.h"
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
 
@@ -33,15 +34,14 @@ std::string ours(const CallBase &Call, const Recognizer &R) {
 
 /// Returns nothing for a call that LLVM does not recognize.
 std::string theirs(const CallBase &Call, const TargetLibraryInfo &Info) {
-  StringRef Family = compat::peerFamily(Call, Info);
+  StringRef Family = llvmFamily(Call, Info);
   if (!isAllocationFn(&Call, &Info))
-    return compat::peerFreedOperand(Call, Info)
-               ? describe(Kind::Free, Family, std::nullopt)
-               : "";
+    return llvmFrees(Call, Info) ? describe(Kind::Free, Family, std::nullopt)
+                                 : "";
   auto Size = getAllocSize(&Call, &Info, [](const Value *V) { return V; });
-  return describe(
-      compat::peerReallocatedOperand(Call, Info) ? Kind::Realloc : Kind::Alloc,
-      Family, Size ? std::optional(Size->getZExtValue()) : std::nullopt);
+  return describe(llvmReallocates(Call, Info) ? Kind::Realloc : Kind::Alloc,
+                  Family,
+                  Size ? std::optional(Size->getZExtValue()) : std::nullopt);
 }
 
 struct Comparison {
