@@ -88,7 +88,7 @@ endif()
 
 if(TARGET leak-trace)
   target_sources(allocfn-tests PRIVATE
-    Examples/LeakTraceTest.cpp
+    Trace/MarkedSitesTest.cpp
     Trace/ProgramsTest.cpp
     Trace/RunTest.cpp)
   add_dependencies(allocfn-tests leak-trace)

@@ -1,7 +1,9 @@
-// examples/leak-trace, run as its README says.
+// Programs whose comments mark all that the tracer must report.
 
+#include "Support/Compat.h"
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
+#include "Trace/Traced.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,7 +16,7 @@ namespace {
 
 /// The tracer must report exactly the lines with a comment such as
 /// "// leak: 2 blocks, 64 bytes" or "// mismatch: released by free".
-void expectMarkedSites(const std::string &Name, const std::string &Options) {
+void expectMarkedSites(const std::string &Name, const std::string &Profile) {
   std::string Source = readFile(sourcePath("unittests/Inputs/" + Name));
   std::set<std::string> Marked, Reported;
   unsigned Number = 0;
@@ -24,25 +26,28 @@ void expectMarkedSites(const std::string &Name, const std::string &Options) {
       Marked.insert(
           (Name + ":" + Twine(Number) + ": " + Line.split("// ").second).str());
   }
-  Outcome Result = Shell().run("cd \"$INPUTS\"; ALLOCFN_BUILD=$BUILD "
-                               "\"$SOURCE/examples/leak-trace/run\" " +
-                               Options + " " + Name);
+  Outcome Result = Shell().run(
+      "cp \"$INPUTS/" + Name + "\" . && cp \"$INPUTS/" + Profile +
+      "\" own.yaml && " + CompileTraced + Name + " -o a.o && clang++ a.o" +
+      TraceRuntime + "-pthread && ALLOCFN_TRACE=callers=0 ./a.out");
+  // Any line but those of the summary is a finding.
   for (StringRef Line : split(StringRef(Result.Err).rtrim(), '\n'))
-    Reported.insert(Line.split(", from ").first.split(" (line ").first.str());
+    if (!compat::startsWith(Line, "allocfn-trace: "))
+      Reported.insert(Line.split(", from ").first.split(" (line ").first.str());
   EXPECT_EQ(Result.Status, 0);
   EXPECT_EQ(Result.Out, "done\n");
   EXPECT_EQ(Reported, Marked);
 }
 
-// The script's clang cannot load a sanitized plugin.
-TEST(Unsanitized, LeakTraceReportsExactlyTheMarkedSites) {
+// clang cannot load a sanitized plugin.
+TEST(Unsanitized, TracingReportsExactlyTheMarkedSites) {
   REQUIRE_LLVM_TOOL("clang");
-  expectMarkedSites("leaks.cpp", "--config arena.yaml");
+  expectMarkedSites("leaks.cpp", "arena.yaml");
 }
 
-TEST(Unsanitized, LeakTraceFollowsEveryShapeOfCall) {
+TEST(Unsanitized, TracingFollowsEveryShapeOfCall) {
   REQUIRE_LLVM_TOOL("clang");
-  expectMarkedSites("shapes.c", "--config shapes.yaml");
+  expectMarkedSites("shapes.c", "shapes.yaml");
 }
 
 } // namespace
