@@ -64,9 +64,8 @@ static void cutOffHeader(const CallFrame *Call, const NewBlock *New) {
 /// Returns false if untraced code may have released \p Old unseen.
 static bool isSurelyLive(const Block *Old, const CallFrame *Call,
                          const Site *Blamed) {
-  return entryHas(Blamed, TraceStrict) ||
-         (!entryHas(Blamed, TraceShipped) &&
-          (!Old->Of->IsShared || Old->IsWatched || Call->BodyWasTraced));
+  return !entryHas(Blamed, TraceShipped) &&
+         (!Old->Of->IsShared || Old->IsWatched || Call->BodyWasTraced);
 }
 
 static void checkOverlap(const Block *Old, const Block *New,
@@ -74,7 +73,7 @@ static void checkOverlap(const Block *Old, const Block *New,
   // Other blocks may end without a call.
   bool BothAreOwned =
       (Old->IsManual || Old->IsArena) && (New->IsManual || New->IsArena);
-  if (Old->State != Live || !(BothAreOwned || entryHas(Call->At, TraceStrict)))
+  if (Old->State != Live || !BothAreOwned)
     return;
   // A pool may take its chunk from another pool of its own kind.
   if (Old->Pool != New->Pool && Old->Start <= New->Start &&

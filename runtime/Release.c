@@ -140,7 +140,7 @@ void beginRelease(CallFrame *Call, Findings *Found) {
   Call->Old = handleOf(B);
   Call->OldPool = B->Pool;
   Call->OldHasPool = B->LinkInPool != NULL;
-  if (B->SizeIsExact || entryHas(At, TraceStrict))
+  if (B->SizeIsExact)
     Call->OldSize = B->Size;
   Call->IsOutermost = B->State != Releasing;
   if (Call->IsOutermost)

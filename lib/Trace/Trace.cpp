@@ -134,8 +134,7 @@ private:
 
   ClaimedBlock emitBegin(const HeapCall &Heap, Value *Frame, uint32_t Flags) {
     IRBuilder<> B(&Heap.call());
-    ClaimedBlock Block =
-        emitClaims(Heap, Heap.isAccessible() || Table.isStrict(), B);
+    ClaimedBlock Block = emitClaims(Heap, Heap.isAccessible(), B);
     uint32_t Site = Table.addSite(
         Heap, Flags | (isResultUnseen(Heap) ? TraceResultUnseen : 0));
     B.CreateLifetimeStart(Frame);
@@ -209,7 +208,7 @@ private:
 
 } // namespace
 
-bool traceModule(Module &M, const Recognizer &R, TraceChecks Checks) {
+bool traceModule(Module &M, const Recognizer &R) {
   // The device half of a CUDA, HIP or OpenMP program cannot call the runtime.
   Triple Target(M.getTargetTriple());
   if (Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() ||
@@ -222,7 +221,7 @@ bool traceModule(Module &M, const Recognizer &R, TraceChecks Checks) {
   if (Untraced.empty())
     return false;
 
-  TraceTable Table(M, R, Checks);
+  TraceTable Table(M, R);
   for (Function *F : Untraced)
     FunctionTracer(*F, R, Table).run();
   Table.finish();

@@ -9,18 +9,10 @@
 
 namespace allocfn::detail {
 
-enum class TraceChecks : uint8_t {
-  /// Allows for untraced code that uses the shipped libraries too.
-  Ordinary,
-  /// Holds shipped entries to every claim. For the tests of the tables.
-  Strict,
-};
-
 /// Traces every identified call, and the body of every function that has an
 /// entry. A function that is traced already stays as it is. Returns false if
 /// nothing has changed.
-bool traceModule(llvm::Module &M, const Recognizer &R,
-                 TraceChecks Checks = TraceChecks::Ordinary);
+bool traceModule(llvm::Module &M, const Recognizer &R);
 
 /// `allocfn-trace`. It asks RecognizerAnalysis.
 struct TracePass : llvm::PassInfoMixin<TracePass> {

@@ -27,8 +27,6 @@ enum TraceEntryFlag {
   TraceAllocatesForZero = 1 << 10,
   /// It is not the user's: it is shipped, or made from LLVM's attributes.
   TraceShipped = 1 << 11,
-  /// No untraced code uses the allocator, and every size is as claimed.
-  TraceStrict = 1 << 12,
   /// It describes a function pointer, and not a function.
   TraceHook = 1 << 13,
 };

@@ -59,9 +59,8 @@ static PointerType *bytePointer(Module &M) {
   return compat::pointerTo(Type::getInt8Ty(M.getContext()), 0);
 }
 
-TraceTable::TraceTable(Module &M, const Recognizer &R, TraceChecks Checks)
-    : M(M), Checks(Checks),
-      InForce(Rules::of(R).entries(Rules::Listed::Everything)) {
+TraceTable::TraceTable(Module &M, const Recognizer &R)
+    : M(M), InForce(Rules::of(R).entries(Rules::Listed::Everything)) {
   Type *Fields =
       ArrayType::get(bytePointer(M), sizeof(TraceModule) / sizeof(void *));
   Descriptor = new GlobalVariable(M, Fields, false, GlobalValue::PrivateLinkage,
@@ -104,7 +103,7 @@ uint32_t TraceTable::addEntry(const HeapFunction &Heap) {
       addText(printable(Heap.family())),
       addText(E->ReleasesFamily.empty() ? asLines(E->Families)
                                         : printable(E->ReleasesFamily)),
-      traceFlagsOf(Heap) | (isStrict() ? TraceStrict : 0)};
+      traceFlagsOf(Heap)};
   auto [Known, IsNew] =
       EntryNumbers.try_emplace({Record.Symbol, Record.ListedAs, Record.Family,
                                 Record.ReleasedFamilies, Record.Flags},

@@ -24,9 +24,7 @@ void callTraceRuntime(llvm::StringRef Name,
 
 class TraceTable {
 public:
-  TraceTable(llvm::Module &M, const Recognizer &R, TraceChecks Checks);
-
-  bool isStrict() const { return Checks == TraceChecks::Strict; }
+  TraceTable(llvm::Module &M, const Recognizer &R);
 
   /// Returns the module's TraceModule, as a pointer to bytes.
   llvm::Constant *address() const;
@@ -45,7 +43,6 @@ private:
                             llvm::ArrayRef<llvm::Value *> Arguments);
 
   llvm::Module &M;
-  TraceChecks Checks;
   llvm::GlobalVariable *Descriptor;
   std::vector<HeapFunction> InForce;
 

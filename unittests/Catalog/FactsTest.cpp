@@ -7,12 +7,16 @@
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
 #include "Trace/Trace.h"
+#include "Trace/TraceAbi.h"
 #include "Trace/Traced.h"
 #include "allocfn/Emit.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+#include <cstring>
 
 using namespace llvm;
 
@@ -61,6 +65,49 @@ Config withEndOfRound(Config Settings, const Module &M) {
   return Settings;
 }
 
+/// The tracer reads no block that may be inaccessible. These programs ask only
+/// for blocks that it may read.
+Config withAccessibleBlocks(Config Settings, const Module &M) {
+  Recognizer R(M, Settings);
+  for (const HeapCall &Heap : R.identifiedCalls(M))
+    if (!Heap.isAccessible())
+      check(Settings.addText(
+          formatv("{{format: 1, functions: [{{symbols: {0}, like: {0}, "
+                  "accessible: true}]}",
+                  Heap.symbol())
+              .str(),
+          "accessible.yaml"));
+  return Settings;
+}
+
+/// The tracer excuses much in a shipped entry, since untraced code may use the
+/// library too. Here none does. So this presents each entry to the runtime as
+/// the user's own, with an exact size and blocks that last for the round.
+void holdToEveryClaim(Module &M) {
+  GlobalVariable *Records = M.getNamedGlobal("allocfn.trace.sites");
+  StringRef Bytes =
+      cast<ConstantDataArray>(Records->getInitializer())->getRawDataValues();
+  std::vector<uint32_t> Words(Bytes.size() / sizeof(uint32_t));
+  std::memcpy(Words.data(), Bytes.data(), Bytes.size());
+
+  auto *Header = reinterpret_cast<TraceHeader *>(Words.data());
+  // The end of that list's text is an empty list.
+  StringRef Text = cast<ConstantDataArray>(
+                       M.getNamedGlobal("allocfn.trace.text")->getInitializer())
+                       ->getAsString();
+  Header->SharedFamilies = Text.find('\0', Header->SharedFamilies);
+  auto *Entries = reinterpret_cast<TraceEntryRecord *>(Header + 1);
+  for (uint32_t I = 0; I < Header->EntryCount; ++I) {
+    uint32_t &Flags = Entries[I].Flags;
+    Flags &= ~TraceShipped;
+    if (Flags & TraceMinSize)
+      Flags |= TraceExactSize;
+    if (!(Flags & TraceManual))
+      Flags |= TraceArena;
+  }
+  Records->setInitializer(ConstantDataArray::get(M.getContext(), Words));
+}
+
 /// Emits the free of \p Block, which runs if probe_frees says so.
 void emitPair(const Recognizer &R, const HeapCall &Heap, Value *Name,
               Value *Block, IRBuilderBase &Builder) {
@@ -81,7 +128,8 @@ void instrument(Module &M, const Config &Settings) {
   Function *Check = M.getFunction("probe_check");
   if (!NoteSource || !Check)
     throw std::runtime_error("the program does not include probe.h");
-  Recognizer R(M, withEndOfRound(Settings, M));
+  Config Traced = withEndOfRound(Settings, M);
+  Recognizer R(M, Traced);
   for (CallBase *Call : callsIn(M)) {
     std::optional<HeapCall> Heap = R.identify(*Call);
     if (!Heap || !Heap->resultPlace())
@@ -111,7 +159,8 @@ void instrument(Module &M, const Config &Settings) {
                         Text(toString(Heap->onZeroSize()))});
     emitPair(R, *Heap, Name, Bytes(Block), Builder);
   }
-  detail::traceModule(M, R, detail::TraceChecks::Strict);
+  detail::traceModule(M, Recognizer(M, withAccessibleBlocks(Traced, M)));
+  holdToEveryClaim(M);
   verify(M);
 }
 
