@@ -48,6 +48,7 @@ allocfn_test(allocfn-tests
   Infer/WhyTest.cpp
   Recognizer/CasesTest.cpp
   Recognizer/ClientQueriesTest.cpp
+  Recognizer/DescribeTest.cpp
   Recognizer/DifferentialTest.cpp
   Recognizer/HeapCallTest.cpp
   Recognizer/HooksTest.cpp

@@ -79,6 +79,12 @@ private:
   RecognizerAnalysis Inner;
 };
 
+/// Prints the line that `print<allocfn>` and `allocfn scan` give for \p Call,
+/// which must be in a module. Its wording may change. If the call is not
+/// matched, the line ends with \p Message, or else with the explanation's own.
+void printCall(llvm::raw_ostream &Out, const Recognizer &R,
+               const llvm::CallBase &Call, llvm::StringRef Message = "");
+
 /// `print<allocfn>`: each heap call and near miss, with its verdict.
 class PrinterPass : public llvm::PassInfoMixin<PrinterPass> {
 public:

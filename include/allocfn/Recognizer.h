@@ -72,6 +72,10 @@ public:
   std::optional<HeapFunction> identifyFunction(const llvm::Function &F) const;
   Explanation explainFunction(const llvm::Function &F) const;
 
+  /// Returns true if \p F is identified, or would be under its entry's
+  /// `only-if`. The heap calls in its body are then part of an allocator.
+  bool isHeapFunction(const llvm::Function &F) const;
+
   /// Returns, in no promised order, the calls in \p M that match accepts and
   /// whose callee has an entry or its own `allockind`. It follows use lists and
   /// walks no body, so \p M must be materialized, and it finds no hook's calls.
@@ -90,6 +94,9 @@ public:
   /// Where that has several cases, it is the one with no condition, or else the
   /// last. Hooks are left out.
   std::vector<HeapFunction> entries() const;
+
+  /// Like entries, but with every case, and with the hooks.
+  std::vector<HeapFunction> allEntries() const;
 
   /// Returns the width of the target's size_t.
   unsigned sizeBits() const;

@@ -1,4 +1,3 @@
 allocfn_layer(Analysis
   Analysis.cpp
-  CallLine.cpp
   Printer.cpp)

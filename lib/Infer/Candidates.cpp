@@ -1,10 +1,10 @@
 #include "Infer/Candidates.h"
 
-#include "Analysis/CallLine.h"
 #include "Infer/Addresses.h"
 #include "Infer/Mentions.h"
 #include "Infer/Sources.h"
 #include "Infer/Summary/PointerUses.h"
+#include "Support/Source.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,9 +1,9 @@
 #include "Infer/Causes.h"
 
-#include "Analysis/CallLine.h"
 #include "Infer/Addresses.h"
 #include "Infer/Mentions.h"
 #include "Infer/Summary/PointerUses.h"
+#include "Support/Source.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

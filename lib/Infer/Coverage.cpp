@@ -1,6 +1,6 @@
 #include "Infer/Coverage.h"
 
-#include "Analysis/CallLine.h"
+#include "Support/Source.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -53,7 +53,7 @@ Coverage coverageOf(ArrayRef<Caller> Callers, const Config &C) {
       if (!Heap)
         continue;
       if (!IsAllocator)
-        IsAllocator = detail::isAllocator(*F, *R);
+        IsAllocator = R->isHeapFunction(*F);
       if (*IsAllocator)
         break;
       bool Makes = Heap->kind() == Kind::Alloc || Heap->kind() == Kind::Realloc;

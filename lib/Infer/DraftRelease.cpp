@@ -1,8 +1,8 @@
 // What is true of a released parameter in every case.
 
-#include "Analysis/CallLine.h"
 #include "Infer/Draft.h"
 #include "Infer/Summary/SlotIndex.h"
+#include "Support/Source.h"
 
 using namespace llvm;
 

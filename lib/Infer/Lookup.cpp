@@ -1,7 +1,7 @@
 #include "Infer/Lookup.h"
 
-#include "Analysis/CallLine.h"
 #include "Recognizer/FindSlots.h"
+#include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

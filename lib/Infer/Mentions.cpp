@@ -1,7 +1,8 @@
 #include "Infer/Mentions.h"
 
-#include "Analysis/CallLine.h"
 #include "Infer/Summary/SlotIndex.h"
+#include "Support/Demangle.h"
+#include "Support/Source.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

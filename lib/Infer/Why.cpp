@@ -1,6 +1,5 @@
 #include "Infer/Why.h"
 
-#include "Analysis/CallLine.h"
 #include "Infer/Causes.h"
 #include "Infer/Lookup.h"
 #include "Infer/Mentions.h"

@@ -53,6 +53,11 @@ Explanation Recognizer::explainFunction(const Function &F) const {
   return Impl->explain(Impl->resolve(nullptr, &F));
 }
 
+bool Recognizer::isHeapFunction(const Function &F) const {
+  return identifyFunction(F) ||
+         explainFunction(F).verdict() == Verdict::Conditional;
+}
+
 std::vector<HeapCall> Recognizer::identifiedCalls(const Module &M) const {
   std::vector<HeapCall> Calls;
   for (const Function &F : M)
@@ -69,6 +74,10 @@ std::vector<HeapFunction> Recognizer::candidates(const Function &F) const {
 
 std::vector<HeapFunction> Recognizer::entries() const {
   return Impl->entries(Rules::Listed::OneForEachFunction);
+}
+
+std::vector<HeapFunction> Recognizer::allEntries() const {
+  return Impl->entries(Rules::Listed::Everything);
 }
 
 unsigned Recognizer::sizeBits() const { return Impl->sizeBits(); }

@@ -1,4 +1,5 @@
 allocfn_layer(Support
+  Advice.cpp
   Demangle.cpp
   Source.cpp
   Text.cpp)

@@ -4,6 +4,7 @@
 #ifndef ALLOCFN_TABLE_PROFILE_H
 #define ALLOCFN_TABLE_PROFILE_H
 
+#include "Support/Pattern.h"
 #include "Table/HeapFacts.h"
 #include "Table/Prototype.h"
 
@@ -98,13 +99,6 @@ struct Profile {
   /// The last that fits the target holds.
   llvm::ArrayRef<DefaultAlignment> Alignments;
 };
-
-/// Returns true if \p Name fits \p Pattern, which holds exactly one `*`.
-inline bool fitsPattern(llvm::StringRef Name, llvm::StringRef Pattern) {
-  size_t Star = Pattern.find('*');
-  return Name.consume_back(Pattern.drop_front(Star + 1)) &&
-         Name.consume_front(Pattern.take_front(Star));
-}
 
 } // namespace allocfn::detail
 

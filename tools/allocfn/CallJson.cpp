@@ -2,8 +2,8 @@
 
 #include "EntryJson.h"
 #include "Output.h"
-#include "Recognizer/FindSlots.h"
-#include "Table/FactSpeller.h"
+#include "Support/Source.h"
+#include "allocfn/Describe.h"
 
 #include "llvm/IR/Module.h"
 
@@ -16,8 +16,8 @@ static json::Value hookOf(const CallBase &Call,
                           const std::optional<HeapCall> &Heap) {
   if (Heap && Heap->isHook())
     return jsonText(Heap->symbol());
-  detail::FoundSlots Found = detail::slotsOfCallee(Call);
-  return Found.Slots.empty() ? nullptr : jsonText(Found.Slots.front().spell());
+  std::vector<std::string> Slots = describeSlots(Call);
+  return Slots.empty() ? nullptr : jsonText(Slots.front());
 }
 
 /// Tells apart the functions that have no name, as after `opt -passes=strip`.
@@ -27,8 +27,7 @@ static json::Value indexIfUnnamed(const Function &F) {
   return std::distance(F.getParent()->begin(), F.getIterator());
 }
 
-void printCallJson(raw_ostream &Out, const detail::CallFinding &Found,
-                   size_t Index) {
+void printCallJson(raw_ostream &Out, const CallFinding &Found, size_t Index) {
   const CallBase &Call = Found.Call;
   const std::optional<HeapCall> &Heap = Found.Heap;
   printJsonLine(Out, [&](json::OStream &Json) {
@@ -48,8 +47,8 @@ void printCallJson(raw_ostream &Out, const detail::CallFinding &Found,
     EntryJson Fields(*Heap);
     // A call's operands turn the formulas into numbers, and settle `zeroed-if`.
     Fields.evaluate("size", "size-formula", Heap->constantSize());
-    Fields.set("min-size",
-               textOrNull(detail::spellFormula(Heap->minSizeFormula())));
+    if (Heap->resultPlace() && Fields.get("min-size") == nullptr)
+      Fields.set("min-size", Fields.get("size-formula"));
     Fields.evaluate("min-size", "min-size-formula", Heap->constantMinSize());
     Fields.evaluate("align", "align-formula", Heap->constantAlignment());
     if (Heap->resultPlace())

@@ -1,4 +1,4 @@
-// Every key of an entry as JSON, for `scan` and `list`.
+// The keys of an entry as JSON, for `scan` and `list`.
 
 #ifndef ALLOCFN_TOOL_ENTRYJSON_H
 #define ALLOCFN_TOOL_ENTRYJSON_H
@@ -15,6 +15,9 @@ class EntryJson {
 public:
   explicit EntryJson(const HeapFunction &Function);
 
+  /// There must be a field \p Key.
+  const llvm::json::Value &get(llvm::StringRef Key) const;
+
   /// Replaces the field \p Key, or adds it at the end.
   void set(llvm::StringRef Key, llvm::json::Value Value);
 
@@ -28,8 +31,6 @@ public:
              llvm::ArrayRef<llvm::StringRef> First) const;
 
 private:
-  const llvm::json::Value &get(llvm::StringRef Key) const;
-
   std::vector<std::pair<llvm::StringRef, llvm::json::Value>> Fields;
 };
 

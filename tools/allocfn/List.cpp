@@ -3,10 +3,9 @@
 #include "Commands.h"
 #include "EntryJson.h"
 #include "Output.h"
-#include "Recognizer/Rules.h"
 #include "Support/Compat.h"
 #include "Support/Text.h"
-#include "allocfn/Recognizer.h"
+#include "allocfn/Describe.h"
 
 #include "llvm/IR/DataLayout.h"
 
@@ -30,9 +29,6 @@ static void printRows(const Row &Columns, const std::vector<Row> &Rows) {
 static json::Array forbiddenAllocators(const HeapFunction &Release,
                                        ArrayRef<HeapFunction> Entries) {
   json::Array Symbols;
-  // Return early: most entries take every block of their families.
-  if (detail::EntryView(Release)->ReleasesVariants.empty())
-    return Symbols;
   SmallVector<StringRef, 2> Families = Release.families();
   if (!Release.releasesFamily().empty())
     Families = {Release.releasesFamily()};
@@ -53,18 +49,17 @@ Status listEntries(const Options &Opts) {
   Recognizer R(Target, DataLayout(""), C);
   const Row Columns = {"source", "symbol", "kind", "family", "declare"};
   std::vector<Row> Rows;
-  std::vector<HeapFunction> Entries =
-      detail::Rules::of(R).entries(detail::Rules::Listed::Everything);
+  std::vector<HeapFunction> Entries = R.allEntries();
   for (const HeapFunction &E : Entries) {
     if (Opts.Json)
       printJsonLine(outs(), [&](json::OStream &Json) {
         EntryJson Fields(E);
         Fields.set("symbol", jsonText(E.symbol()));
         Fields.set("hook", E.isHook() ? jsonText(E.symbol()) : nullptr);
-        Fields.set("prototype",
-                   detail::Rules::of(R).abi().spell(detail::EntryView(E)->Type,
-                                                    /*TypedPointers=*/false));
-        Fields.set("never-releases", forbiddenAllocators(E, Entries));
+        Fields.set("prototype", describePrototype(R, E));
+        bool TakesAll = Fields.get("releases-variants").getAsArray()->empty();
+        Fields.set("never-releases",
+                   TakesAll ? json::Array() : forbiddenAllocators(E, Entries));
         Fields.write(Json, Columns);
       });
     else

@@ -1,15 +1,16 @@
 // `allocfn scan`: finds the heap calls and near misses in each input.
 
-#include "Analysis/CallLine.h"
 #include "CallJson.h"
 #include "Input.h"
-#include "Recognizer/FindSlots.h"
-#include "Recognizer/Rules.h"
 #include "ScanReport.h"
+#include "Support/Advice.h"
 #include "Support/Demangle.h"
+#include "Support/Pattern.h"
+#include "Support/Source.h"
 #include "Support/Text.h"
-#include "Table/Profile.h"
 #include "Worker.h"
+#include "allocfn/Analysis.h"
+#include "allocfn/Describe.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
@@ -54,16 +55,16 @@ void noteUnknownHook(const CallBase &Call, StringRef Library,
       });
   if (!MayAllocate && Library.empty())
     return;
-  detail::FoundSlots Found = detail::slotsOfCallee(Call);
-  if (Found.Slots.empty())
+  std::vector<std::string> Slots = describeSlots(Call);
+  if (Slots.empty())
     return;
-  std::string Hook = detail::readableSlot(Found.Slots.front().spell());
+  std::string Hook = detail::readableSlot(Slots.front());
   if (!Library.empty())
     Hook += " (add --use " + Library.str() + ")";
   Findings.add(UnknownHook, Hook);
 }
 
-void countHeapCall(const detail::CallFinding &Found, const HeapCall &Heap,
+void countHeapCall(const CallFinding &Found, const HeapCall &Heap,
                    Report &Findings) {
   if (Found.InAllocator)
     return Findings.add(CallInAllocator, "");
@@ -88,16 +89,15 @@ void scanCall(const CallBase &Call, size_t Index, bool InAllocator,
   if (Unrelated && !Opts.All)
     return;
 
-  detail::CallFinding Found{Call, Why.verdict(), R.identify(Call),
-                            detail::withRemedy(Why, Call, "--use "),
-                            InAllocator};
+  CallFinding Found{Call, Why.verdict(), R.identify(Call),
+                    detail::withRemedy(Why, Call, "--use "), InAllocator};
   auto Describe = [&] {
     std::string Text;
     raw_string_ostream Out(Text);
     if (Opts.Json)
       printCallJson(Out, Found, Index);
     else
-      detail::printCallLine(Out, Found);
+      printCall(Out, R, Call, Found.Message);
     return Text;
   };
   Findings.add(Line, Describe());
@@ -119,7 +119,7 @@ void scanFunction(const Function &F, const Recognizer &R, const Options &Opts,
   // JSON has every copy, since its reader may work on any one of the files.
   if (!Opts.Json)
     startFunction(F, Findings);
-  bool InAllocator = detail::isAllocator(F, R);
+  bool InAllocator = R.isHeapFunction(F);
   size_t Index = 0;
   for (const Instruction &I : instructions(F)) {
     if (const auto *Call = dyn_cast<CallBase>(&I))
@@ -135,15 +135,14 @@ std::string describeSymbol(const HeapFunction &E) {
   return Name == Symbol ? Symbol : Symbol + ", which is " + Name;
 }
 
-/// Returns the slots that callees are loaded from, if any hook is in use.
-StringSet<> calledHooks(const Module &M, const detail::Rules &Rules) {
+/// Returns the slots that callees are loaded from.
+StringSet<> calledHooks(const Module &M) {
   StringSet<> Called;
-  if (Rules.table().hasHooks())
-    for (const Function &F : M)
-      for (const Instruction &I : instructions(F))
-        if (const auto *Call = dyn_cast<CallBase>(&I))
-          for (const detail::Slot &Source : detail::slotsOfCallee(*Call).Slots)
-            Called.insert(Source.spell());
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        for (const std::string &Slot : describeSlots(*Call))
+          Called.insert(Slot);
   return Called;
 }
 
@@ -157,11 +156,12 @@ void checkUserEntries(const Module &M, const Recognizer &R, const Options &Opts,
     if (std::optional<HeapFunction> Found = R.identifyFunction(F))
       Declared.insert(Found->symbol());
 
-  const detail::Rules &Rules = detail::Rules::of(R);
-  StringSet<> Called = calledHooks(M, Rules);
+  std::vector<HeapFunction> Entries = R.allEntries();
+  StringSet<> Called;
+  if (any_of(Entries, [](const HeapFunction &E) { return E.isHook(); }))
+    Called = calledHooks(M);
 
-  for (const HeapFunction &E :
-       Rules.entries(detail::Rules::Listed::Everything)) {
+  for (const HeapFunction &E : Entries) {
     if (!is_contained(Opts.Profiles, E.source()))
       continue;
     auto Fits = [&](StringRef Name) {
