@@ -206,8 +206,7 @@ TEST(Schema, HasTheLoadersKeysAndDescribesEach) {
       {"properties/default-alignments/items",
        file("default-alignments: [{zzzzzz: 1}]")},
       {EntryPath, entry("kind: alloc, zzzzzz: 1")},
-      {EntryPath + "/properties/when",
-       entry("kind: alloc, when: {zzzzzz: 1}")}};
+      {"definitions/entry-when", entry("kind: alloc, when: {zzzzzz: 1}")}};
   for (const auto &[Path, Profile] : Maps) {
     std::set<std::string> Keys;
     for (const auto &Property : schemaAt(Path + "/properties")) {
