@@ -218,13 +218,17 @@ static ReleasedBlock *placeOfRelease(uint64_t Start) {
 
 void rememberRelease(const Block *B) {
   if (!B->IsForeign && (B->IsWatched || !B->Of->IsShared))
-    *placeOfRelease(B->Start) = (ReleasedBlock){
-        B->Start, B->Of, B->From, B->State == Live ? NULL : B->Releaser};
+    *placeOfRelease(B->Start) =
+        (ReleasedBlock){B->Start, B->Of, B->From,
+                        B->State == Live ? NULL : B->Releaser, B->IsWatched};
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {
   const ReleasedBlock *Found = placeOfRelease(Start);
-  return Found->Start == Start ? Found : NULL;
+  if (!Start || Found->Start != Start)
+    return NULL;
+  // Since then, a call that we lost sight of may have made a block there.
+  return Found->WasWatched || !Found->Of->IsShared ? Found : NULL;
 }
 
 void forgetRelease(uint64_t Start) {

@@ -124,6 +124,7 @@ typedef struct {
   Origin From;
   /// Null for untraced code.
   const Site *Releaser;
+  bool WasWatched;
 } ReleasedBlock;
 
 /// Does nothing if untraced code could get the address again unseen: its

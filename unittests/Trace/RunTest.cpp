@@ -367,5 +367,36 @@ TEST_F(TraceRun, ThreadsRunCleanUnderTheSanitizers) {
   }
 }
 
+TEST_F(TraceRun, ABlockWhoseResultWasUnseenIsNotFreedTwice) {
+  // Without `on-failure`, nothing says when `out` holds a block.
+  Here.write("own.yaml", R"(
+format: 1
+family: slot
+functions:
+  - {declare: void *get(void), kind: alloc}
+  - {declare: int get_into(void **out), kind: alloc, result: out}
+  - {declare: void put(void *p), kind: free}
+)");
+  Here.write("wrappers.c", R"(static char slot[8];
+void *get(void) { return slot; }
+int get_into(void **out) { return *out = slot, 0; }
+void put(void *p) {}
+)");
+  Here.write("main.c", R"(void *get(void), put(void *);
+int get_into(void **);
+int main(void) {
+  void *p;
+  put(get());
+  get_into(&p);
+  put(p);
+}
+)");
+  Here.output(CompileTraced + "main.c && clang main.o wrappers.c" +
+              TraceRuntime);
+  Outcome Run = Here.run("./a.out");
+  EXPECT_TRUE(contains(Run.Err, "3 entries exercised"));
+  EXPECT_FALSE(contains(Run.Err, "double free"));
+}
+
 } // namespace
 } // namespace allocfn::test
