@@ -2,7 +2,6 @@
 
 #include "Config/Shipped.h"
 #include "Recognizer/EntryView.h"
-#include "Recognizer/Rules.h"
 #include "Support/Compat.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
@@ -60,7 +59,7 @@ static PointerType *bytePointer(Module &M) {
 }
 
 TraceTable::TraceTable(Module &M, const Recognizer &R)
-    : M(M), InForce(Rules::of(R).entries(Rules::Listed::Everything)) {
+    : M(M), InForce(R.allEntries()) {
   Type *Fields =
       ArrayType::get(bytePointer(M), sizeof(TraceModule) / sizeof(void *));
   Descriptor = new GlobalVariable(M, Fields, false, GlobalValue::PrivateLinkage,

@@ -15,8 +15,7 @@ namespace {
 std::string entriesForMy(const Config &C, const char *Target = Linux64) {
   Recognizer R(Triple(Target), DataLayout(""), C);
   std::string Text;
-  for (const HeapFunction &F :
-       detail::Rules::of(R).entries(detail::Rules::Listed::Everything)) {
+  for (const HeapFunction &F : R.allEntries()) {
     if (F.symbol() != "my")
       continue;
     detail::EntryView E(F);
@@ -148,8 +147,7 @@ TEST(Like, AHookGivesAHookUnlessItIsDeclaredAnew) {
                        "{symbols: slot+8, like: a}, "
                        "{declare: void *my(size_t n), like: slot+8}")));
   std::string Hooks;
-  for (const HeapFunction &F :
-       detail::Rules::of(R).entries(detail::Rules::Listed::Everything))
+  for (const HeapFunction &F : R.allEntries())
     if (F.source() == "test.yaml")
       Hooks += F.symbol().str() + (F.isHook() ? " is a hook; " : " is not; ");
   EXPECT_EQ(Hooks, "my is not; a is a hook; slot+8 is a hook; ");
