@@ -24,7 +24,7 @@ functions:
     on-failure: does-not-return
     freed-by: gc_free
   # These two do nothing with a pointer that is not the start of a collector's block, as that of a
-  # large array is not. So a size of 0 need not free, and gc_free only may release.
+  # large array is not. So a size of 0 need not free, and a block may outlive gc_free.
   - declare: void *gc_realloc(void *block, size_t size, uint32_t attributes, TypeInfo *type)
     kind: realloc
     releases: block
@@ -33,7 +33,7 @@ functions:
   - declare: void gc_free(void *block)
     kind: free
     family: [gc_malloc, _d_newclass]
-    lifetime: counted
+    lifetime: unknown
 
   # Closures and single values. The TypeInfo holds the size.
   - declare: void *_d_allocmemory(size_t size)

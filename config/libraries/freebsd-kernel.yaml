@@ -123,7 +123,7 @@ functions:
     releases: item
     emit: always
     free-operands: [argument=0]
-  # Readers may use an item of an SMR zone for a while after its free, so that only may release.
+  # Readers may use an item of an SMR zone after its free, so the free has no known lifetime.
   - declare: void *uma_zalloc_smr(struct uma_zone *zone, int flags)
     kind: alloc
     family: uma_zalloc_smr
@@ -134,7 +134,7 @@ functions:
     pool: zone
     releases: item
     emit: always
-    lifetime: counted
+    lifetime: unknown
   # The result stands for one copy on each CPU and is not itself an address to access.
   - declare: void *uma_zalloc_pcpu(struct uma_zone *zone, int flags)
     kind: alloc

@@ -601,7 +601,7 @@ functions:
     family: [kvmalloc, kmalloc, kmem_cache_alloc, sock_kmalloc, vmalloc]
     emit: always
   # What kfree_rcu and kvfree_rcu call. Readers may use the block until a grace period has passed,
-  # so these only may release. With a head, 6.1 passes the head's offset where later kernels pass
+  # so the lifetime is unknown. With a head, 6.1 passes the head's offset where later kernels pass
   # the block, and optimized IR need not show that offset as a constant. So there are entries only
   # for the two calls that no kernel reads otherwise: with no head, and with an offset of 0.
   - declare: void kvfree_call_rcu(struct rcu_head *head, void *block)
@@ -610,7 +610,7 @@ functions:
     only-if: head == null
     local: true
     releases: block
-    lifetime: counted
+    lifetime: unknown
   - {symbols: kvfree_call_rcu, like: kvfree_call_rcu, only-if: block == null, releases: head}
   # The length is how much to clear first.
   - declare: void kvfree_sensitive(const void *block, size_t length)

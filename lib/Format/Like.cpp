@@ -105,7 +105,7 @@ public:
       if (!E)
         return {};
       E->Like = In.Memory.save(Symbol);
-      if (!add(*E, Result))
+      if (!add(*E, From.Facts, Result))
         return {};
       // The caller reports this.
       if (Result.size() > limits::LikeEntries)
@@ -130,8 +130,12 @@ private:
       prefer(Models, [](const Entry &E) { return !E.OnlyIf; });
   }
 
-  /// Overriding keys may have made two models fit the same calls.
-  bool add(const Entry &E, SmallVectorImpl<Entry> &Entries) const {
+  /// Overriding keys may have made two models fit the same calls. Of several
+  /// cases that were given one condition, the first stays.
+  bool add(const Entry &E, const Entry &From,
+           SmallVectorImpl<Entry> &Entries) const {
+    bool IsLaterCase =
+        Map.has("only-if") && !(From.OnlyIf == Models.front().Facts.OnlyIf);
     // An entry for some targets may have differed only in what is not borrowed.
     if (Entries.size() == 1 && Entries[0].Applies.isAlways() &&
         Entries[0].Type == E.Type &&
@@ -143,7 +147,7 @@ private:
     });
     if (Twin == Entries.end()) {
       Entries.push_back(E);
-    } else if (!(static_cast<const HeapFacts &>(*Twin) == E)) {
+    } else if (!(static_cast<const HeapFacts &>(*Twin) == E) && !IsLaterCase) {
       Map.error("like", inQuotes(Symbol) +
                             " has several entries with different facts, and "
                             "the other keys here do not say which is meant");

@@ -175,6 +175,14 @@ TEST(ShippedPairs, AnAllocatorLikeSuchAReallocHasItsFirstFamily) {
   EXPECT_EQ(T.heap().families(), (SmallVector<StringRef, 2>{"malloc"}));
 }
 
+TEST(ShippedPairs, AFreeLikeKfreeRcuMayHaveAConditionOfItsOwn) {
+  TestModule T(calling("declare void @put(i8*, i8*)",
+                       "call void @put(i8* null, i8* %p)"),
+               profile("functions: [{symbols: put, like: kvfree_call_rcu, "
+                       "only-if: head == null}]"));
+  EXPECT_EQ(valueOf(T.heap().releasedPlace()).Index, 1U);
+}
+
 /// Returns the free that is emitted for the call `%b = call ...`, or "none".
 std::string emittedFree(StringRef Library, const std::string &Declaration,
                         const std::string &Call, const char *Target = Linux64) {

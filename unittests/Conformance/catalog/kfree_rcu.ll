@@ -18,15 +18,15 @@ define void @merged(ptr %head, i1 %which) {
   ret void
 }
 
-; A reader may go on using the block, so the call only may release it.
-; expect [--use linux-kernel]: recognized kind=free releases=arg1 lifetime=counted
+; A reader may go on using the block, so the call does not end its life.
+; expect [--use linux-kernel]: recognized kind=free releases=arg1 lifetime=unknown
 define void @unoptimized_without_a_head(ptr %variable) {
   %p = load ptr, ptr %variable
   call void @kvfree_call_rcu(ptr null, ptr %p)
   ret void
 }
 
-; expect [--use linux-kernel]: recognized kind=free releases=arg0 lifetime=counted
+; expect [--use linux-kernel]: recognized kind=free releases=arg0 lifetime=unknown
 define void @unoptimized_with_the_head_at_0(ptr %variable) {
   %p = load ptr, ptr %variable
   %head = getelementptr {ptr, ptr}, ptr %p, i32 0, i32 0

@@ -4,5 +4,5 @@ functions:
   - declare: void kvfree_call_rcu(struct rcu_head *head, void *block)
     like: kvfree
     releases: block
-    lifetime: counted
+    lifetime: unknown
     local: true

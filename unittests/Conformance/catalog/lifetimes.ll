@@ -37,7 +37,7 @@ define void @d_item_template() {
   ret void
 }
 
-; expect [--use druntime]: recognized kind=free lifetime=counted
+; expect [--use druntime]: recognized kind=free lifetime=unknown
 define void @d_free_of_an_interior_pointer(ptr %p) {
   call void @gc_free(ptr %p)
   ret void
@@ -111,7 +111,7 @@ define void @transaction(ptr %p) {
   ret void
 }
 
-; expect [--use freebsd-kernel]: recognized kind=free lifetime=counted
+; expect [--use freebsd-kernel]: recognized kind=free lifetime=unknown
 define void @freebsd_readers(ptr %zone, ptr %p) {
   call void @uma_zfree_smr(ptr %zone, ptr %p)
   ret void
