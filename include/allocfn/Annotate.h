@@ -7,8 +7,10 @@
 
 namespace allocfn {
 
-/// `allocfn-annotate`: puts LLVM's allocator attributes on matched calls, where
-/// that is safe (docs/plugin.md has the rules). It asks RecognizerAnalysis,
+/// `allocfn-annotate`: gives matched calls those of LLVM's allocator attributes
+/// that no later pass can make false. To that end it also promotes locals to
+/// registers, folds `llvm.objectsize`, and points some calls at a second
+/// declaration of their callee: see docs/plugin.md. It asks RecognizerAnalysis,
 /// which must be registered. A second run changes nothing.
 class AnnotatePass : public llvm::PassInfoMixin<AnnotatePass> {
 public:

@@ -1,120 +1,163 @@
-// The pass that is run by name, and leaves its attributes in the module.
+// The pass that is run by name. It applies the rules of the plugin's pipeline,
+// and leaves the attributes in the module for later passes and other tools.
 
 #include "allocfn/Annotate.h"
 
 #include "Annotate/Annotation.h"
 #include "Annotate/BlockUses.h"
+#include "Annotate/ObjectSize.h"
+#include "Annotate/OpaqueCallees.h"
 #include "Annotate/Remarks.h"
-#include "Support/Compat.h"
+#include "Annotate/Removal.h"
 #include "allocfn/Analysis.h"
 
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 
 using namespace llvm;
 
+namespace allocfn::detail {
+namespace {
+
+class LastingAnnotator {
+public:
+  LastingAnnotator(Module &M, const Recognizer &R)
+      : R(R), Rules(M, R), Callees(M) {
+    // The caller need register no analysis but the recognizer.
+    AM.registerPass([] { return PassInstrumentationAnalysis(); });
+    AM.registerPass([] { return AssumptionAnalysis(); });
+    AM.registerPass([] { return DominatorTreeAnalysis(); });
+    AM.registerPass([] { return LoopAnalysis(); });
+    AM.registerPass([] { return ScalarEvolutionAnalysis(); });
+    AM.registerPass([] { return TargetIRAnalysis(); });
+    AM.registerPass([] { return TargetLibraryAnalysis(); });
+  }
+
+  /// Returns true if it has changed \p F.
+  bool annotate(Function &F) {
+    remarkUnmatchedCalls(F, R);
+    FunctionAnnotations Plans(F, R, Rules);
+    bool Changed = false;
+    // In unoptimized code every pointer is stored in a local, and so escapes.
+    if (any_of(Plans, dependsOnUses) &&
+        !PromotePass().run(F, AM).areAllPreserved()) {
+      AM.clear();
+      Plans = FunctionAnnotations(F, R, Rules);
+      Changed = true;
+    }
+    // One answer may be the length of an access that decides another.
+    while (foldObjectSizes(F, Plans, AM))
+      Changed = true;
+
+    for (Annotation &Plan : Plans)
+      if (dependsOnUses(Plan) && !Callees.canHideBody(Plan.heap())) {
+        StringRef Cause = "a later pass may use the body of the function";
+        Plan.withholdSize(Cause);
+        Plan.withholdRemoval(Cause);
+      }
+    withholdUnsafeRemovals(F, Plans, Rules, AM);
+    SmallVector<const Annotation *, 8> Releases = withholdUnsafeSizes(F, Plans);
+    Plans.remark();
+
+    for (const Annotation &Plan : Plans)
+      Changed |= apply(Plan);
+    for (const Annotation *Release : Releases)
+      Changed |= hideBody(*Release);
+    AM.clear();
+    return Changed;
+  }
+
+  void finish() { Callees.finish(); }
+
+private:
+  static bool dependsOnUses(const Annotation &Plan) {
+    return Plan.size().isValid() || Plan.isRemovable();
+  }
+
+  /// Later passes apply `allocsize` to every access and query that they see. So
+  /// it stays only on a block that is provably used within it. Returns the
+  /// calls that release those blocks, whose bodies may read a header.
+  SmallVector<const Annotation *, 8>
+  withholdUnsafeSizes(Function &F, FunctionAnnotations &Plans) {
+    SmallPtrSet<const Annotation *, 4> StillQueried;
+    for (Instruction &I : instructions(F))
+      if (const Annotation *Plan = queriedAllocation(I, Plans, AM);
+          Plan && !I.use_empty())
+        StillQueried.insert(Plan);
+
+    SmallVector<const Annotation *, 8> Releases;
+    for (Annotation &Plan : Plans) {
+      if (StillQueried.contains(&Plan))
+        Plan.withholdSize("a query of its object size was left unanswered");
+      if (!Plan.size().isValid())
+        continue;
+      size_t Before = Releases.size();
+      StringRef Cause =
+          Block(Plan.heap(), AM.getResult<ScalarEvolutionAnalysis>(F))
+              .findUnsafeUse([&](const Use &U) {
+                const Annotation *Release = Plans.releaseOf(U);
+                if (!Release || !Callees.canHideBody(Release->heap()))
+                  return false;
+                Releases.push_back(Release);
+                return true;
+              });
+      if (!Cause.empty()) {
+        Plan.withholdSize(Cause);
+        Releases.resize(Before);
+      }
+    }
+    return Releases;
+  }
+
+  /// Returns true if it has changed the call.
+  bool apply(const Annotation &Plan) {
+    CallBase &Call = Plan.call();
+    AttributeList Before = Call.getAttributes();
+    Plan.applyAllButSize();
+    if (Plan.size().isValid())
+      Call.addFnAttr(Plan.size());
+    bool Changed = Call.getAttributes() != Before;
+    if (Changed && Plan.size().isValid())
+      Callees.keepSignature(Plan.heap());
+    // Nothing reads the size of a block that is never used.
+    if (Plan.isRemovable() || (Plan.size().isValid() && !Call.use_empty()))
+      Changed |= hideBody(Plan);
+    return Changed;
+  }
+
+  bool hideBody(const Annotation &Plan) {
+    Function &Caller = *Plan.call().getFunction();
+    return Callees.hideBody(Plan.heap(),
+                            AM.getResult<TargetLibraryAnalysis>(Caller));
+  }
+
+  const Recognizer &R;
+  AnnotationRules Rules;
+  OpaqueCallees Callees;
+  FunctionAnalysisManager AM;
+};
+
+} // namespace
+} // namespace allocfn::detail
+
 namespace allocfn {
 
-/// Repeats `allocsize` on each declaration whose every use is a call in \p
-/// Sized with that same attribute, so that it says no more than those calls do.
-/// Returns true if it has changed anything.
-static bool
-copyAllocSizeToCallees(Module &M,
-                       const DenseMap<const Value *, Attribute> &Sized) {
-  bool Changed = false;
-  for (Function &F : M) {
-    if (F.use_empty() || F.hasFnAttribute(Attribute::AllocSize))
-      continue;
-    Attribute Size = Sized.lookup(F.user_back());
-    if (Size.isValid() && all_of(F.uses(), [&](const Use &U) {
-          return Sized.lookup(U.getUser()) == Size &&
-                 cast<CallBase>(U.getUser())->isCallee(&U);
-        })) {
-      F.addFnAttr(Size);
-      Changed = true;
-    }
-  }
-  return Changed;
-}
-
-/// Marks the frees that are defined here `noinline`. At link time, one could be
-/// inlined beside a block that another module has annotated, and then read its
-/// header. Returns true if it has changed anything.
-static bool keepReleasesOutOfLine(const Module &M,
-                                  const detail::Definitions &Bodies) {
-  // clang sets these when it compiles for link-time optimization.
-  if (!M.getModuleFlag("EnableSplitLTOUnit") && !M.getModuleFlag("ThinLTO"))
-    return false;
-  bool Changed = false;
-  for (const auto &[F, Facts] : Bodies) {
-    if (F->hasFnAttribute(Attribute::NoInline) ||
-        F->hasFnAttribute(Attribute::AlwaysInline))
-      continue;
-    if (Facts.releasedPlace() && !Facts.isHosted() && !Facts.isLocal() &&
-        !Facts.declaration().empty()) {
-      F->addFnAttr(Attribute::NoInline);
-      Changed = true;
-    }
-  }
-  return Changed;
-}
-
-/// Drops what would be wrong for a block whose header is already in sight.
-static void withholdIfHeaderIsUsed(detail::Annotation &Plan) {
-  const HeapCall &Heap = Plan.heap();
-  const DataLayout &Layout = Plan.call().getModule()->getDataLayout();
-  auto HasHeader = [&](const Value *Block) {
-    return Block && detail::isAddressedInFront(*Block, Layout);
-  };
-  if (HasHeader(&Plan.call()) || HasHeader(Heap.releasedPointer())) {
-    StringRef Cause = "the memory in front of the block is used";
-    Plan.withholdSize(Cause);
-    Plan.withholdRemoval(Cause);
-  }
-}
-
-/// Drops what would be wrong once a later pass puts a realloc beside the call.
-static void withholdIfReallocMayJoin(detail::Annotation &Plan,
-                                     const detail::AnnotationRules &Rules) {
-  const HeapCall &Heap = Plan.heap();
-  if (Rules.hasFillingRealloc(Heap.family()))
-    Plan.withholdContents("a realloc of its family may add other contents");
-  if (Heap.kind() == Kind::Free && Heap.call().arg_size() > 1 &&
-      Rules.mayFollowRealloc(Heap))
-    Plan.withholdRemoval("it is told more than the block, and its family has "
-                         "a removable realloc");
-}
-
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &AM) {
-  const Recognizer &R = AM.getResult<RecognizerAnalysis>(M);
-  for (const Function &F : M)
-    detail::remarkUnmatchedCalls(F, R);
-  detail::Definitions Bodies = detail::findDefinitions(M, R);
-  detail::AnnotationRules Rules(M, R, Bodies);
-  bool Changed = keepReleasesOutOfLine(M, Bodies);
-  DenseMap<const Value *, Attribute> Sized;
-  for (const HeapCall &Heap : R.directCalls(M)) {
-    CallBase &Call = Heap.call();
-    AttributeList Before = Call.getAttributes();
-    detail::Annotation Plan = Rules.annotationFor(Heap);
-    withholdIfHeaderIsUsed(Plan);
-    withholdIfReallocMayJoin(Plan, Rules);
-    Plan.remark();
-    Plan.applyAllButSize();
-    if (Plan.size().isValid()) {
-      Call.addFnAttr(Plan.size());
-      Sized[&Call] = Plan.size();
-    }
-    if (Plan.mustStayACall())
-      Call.setIsNoInline();
-    Changed |= Call.getAttributes() != Before;
-  }
-  if (!compat::ReadsAllocSizeFromCalls)
-    Changed |= copyAllocSizeToCallees(M, Sized);
-  if (!Changed)
-    return PreservedAnalyses::all();
-  PreservedAnalyses Kept;
-  Kept.preserveSet<CFGAnalyses>();
-  return Kept;
+  detail::LastingAnnotator Annotator(M, AM.getResult<RecognizerAnalysis>(M));
+  bool Changed = false;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Changed |= Annotator.annotate(F);
+  Annotator.finish();
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
 } // namespace allocfn

@@ -1,4 +1,4 @@
-// Every restriction here prevents a miscompile: docs/plugin.md names each.
+// Every restriction here prevents a miscompile, which docs/plugin.md describes.
 
 #include "Annotate/Annotation.h"
 
@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -30,13 +31,9 @@ void Annotation::withholdRemoval(const Twine &Cause) {
 }
 
 void Annotation::withholdContents(const Twine &Cause) {
-  if (std::exchange(Holds, Contents::Unknown) != Contents::Unknown && Removable)
+  if (std::exchange(InitialContents, Contents::Unknown) != Contents::Unknown &&
+      Removable)
     holdBack("the contents", Cause);
-}
-
-void Annotation::leaveToLLVM() {
-  *this = Annotation(Heap);
-  LeftToLLVM = true;
 }
 
 void Annotation::applyAllButSize() const {
@@ -56,8 +53,8 @@ void Annotation::applyAllButSize() const {
   Add(AllocFnKind::Alloc, Heap.kind() == Kind::Alloc);
   Add(AllocFnKind::Realloc, Heap.kind() == Kind::Realloc);
   Add(AllocFnKind::Free, Heap.kind() == Kind::Free);
-  Add(AllocFnKind::Zeroed, Holds == Contents::Zeroed);
-  Add(AllocFnKind::Uninitialized, Holds == Contents::Uninitialized);
+  Add(AllocFnKind::Zeroed, InitialContents == Contents::Zeroed);
+  Add(AllocFnKind::Uninitialized, InitialContents == Contents::Uninitialized);
   Add(AllocFnKind::Aligned, isAligned());
 
   LLVMContext &Context = Call.getContext();
@@ -95,27 +92,7 @@ void Annotation::remarkHeldBack(StringRef Attributes,
     detail::remarkHeldBack(call(), Heap.symbol(), Attributes, Cause);
 }
 
-bool mayAddContents(const HeapFunction &Facts) {
-  if (Facts.kind() != Kind::Realloc)
-    return false;
-  std::optional<Place> Old = Facts.releasedPlace();
-  CopySource Copied = Facts.copies();
-  return Facts.contents() != Contents::Uninitialized || !Old ||
-         Copied.Where != CopySource::From::Argument ||
-         Copied.Index != Old->Index;
-}
-
-Definitions findDefinitions(Module &M, const Recognizer &R) {
-  Definitions All;
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      if (std::optional<HeapFunction> Found = R.identifyFunction(F))
-        All.emplace_back(&F, *Found);
-  return All;
-}
-
-AnnotationRules::AnnotationRules(const Module &M, const Recognizer &R,
-                                 const Definitions &Bodies) {
+AnnotationRules::AnnotationRules(const Module &M, const Recognizer &R) {
   auto NoteBody = [&](const GlobalValue &Global, const HeapFunction &Facts) {
     for (StringRef Family : Facts.families()) {
       if (!Global.isDeclarationForLinker())
@@ -130,25 +107,17 @@ AnnotationRules::AnnotationRules(const Module &M, const Recognizer &R,
     const GlobalValue *Global = M.getNamedValue(E.symbol());
     if (Global && !Global->isDeclaration())
       NoteBody(*Global, E);
-    if (E.kind() == Kind::Realloc && E.isRemovable())
-      WithRemovableRealloc.insert(E.family());
-    if (E.isRemovable() && mayAddContents(E))
-      WithFillingRealloc.insert(E.family());
   }
-  for (const auto &[F, Facts] : Bodies)
-    NoteBody(*F, Facts);
+  for (const Function &F : M)
+    if (!F.isDeclaration())
+      if (std::optional<HeapFunction> Facts = R.identifyFunction(F))
+        NoteBody(F, *Facts);
 }
 
-bool AnnotationRules::mayFollowRealloc(const HeapFunction &Free) const {
-  return any_of(Free.families(), [&](StringRef Family) {
-    return WithRemovableRealloc.contains(Family);
-  });
-}
-
-/// Returns the argument that \p S pushes, if LLVM reads it as the entry does.
-/// LLVM takes it to be unsigned.
-static std::optional<unsigned> plainArgument(const Step &S,
-                                             const CallBase &Call) {
+/// Returns the number of the argument that \p S reads, if it has the same value
+/// when read as unsigned, which is how LLVM reads it.
+static std::optional<unsigned> unsignedArgument(const Step &S,
+                                                const CallBase &Call) {
   if (S.Operation == Step::Op::UnsignedArgument)
     return S.Value;
   if (S.Operation == Step::Op::SignedArgument)
@@ -172,9 +141,9 @@ void AnnotationRules::planSize(Annotation &Plan) {
 
   const CallBase &Call = Plan.call();
   bool IsProduct = Size.size() == 3 && Size[2].Operation == Step::Op::Mul;
-  std::optional<unsigned> First = plainArgument(Size[0], Call);
+  std::optional<unsigned> First = unsignedArgument(Size[0], Call);
   std::optional<unsigned> Second =
-      IsProduct ? plainArgument(Size[1], Call) : std::nullopt;
+      IsProduct ? unsignedArgument(Size[1], Call) : std::nullopt;
   if (!First || (IsProduct ? !Second || Second == First : Size.size() != 1))
     return HoldBack("its size is neither one unsigned argument nor the product "
                     "of two");
@@ -213,10 +182,11 @@ void AnnotationRules::planAllocator(Annotation &Plan) {
   planSize(Plan);
   planAlignment(Plan);
   Plan.Removable = Heap.isRemovable();
-  // On a realloc, LLVM would take the contents to be those of the old data too.
+  // On a realloc, LLVM would apply the contents to the copied bytes too.
   if (Heap.kind() == Kind::Alloc)
-    Plan.Holds = Heap.contents();
-  if (!Plan.mustStayACall() && Plan.HeldBack.empty())
+    Plan.InitialContents = Heap.contents();
+  if (!Plan.Size.isValid() && !Plan.isAligned() && !Plan.Removable &&
+      Plan.HeldBack.empty())
     Plan.holdBack(EveryAttribute,
                   "its entry has no size, and is not removable");
   if (Heap.kind() == Kind::Realloc && !releasesPointerOperand(Heap))
@@ -224,37 +194,29 @@ void AnnotationRules::planAllocator(Annotation &Plan) {
   // LLVM has one family for both blocks of a realloc.
   if (Heap.kind() == Kind::Realloc && !Heap.mayRelease(Heap))
     Plan.withholdRemoval("it releases a block of another family");
-  // LLVM takes the result of a deleted call not to be null.
+  // LLVM assumes that the result of a deleted call is not null.
   if (Heap.onZeroSize() == OnZeroSize::Frees &&
       Heap.constantMinSize().value_or(0) == 0)
     Plan.withholdRemoval("its size may be 0, for which it returns null");
 }
 
-void AnnotationRules::planFree(Annotation &Plan) const {
+void AnnotationRules::planFree(Annotation &Plan) {
   const HeapCall &Heap = Plan.Heap;
   if (!Plan.call().getType()->isVoidTy())
     return Plan.holdBack(EveryAttribute, "it is a free that returns a value");
   if (!releasesPointerOperand(Heap))
     return Plan.holdBack(EveryAttribute,
                          "it does not release a pointer argument");
-  Plan.IsPlainFree = true;
   Plan.Removable = Heap.isRemovable();
   if (!Plan.Removable)
     Plan.holdBack("allockind", "its entry is not removable");
-  // LLVM turns free(realloc(p, n), n) into free(p, n): the wrong size for p.
-  bool DescribesBlock =
-      !Heap.sizeFormula().empty() || !Heap.alignmentFormula().empty();
-  if (DescribesBlock && mayFollowRealloc(Heap))
-    Plan.withholdRemoval("it is told the block's size or alignment, and its "
-                         "family has a removable realloc");
 }
 
 Annotation AnnotationRules::annotationFor(const HeapCall &Heap) const {
   Annotation Plan(Heap);
-  // A call that no entry describes has its attributes already.
-  if (Heap.declaration().empty())
-    return Plan;
-  if (Heap.isHook())
+  if (Heap.isHosted() && Heap.call().hasFnAttr(Attribute::AllocSize))
+    Plan.LeftToLLVM = true;
+  else if (Heap.isHook())
     Plan.holdBack(EveryAttribute, "it is a hook, and the optimizer may find "
                                   "and inline the function behind it");
   else if (Heap.isLocal())
@@ -271,6 +233,40 @@ Annotation AnnotationRules::annotationFor(const HeapCall &Heap) const {
   else
     planAllocator(Plan);
   return Plan;
+}
+
+FunctionAnnotations::FunctionAnnotations(const Function &F, const Recognizer &R,
+                                         const AnnotationRules &Rules) {
+  for (const Instruction &I : instructions(F)) {
+    // A call that no entry describes has its attributes already.
+    if (std::optional<HeapCall> Heap = R.match(I);
+        Heap && !Heap->declaration().empty()) {
+      Positions[&I] = Plans.size();
+      Plans.push_back(Rules.annotationFor(*Heap));
+    }
+  }
+}
+
+const Annotation *FunctionAnnotations::lookup(const Value *Call) const {
+  auto Found = Positions.find(Call);
+  return Found == Positions.end() ? nullptr : &Plans[Found->second];
+}
+
+const Annotation *FunctionAnnotations::releaseOf(const Use &U) const {
+  const Annotation *Plan = lookup(U.getUser());
+  if (!Plan || !releasesPointerOperand(Plan->heap()))
+    return nullptr;
+  std::optional<Place> Released = Plan->heap().releasedPlace();
+  return Released && Released->Index == U.getOperandNo() ? Plan : nullptr;
+}
+
+void FunctionAnnotations::remark() const {
+  for (const Annotation &Plan : Plans)
+    // LLVM knows the C library's frees, so one that gets nothing needs no
+    // remark.
+    if (Plan.isRemovable() || !Plan.heap().isHosted() ||
+        Plan.heap().resultPlace())
+      Plan.remark();
 }
 
 } // namespace allocfn::detail

@@ -1,12 +1,17 @@
-// Which of LLVM's allocator attributes are true of a matched call, and why the
-// others are held back. AnnotatePass and the pipeline's passes both start here.
+// Which of LLVM's allocator attributes a matched call may get, judging by its
+// entry and operands, and why the others are held back. ObjectSize.h and
+// Removal.h add the rules that depend on how the block is used. AnnotatePass
+// and the plugin's pipeline both apply all three.
 
 #ifndef ALLOCFN_ANNOTATE_ANNOTATION_H
 #define ALLOCFN_ANNOTATE_ANNOTATION_H
 
 #include "allocfn/Recognizer.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
+
+#include <vector>
 
 namespace allocfn::detail {
 
@@ -24,20 +29,12 @@ public:
   /// Returns true if the call gets what lets LLVM delete it, and fold loads of
   /// its block: `allockind`, `allocptr`, "alloc-family" and `noalias`.
   bool isRemovable() const { return Removable; }
-  /// Returns true if the call must not be inlined while a block of its family
-  /// is annotated: its body may read the block's header.
-  bool mustStayACall() const {
-    return Size.isValid() || isAligned() || Removable || IsPlainFree;
-  }
 
   /// These drop attributes, and keep \p Cause for the remark. They do nothing
   /// if the call was not to get those attributes.
   void withholdSize(const llvm::Twine &Cause);
   void withholdRemoval(const llvm::Twine &Cause);
   void withholdContents(const llvm::Twine &Cause);
-
-  /// Drops everything, for a function that LLVM annotates by itself.
-  void leaveToLLVM();
 
   /// Puts on the call everything but `allocsize`.
   void applyAllButSize() const;
@@ -56,30 +53,19 @@ private:
   llvm::Attribute Size;
   std::optional<unsigned> AlignmentIndex;
   bool Removable = false;
-  /// What `allockind` is to say of a new block.
-  Contents Holds = Contents::Unknown;
-  bool IsPlainFree = false;
+  /// The initial contents that `allockind` states for a new block.
+  Contents InitialContents = Contents::Unknown;
+  /// LLVM knows this function, and annotates it by itself.
   bool LeftToLLVM = false;
-  /// Each is the attributes, and the cause.
+  /// Pairs of the attributes that were held back and the reason.
   llvm::SmallVector<std::pair<llvm::StringRef, std::string>, 1> HeldBack;
 };
-
-/// LLVM takes a reallocated block to hold what its first allocation did.
-/// Returns true if the realloc \p Facts may put anything else there.
-bool mayAddContents(const HeapFunction &Facts);
-
-/// The functions with a body in a module that the recognizer identifies.
-using Definitions =
-    llvm::SmallVector<std::pair<llvm::Function *, HeapFunction>, 4>;
-
-Definitions findDefinitions(llvm::Module &M, const Recognizer &R);
 
 /// The rules of docs/plugin.md that need no look at the uses of a block.
 class AnnotationRules {
 public:
   /// Notes which allocators \p M defines now. Keeps no pointer into it.
-  AnnotationRules(const llvm::Module &M, const Recognizer &R,
-                  const Definitions &Bodies);
+  AnnotationRules(const llvm::Module &M, const Recognizer &R);
 
   Annotation annotationFor(const HeapCall &Heap) const;
 
@@ -89,25 +75,41 @@ public:
     return WithInlineFree.contains(Family);
   }
 
-  /// Returns true if a removable realloc makes blocks that \p Free takes.
-  bool mayFollowRealloc(const HeapFunction &Free) const;
-
-  /// Returns true if mayAddContents holds of a removable realloc of \p Family.
-  bool hasFillingRealloc(llvm::StringRef Family) const {
-    return WithFillingRealloc.contains(Family);
-  }
-
 private:
   static void planAllocator(Annotation &Plan);
   static void planSize(Annotation &Plan);
   static void planAlignment(Annotation &Plan);
-  void planFree(Annotation &Plan) const;
+  static void planFree(Annotation &Plan);
 
   /// Families with a function that is defined in the module.
   llvm::StringSet<> Defined;
   llvm::StringSet<> WithInlineFree;
-  llvm::StringSet<> WithRemovableRealloc;
-  llvm::StringSet<> WithFillingRealloc;
+};
+
+/// The annotations of one function's matched calls, in program order.
+class FunctionAnnotations {
+public:
+  FunctionAnnotations(const llvm::Function &F, const Recognizer &R,
+                      const AnnotationRules &Rules);
+
+  auto begin() { return Plans.begin(); }
+  auto end() { return Plans.end(); }
+  auto begin() const { return Plans.begin(); }
+  auto end() const { return Plans.end(); }
+
+  /// Returns null unless \p Call is a matched call.
+  const Annotation *lookup(const llvm::Value *Call) const;
+
+  /// Returns the annotation of the free or realloc that releases the pointer
+  /// \p U, or null if \p U is any other use.
+  const Annotation *releaseOf(const llvm::Use &U) const;
+
+  /// Emits the remarks of each call.
+  void remark() const;
+
+private:
+  std::vector<Annotation> Plans;
+  llvm::DenseMap<const llvm::Value *, size_t> Positions;
 };
 
 } // namespace allocfn::detail

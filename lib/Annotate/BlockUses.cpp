@@ -11,31 +11,34 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
-bool isAddressedInFront(const Value &Block, const DataLayout &Layout) {
-  const Value *Start = Block.stripPointerCasts();
-  if (!Start->getType()->isPointerTy() || isa<Constant>(Start))
-    return false;
-  SmallSetVector<const Value *, 4> Casts;
-  Casts.insert(Start);
-  for (size_t I = 0; I < Casts.size(); ++I) {
-    for (const User *U : Casts[I]->users()) {
-      if (isa<BitCastInst>(U))
-        Casts.insert(U);
-      const auto *GEP = dyn_cast<GetElementPtrInst>(U);
-      if (!GEP)
-        continue;
-      APInt Offset(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);
-      if (GEP->accumulateConstantOffset(Layout, Offset) && Offset.isNegative())
-        return true;
-    }
-  }
-  return false;
+static StringRef declaredCalleeOf(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->isDeclaration() ? Callee->getName() : "";
+}
+
+bool isFortifiedCall(const Value &V) {
+  // LLVM lists only some of them. All have names that C reserves.
+  StringRef Name = declaredCalleeOf(V);
+  return Name.consume_front("__") && Name.consume_back("_chk");
+}
+
+/// Returns the length if \p Call is a fortified memcpy, memmove or memset whose
+/// result is unused, and otherwise null.
+static Value *fortifiedLength(const CallBase &Call) {
+  StringRef Name = declaredCalleeOf(Call);
+  bool IsMemoryCall = Name == "__memcpy_chk" || Name == "__memmove_chk" ||
+                      Name == "__memset_chk";
+  return IsMemoryCall && Call.use_empty() && Call.arg_size() == 4 &&
+                 Call.getArgOperand(2)->getType()->isIntegerTy()
+             ? Call.getArgOperand(2)
+             : nullptr;
 }
 
 namespace {
 
-/// Gives fold() each step of a size as a SCEV. Where that wraps around, it is
-/// smaller than the true size, which is safe.
+/// Lets fold() evaluate a size formula as a SCEV. If the arithmetic wraps
+/// around, the result is smaller than the true size, which is safe.
 struct SymbolicSize {
   using Result = std::optional<const SCEV *>;
 
@@ -78,7 +81,7 @@ Block::Block(const HeapCall &Heap, ScalarEvolution &Evolution)
              .value_or(nullptr);
 }
 
-/// Returns null unless \p Pointer is based on this block alone.
+/// Returns null unless \p Pointer is derived from this block and no other.
 const SCEV *Block::offsetOf(Value &Pointer) const {
   if (!Pointer.getType()->isPointerTy())
     return nullptr;
@@ -90,7 +93,7 @@ const SCEV *Block::offsetOf(Value &Pointer) const {
 }
 
 /// Returns true if the \p Length bytes at \p Pointer are provably in the block.
-bool Block::holds(const Use &Pointer, const SCEV *Length) const {
+bool Block::contains(const Use &Pointer, const SCEV *Length) const {
   const SCEV *Offset = offsetOf(*Pointer.get());
   if (!Size || !Offset ||
       Evolution.getTypeSizeInBits(Length->getType()) >
@@ -105,13 +108,16 @@ bool Block::holds(const Use &Pointer, const SCEV *Length) const {
          IsAtMost(Offset, Evolution.getMinusSCEV(Size, Length));
 }
 
-/// Like findUnsafeUse, for one use that makes no new pointer.
-StringRef Block::checkUse(const Use &U) const {
+/// Returns why \p U is unsafe, or an empty string. If it is an access, adds it
+/// to \p Accesses, whose bounds are still to be checked.
+StringRef Block::classifyUse(const Use &U,
+                             SmallVectorImpl<Access> &Accesses) const {
   constexpr StringRef Escapes = "the block escapes from this function";
-  auto CheckAccess = [&](bool IsPlain, const SCEV *Length) -> StringRef {
-    if (!IsPlain)
+  auto AddAccess = [&](bool IsSimple, const SCEV *Length) -> StringRef {
+    if (!IsSimple)
       return "an access to the block is volatile or atomic";
-    return holds(U, Length) ? "" : "an access may be outside the block";
+    Accesses.emplace_back(&U, Length);
+    return "";
   };
   auto SizeOf = [&](Type *Accessed) {
     return Evolution.getStoreSizeOfExpr(
@@ -120,16 +126,15 @@ StringRef Block::checkUse(const Use &U) const {
 
   User *I = U.getUser();
   if (auto *Load = dyn_cast<LoadInst>(I))
-    return CheckAccess(Load->isSimple(), SizeOf(Load->getType()));
+    return AddAccess(Load->isSimple(), SizeOf(Load->getType()));
   if (auto *Store = dyn_cast<StoreInst>(I))
     return U.getOperandNo() != StoreInst::getPointerOperandIndex()
                ? Escapes
-               : CheckAccess(Store->isSimple(),
-                             SizeOf(Store->getValueOperand()->getType()));
+               : AddAccess(Store->isSimple(),
+                           SizeOf(Store->getValueOperand()->getType()));
   if (isa<MemSetInst, MemTransferInst>(I)) {
     auto *Fill = cast<MemIntrinsic>(I);
-    return CheckAccess(!Fill->isVolatile(),
-                       Evolution.getSCEV(Fill->getLength()));
+    return AddAccess(!Fill->isVolatile(), Evolution.getSCEV(Fill->getLength()));
   }
   if (auto *Compare = dyn_cast<ICmpInst>(I)) {
     Value *Other = Compare->getOperand(1 - U.getOperandNo());
@@ -140,8 +145,11 @@ StringRef Block::checkUse(const Use &U) const {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(I))
     if (Intrinsic->getIntrinsicID() == Intrinsic::objectsize)
       return "";
-  if (isa<CallBase>(I))
+  if (auto *Other = dyn_cast<CallBase>(I)) {
+    if (Value *Length = fortifiedLength(*Other))
+      return AddAccess(/*IsSimple=*/true, Evolution.getSCEV(Length));
     return "the block is passed to a call that is not its removable free";
+  }
   return Escapes;
 }
 
@@ -149,6 +157,7 @@ StringRef
 Block::findUnsafeUse(function_ref<bool(const Use &)> IsRelease) const {
   SmallSetVector<Value *, 8> Pointers;
   Pointers.insert(&Call);
+  SmallVector<Access, 8> Accesses;
   for (size_t I = 0; I < Pointers.size(); ++I) {
     Value *Pointer = Pointers[I];
     const SCEV *Offset = offsetOf(*Pointer);
@@ -159,10 +168,14 @@ Block::findUnsafeUse(function_ref<bool(const Use &)> IsRelease) const {
         Pointers.insert(U.getUser());
       else if (Offset->isZero() && IsRelease(U))
         continue;
-      else if (StringRef Cause = checkUse(U); !Cause.empty())
+      else if (StringRef Cause = classifyUse(U, Accesses); !Cause.empty())
         return Cause;
     }
   }
+  // Bounds come last, since proving them is slow and most blocks escape.
+  for (const auto &[Pointer, Length] : Accesses)
+    if (!contains(*Pointer, Length))
+      return "an access may be outside the block";
   return "";
 }
 
@@ -170,7 +183,7 @@ bool Block::mayPointOutside(const Use &Pointer) const {
   const SCEV *Offset = offsetOf(*Pointer.get());
   if (!Offset || !Size)
     return true;
-  // Under `if (n == 0)`, LLVM has turned the trailer's address p + n into p.
+  // Under `if (n == 0)`, LLVM simplifies the trailer's address p + n to p.
   if (Evolution.isKnownPredicateAt(CmpInst::ICMP_EQ, Size,
                                    Evolution.getZero(Size->getType()),
                                    cast<Instruction>(Pointer.getUser())))

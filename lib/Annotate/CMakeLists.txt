@@ -3,5 +3,8 @@ allocfn_layer(Annotate
   Annotation.cpp
   BlockUses.cpp
   ObjectSize.cpp
+  OpaqueCallees.cpp
   Remarks.cpp
-  TransientAnnotation.cpp)
+  Removal.cpp
+  TransientAnnotation.cpp
+  UsableSize.cpp)

@@ -1,8 +1,10 @@
 #include "Annotate/ObjectSize.h"
 
 #include "Annotate/BlockUses.h"
+#include "Annotate/UsableSize.h"
+#include "Support/Compat.h"
 
-#include "llvm/Analysis/CFG.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -14,61 +16,69 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
-/// Returns \p U if it is a call of a function that LLVM does not know.
-static const CallBase *asUnknownCall(const User *U,
-                                     const TargetLibraryInfo &Library) {
-  const auto *Call = dyn_cast<CallBase>(U);
-  LibFunc Known{};
-  return Call && !isa<IntrinsicInst>(Call) && !Library.getLibFunc(*Call, Known)
-             ? Call
-             : nullptr;
+const Annotation *queriedAllocation(Instruction &I,
+                                    const FunctionAnnotations &Plans,
+                                    FunctionAnalysisManager &AM) {
+  auto *Query = dyn_cast<IntrinsicInst>(&I);
+  if (!Query || Query->getIntrinsicID() != Intrinsic::objectsize)
+    return nullptr;
+  auto &Evolution = AM.getResult<ScalarEvolutionAnalysis>(*I.getFunction());
+  const auto *Base = dyn_cast<SCEVUnknown>(
+      Evolution.getPointerBase(Evolution.getSCEV(Query->getArgOperand(0))));
+  const Annotation *Plan = Base ? Plans.lookup(Base->getValue()) : nullptr;
+  return Plan && Plan->size().isValid() ? Plan : nullptr;
 }
 
-/// Most allocators tell a program how much of a block it may really use.
-/// Returns true if the block goes to a function that could be that query: one
-/// that returns a size_t, and that LLVM does not know.
-static bool mayBeAskedItsUsableSize(const HeapCall &Heap,
-                                    const TargetLibraryInfo &Library) {
-  return any_of(Heap.call().users(), [&](const User *U) {
-    const CallBase *Call = asUnknownCall(U, Library);
-    return Call && Call->getType()->isIntegerTy(Heap.sizeBits());
-  });
+/// -fsanitize=object-size differs from the builtins in giving null a size of 0.
+static bool isSanitizerQuery(const IntrinsicInst &Query) {
+  return cast<ConstantInt>(Query.getArgOperand(2))->isZero();
 }
 
-/// Returns true if \p Call may report a number: in a result that is used, or
-/// in a local integer variable.
-static bool mayReportANumber(const CallBase &Call) {
-  return (!Call.use_empty() && !Call.getType()->isPointerTy() &&
-          !Call.getType()->isIntegerTy(1)) ||
-         any_of(Call.args(), [](const Value *Argument) {
-           const auto *Local = dyn_cast<AllocaInst>(Argument);
-           return Local && Local->getAllocatedType()->isIntegerTy();
-         });
+/// A query, and the instructions that read its answer directly or indirectly.
+using Readers = SmallSetVector<const Instruction *, 8>;
+
+/// Returns true if \p Successor at once reports an overflow, or goes on to the
+/// next step of the same check.
+static bool continuesCheck(const BasicBlock &Successor, const Readers &All) {
+  for (const Instruction &I : Successor) {
+    if (All.contains(&I) && (isa<BranchInst>(I) || isFortifiedCall(I)))
+      return true;
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        Call && (Call->doesNotReturn() || Call->mayHaveSideEffects()))
+      return Call->doesNotReturn() ||
+             compat::startsWith(Call->getCalledOperand()->getName(),
+                                "__ubsan_handle_");
+  }
+  return false;
 }
 
-/// A usable size may also come as an int, or through a parameter. Many other
-/// functions look like that, so one counts only if it may run before the call
-/// that checks the answer to \p Query.
-static bool mayFollowAReportedSize(const IntrinsicInst &Query,
-                                   const CallBase &Allocation,
-                                   const TargetLibraryInfo &Library) {
-  return any_of(Allocation.users(), [&](const User *U) {
-    const CallBase *Asker = asUnknownCall(U, Library);
-    return Asker && mayReportANumber(*Asker) &&
-           any_of(Query.users(), [&](const User *Reader) {
-             const auto *Check = dyn_cast<CallBase>(Reader);
-             return Reader != Asker &&
-                    (!Check || isPotentiallyReachable(Asker, Check));
-           });
-  });
-}
-
-/// Where a realloc is found to have returned its old pointer, LLVM may use that
-/// pointer, with its old size, for the new block.
-static bool isComparedWithACall(const CallBase &Call) {
-  return any_of(Call.users(), [](const User *U) {
-    return isa<ICmpInst>(U) && isa<CallBase>(U->getOperand(0)) &&
-           isa<CallBase>(U->getOperand(1));
+/// Returns true if the answer to \p Query is used only in bounds checks, and
+/// \p IsSafe accepts each of them. A check is a fortified call, or a branch to
+/// the report of an overflow.
+static bool
+feedsOnlySafeChecks(const IntrinsicInst &Query,
+                    function_ref<bool(const Instruction &)> IsSafe) {
+  Readers All;
+  All.insert(&Query);
+  SmallVector<const Instruction *, 4> Checks;
+  for (size_t Next = 0; Next < All.size(); ++Next) {
+    const Instruction *I = All[Next];
+    if (isa<BranchInst>(I) || isFortifiedCall(*I))
+      Checks.push_back(I);
+    else if (isa<PHINode>(I) || I->isTerminator() || I->mayReadOrWriteMemory())
+      return false;
+    else
+      for (const User *U : I->users())
+        All.insert(cast<Instruction>(U));
+  }
+  return all_of(Checks, [&](const Instruction *Check) {
+    // Loop unswitching moves a branch away from the access that it guards.
+    if (isa<BranchInst>(Check) &&
+        none_of(successors(Check), [&](const BasicBlock *Successor) {
+          return continuesCheck(*Successor, All);
+        }))
+      return false;
+    return IsSafe(*Check);
   });
 }
 
@@ -97,57 +107,97 @@ static Value *askWithSize(IntrinsicInst &Query, const Annotation &Plan,
   return Answer;
 }
 
-void withholdSizeIfExceeded(Annotation &Plan,
-                            const TargetLibraryInfo &Library) {
-  if (mayBeAskedItsUsableSize(Plan.heap(), Library))
-    Plan.withholdSize("the program may ask for the block's usable size");
-  if (isAddressedInFront(Plan.call(), Plan.call().getModule()->getDataLayout()))
-    Plan.withholdSize("the memory in front of the block is used");
-  if (isComparedWithACall(Plan.call()))
-    Plan.withholdSize("the block may be found to have grown in place");
-}
+namespace {
 
-bool foldObjectSizes(Function &F, ArrayRef<Annotation> Plans,
-                     FunctionAnalysisManager &AM) {
-  SmallDenseMap<const Value *, const Annotation *> Sized;
-  for (const Annotation &Plan : Plans)
-    if (Plan.size().isValid())
-      Sized[&Plan.call()] = &Plan;
-  if (Sized.empty())
-    return false;
+/// Decides which uses of a function's queries may be given the answer.
+class SizeRule {
+public:
+  SizeRule(const FunctionAnnotations &Plans, ScalarEvolution &Evolution,
+           const TargetLibraryInfo &Library)
+      : Plans(Plans), Evolution(Evolution), UsableSize(Plans, Library) {}
 
-  const TargetLibraryInfo &Library = AM.getResult<TargetLibraryAnalysis>(F);
-  SmallVector<std::pair<IntrinsicInst *, const Annotation *>, 4> Queries;
-  for (Instruction &I : instructions(F)) {
-    auto *Query = dyn_cast<IntrinsicInst>(&I);
-    if (!Query || Query->getIntrinsicID() != Intrinsic::objectsize)
-      continue;
-    ScalarEvolution &Evolution = AM.getResult<ScalarEvolutionAnalysis>(F);
-    Value *Pointer = Query->getArgOperand(0);
-    const auto *Base = dyn_cast<SCEVUnknown>(
-        Evolution.getPointerBase(Evolution.getSCEV(Pointer)));
-    const Annotation *Plan = Base ? Sized.lookup(Base->getValue()) : nullptr;
-    if (!Plan)
-      continue;
-    if (Block(Plan->heap(), Evolution)
-            .mayPointOutside(Query->getArgOperandUse(0)))
-      Plan->remarkHeldBack("allocsize", "a pointer whose object size is asked "
-                                        "may be outside the block");
-    else if (mayFollowAReportedSize(*Query, Plan->call(), Library))
-      Plan->remarkHeldBack("allocsize", "the program may have asked for the "
-                                        "block's usable size");
-    else
-      Queries.emplace_back(Query, Plan);
+  /// \p Query asks about the block of \p Plan.
+  SmallVector<Use *, 4> safeUses(IntrinsicInst &Query, const Annotation &Plan) {
+    auto IsSafe = [&](const Instruction &Check) {
+      return !UsableSize.mayReach(Check, Plan.heap());
+    };
+    // The sanitizer checks a whole struct even if one field is accessed.
+    bool AllAreSafe = (!isSanitizerQuery(Query) && staysInBounds(Plan)) ||
+                      feedsOnlySafeChecks(Query, IsSafe);
+    // LLVM merges equal queries, so one may serve both safe and unsafe calls.
+    SmallVector<Use *, 4> Safe;
+    for (Use &U : Query.uses())
+      if (const auto &Reader = *cast<Instruction>(U.getUser());
+          AllAreSafe || (isFortifiedCall(Reader) && IsSafe(Reader)))
+        Safe.push_back(&U);
+
+    if (!Safe.empty() && Block(Plan.heap(), Evolution)
+                             .mayPointOutside(Query.getArgOperandUse(0))) {
+      Plan.remarkHeldBack("allocsize", "a pointer whose object size is asked "
+                                       "may be outside the block");
+      return {};
+    }
+    if (!Query.hasNUses(Safe.size()))
+      Plan.remarkHeldBack("allocsize", "the program may know the block's "
+                                       "usable size where its size is read");
+    return Safe;
   }
+
+private:
+  /// Returns true if the program provably uses no more than it requested.
+  bool staysInBounds(const Annotation &Plan) {
+    auto [Cached, IsNew] = InBounds.try_emplace(&Plan);
+    if (IsNew)
+      Cached->second = Block(Plan.heap(), Evolution)
+                           .findUnsafeUse([&](const Use &U) {
+                             return Plans.releaseOf(U) != nullptr;
+                           })
+                           .empty();
+    return Cached->second;
+  }
+
+  const FunctionAnnotations &Plans;
+  ScalarEvolution &Evolution;
+  UsableSizeFlow UsableSize;
+  SmallDenseMap<const Annotation *, bool> InBounds;
+};
+
+struct PlannedFold {
+  IntrinsicInst *Query;
+  const Annotation *Plan;
+  SmallVector<Use *, 4> Uses;
+};
+
+} // namespace
+
+bool foldObjectSizes(Function &F, const FunctionAnnotations &Plans,
+                     FunctionAnalysisManager &AM) {
+  if (none_of(Plans,
+              [](const Annotation &Plan) { return Plan.size().isValid(); }))
+    return false;
+  const TargetLibraryInfo &Library = AM.getResult<TargetLibraryAnalysis>(F);
+  SizeRule Rule(Plans, AM.getResult<ScalarEvolutionAnalysis>(F), Library);
+  SmallVector<PlannedFold, 4> Folds;
+  for (Instruction &I : instructions(F))
+    if (const Annotation *Plan = queriedAllocation(I, Plans, AM)) {
+      auto &Query = cast<IntrinsicInst>(I);
+      Folds.push_back({&Query, Plan, Rule.safeUses(Query, *Plan)});
+    }
 
   bool Changed = false;
-  for (auto [Query, Plan] : Queries) {
-    if (Value *Answer = askWithSize(*Query, *Plan, Library)) {
-      Query->replaceAllUsesWith(Answer);
+  for (const auto &[Query, Plan, Uses] : Folds) {
+    Value *Answer =
+        Uses.empty() ? nullptr : askWithSize(*Query, *Plan, Library);
+    if (!Answer)
+      continue;
+    for (Use *U : Uses)
+      U->set(Answer);
+    if (Query->use_empty())
       Query->eraseFromParent();
-      Changed = true;
-    }
+    Changed = true;
   }
+  if (Changed)
+    AM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
   return Changed;
 }
 

@@ -7,21 +7,19 @@
 
 #include "llvm/IR/PassManager.h"
 
-namespace llvm {
-class TargetLibraryInfo;
-} // namespace llvm
-
 namespace allocfn::detail {
 
-/// Withholds the size of \p Plan if its function may learn that the block is
-/// larger than that.
-void withholdSizeIfExceeded(Annotation &Plan,
-                            const llvm::TargetLibraryInfo &Library);
-
-/// Folds the `llvm.objectsize` calls in \p F that ask about the block of one of
-/// \p Plans. Leaves no attribute. Returns true if it has changed \p F.
-bool foldObjectSizes(llvm::Function &F, llvm::ArrayRef<Annotation> Plans,
+/// Folds the `llvm.objectsize` calls in \p F that ask about a block of \p
+/// Plans, wherever the answer cannot make a correct program fail a check.
+/// Leaves no attribute. If it changes \p F, it updates \p AM and returns true.
+bool foldObjectSizes(llvm::Function &F, const FunctionAnnotations &Plans,
                      llvm::FunctionAnalysisManager &AM);
+
+/// Returns the allocation that the `llvm.objectsize` call \p I asks about, or
+/// null if \p I is another instruction or the allocation is to get no size.
+const Annotation *queriedAllocation(llvm::Instruction &I,
+                                    const FunctionAnnotations &Plans,
+                                    llvm::FunctionAnalysisManager &AM);
 
 } // namespace allocfn::detail
 

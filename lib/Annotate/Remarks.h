@@ -8,7 +8,7 @@
 
 namespace allocfn::detail {
 
-/// In a remark, for a call that gets nothing.
+/// What a remark calls the attributes when all of them are held back.
 inline constexpr llvm::StringRef EveryAttribute = "every attribute";
 
 bool wantsRemarks(const llvm::Function &F);
@@ -17,7 +17,7 @@ void remarkAnnotated(const llvm::CallBase &Call, const llvm::Twine &Message);
 void remarkHeldBack(const llvm::CallBase &Call, llvm::StringRef Callee,
                     llvm::StringRef Attributes, const llvm::Twine &Cause);
 
-/// Says why for each call in \p F that has a known name and is not matched.
+/// Emits the reason for each call in \p F that has a known name but no match.
 void remarkUnmatchedCalls(const llvm::Function &F, const Recognizer &R);
 
 } // namespace allocfn::detail

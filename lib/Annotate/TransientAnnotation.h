@@ -1,15 +1,14 @@
-// Annotation inside a compiler's pipeline, where no attribute may stay behind.
+// Annotation inside a compiler's pipeline, which leaves no attribute behind.
 //
-// An attribute on a call is true only of the code around it now. Inlining may
-// later put an accessor of the pool's header beside it, and a linker may
-// rewrite the allocator's parameters under its `allocsize`. So each function is
-// annotated once its callees have been inlined, and only where its code allows
-// it. LLVM's simplifications then run, and the attributes come off again:
+// Each function is annotated once its callees have been inlined, so that any
+// inline accessor of a pool's header is visible. LLVM's simplifications then
+// run, and the attributes are removed again:
 //
 //   p = get(4); *p = 7; x = *p; put(p);    // becomes x = 7
 //   p = get(4); x = p[-1]; put(p);         // stays as it is
 //
-// No other pass ever sees them, so none can copy them or infer from them.
+// No other pass sees them, so the calls that remain can still be inlined or
+// rewritten at link time.
 
 #ifndef ALLOCFN_ANNOTATE_TRANSIENTANNOTATION_H
 #define ALLOCFN_ANNOTATE_TRANSIENTANNOTATION_H
@@ -18,15 +17,12 @@
 
 #include "llvm/IR/PassManager.h"
 
-namespace llvm {
-class TargetLibraryInfo;
-} // namespace llvm
-
 namespace allocfn::detail {
 
 class TransientAnnotator {
 public:
-  /// Make it before any pass has run on \p M: it must see the allocators that
+  /// Construct it before any pass has run on \p M: it must see the allocators
+  /// that
   /// \p M defines before they are inlined.
   TransientAnnotator(llvm::Module &M, const Config &C);
 
@@ -36,10 +32,6 @@ public:
                               llvm::FunctionPassManager &Simplify) const;
 
 private:
-  std::vector<Annotation>
-  annotationsIn(llvm::Function &F,
-                const llvm::TargetLibraryInfo &Library) const;
-
   Recognizer R;
   AnnotationRules Rules;
 };

@@ -29,23 +29,23 @@ bool annotate(Module &M, const Config &C) {
   return !AnnotatePass().run(M, AM).areAllPreserved();
 }
 
-/// Returns the attributes of the first call, once annotated.
+/// Returns the attributes of the call number \p Index, once annotated.
 std::string annotated(const std::string &Entries, const std::string &Declared,
-                      const std::string &Called) {
+                      const std::string &Called, unsigned Index = 0) {
   Config C = profile(Pool + Entries);
-  TestModule T(calling(Declared, "call " + Called), C);
+  TestModule T(calling(Declared, "%r = call " + Called), C);
   annotate(*T.M, C);
   verify(*T.M);
   std::string Once = print(*T.M);
   EXPECT_FALSE(annotate(*T.M, C));
   EXPECT_EQ(print(*T.M), Once);
-  for (AttributeSet Set : T.call().getCalledFunction()->getAttributes())
+  // A linker would apply a declaration's attributes to other modules' calls.
+  for (AttributeSet Set : T.call(Index).getCalledFunction()->getAttributes())
     for (Attribute A : Set)
-      EXPECT_TRUE(!compat::ReadsAllocSizeFromCalls &&
-                  A.hasAttribute(Attribute::AllocSize));
+      EXPECT_TRUE(A.hasAttribute("allocfn-opaque"));
 
   SmallVector<std::string, 8> Words;
-  for (AttributeSet Set : T.call().getAttributes())
+  for (AttributeSet Set : T.call(Index).getAttributes())
     for (Attribute A : Set)
       Words.push_back(A.getAsString());
   sort(Words);
@@ -60,6 +60,14 @@ std::string known(StringRef Words) {
         Word.contains("size"))
       Kept.push_back(Word);
   return join(Kept, " ");
+}
+
+const std::string GetAndPut = "declare i8* @get(i64)\ndeclare void @put(i8*)\n";
+
+/// Returns the attributes of get(8), whose block %r has these \p Uses.
+std::string ofGet(const std::string &Uses, const std::string &Entries = "",
+                  const std::string &Declared = "") {
+  return annotated(Entries, GetAndPut + Declared, "i8* @get(i64 8)\n" + Uses);
 }
 
 /// For an entry with \p Keys, whose parameters are p, a, b and the signed c.
@@ -84,13 +92,19 @@ TEST(Annotate, LeavesTheCallsOfAHookAlone) {
 }
 
 TEST(Annotate, ARemovablePairGetsAllThatDeletesIt) {
+  std::string Pair = "i8* @get(i64 %n)\ncall void @put(i8* %r)";
   EXPECT_EQ(
-      annotated("", "declare i8* @get(i64)", "i8* @get(i64 %n)"),
+      annotated("", GetAndPut, Pair),
       known("\"alloc-family\"=\"pool\" allockind(\"alloc,uninitialized\") "
-            "allocsize(0) noalias noinline"));
+            "allocsize(0) noalias"));
+  EXPECT_EQ(annotated("", GetAndPut, Pair, 1),
+            known("\"alloc-family\"=\"pool\" allockind(\"free\") allocptr"));
+}
+
+TEST(Annotate, AFreeOfAnotherFunctionsBlockGetsNothing) {
   EXPECT_EQ(
-      annotated("", "declare void @put(i8*)", "void @put(i8* %p)"),
-      known("\"alloc-family\"=\"pool\" allockind(\"free\") allocptr noinline"));
+      annotated("", GetAndPut, "i8* @get(i64 8)\ncall void @put(i8* %p)", 1),
+      "");
 }
 
 TEST(Annotate, ACallThatIsNotMatchedGetsNothing) {
@@ -111,11 +125,11 @@ TEST(Annotate, ADeclarationWithAnUnmatchedCallGetsNothing) {
 
 TEST(Annotate, OnlyRemovableEntriesMayBeDeleted) {
   EXPECT_EQ(forShape("kind: alloc, size: a * b, align: b, removable: false"),
-            known("allocalign allocsize(1,2) noinline"));
-  EXPECT_EQ(
-      annotated("  - {declare: void f(void *), kind: free, removable: false}",
-                "declare void @f(i8*)", "void @f(i8* %p)"),
-      "noinline");
+            known("allocalign allocsize(1,2)"));
+  EXPECT_EQ(ofGet("call void @f(i8* %r)",
+                  "  - {declare: void f(void *), kind: free, removable: false}",
+                  "declare void @f(i8*)"),
+            "allocsize(0)");
 }
 
 TEST(Annotate, SizeAndAlignmentAreGivenOnlyWhereTheyAreTrue) {
@@ -127,7 +141,7 @@ TEST(Annotate, SizeAndAlignmentAreGivenOnlyWhereTheyAreTrue) {
         << Keys;
   std::string Keys = "kind: alloc, removable: false, size: c, align: b";
   EXPECT_EQ(forShape(Keys, "i64 0, i64 12, i32 -1"), "");
-  EXPECT_EQ(forShape(Keys, "i64 0, i64 12, i32 1"), "allocsize(3) noinline");
+  EXPECT_EQ(forShape(Keys, "i64 0, i64 12, i32 1"), "allocsize(3)");
 }
 
 TEST(Annotate, ASizeIsNeitherAMinimumNorOfMemoryThatCannotBeRead) {
@@ -141,28 +155,56 @@ TEST(Annotate, AnAlignmentThatMayBeInvalidIsNotGiven) {
   EXPECT_EQ(forShape("kind: alloc, removable: false, align: a"), "");
 }
 
-TEST(Annotate, ABlockWhoseHeaderIsInSightGetsNothingThatHidesIt) {
-  Config C = profile(Pool);
-  TestModule T(calling("declare i8* @get(i64)\ndeclare void @put(i8*)",
-                       "%r = call i8* @get(i64 8)\n"
-                       "getelementptr i8, i8* %r, i64 -8\n"
-                       "call void @put(i8* %r)"),
-               C);
-  annotate(*T.M, C);
-  EXPECT_FALSE(contains(print(*T.M), "alloc"));
-  EXPECT_FALSE(contains(print(*T.M), "noalias"));
+TEST(Annotate, ABlockThatALaterPassMaySeeMoreOfGetsNothing) {
+  for (const char *Use :
+       {"%h = getelementptr i8, i8* %r, i64 -8\nload i8, i8* %h",
+        "%t = getelementptr i8, i8* %r, i64 %n\nload i8, i8* %t",
+        "call void @use(i8* %r)", "store i8* %r, i8** %out",
+        "ptrtoint i8* %r to i64"})
+    EXPECT_EQ(ofGet(Use, "", "declare void @use(i8*)"), "") << Use;
 }
 
-TEST(Annotate, AFreeIsKeptOutOfLineOnlyForLinkTimeOptimization) {
-  for (bool ForLinker : {false, true}) {
+TEST(Annotate, ABlockInALocalVariableDoesNotEscape) {
+  EXPECT_TRUE(contains(ofGet("%v = alloca i8*\nstore i8* %r, i8** %v\n"
+                             "%l = load i8*, i8** %v\nstore i8 1, i8* %l"),
+                       "noalias"));
+}
+
+TEST(Annotate, AnAlignmentIsGivenToABlockThatEscapes) {
+  EXPECT_EQ(annotated("  - {declare: void *f(size_t a), kind: alloc, align: a}",
+                      "declare i8* @f(i64)",
+                      "i8* @f(i64 64)\nstore i8* %r, i8** %out"),
+            known("allocalign"));
+}
+
+TEST(Annotate, AnAnnotatedPairCallsTheSameSymbolsByOtherNames) {
+  const std::pair<std::string, std::string> Targets[] = {{"e", "\1"},
+                                                         {"o", "\1_"}};
+  for (const auto &[Mangling, Prefix] : Targets) {
     Config C = profile(Pool);
-    TestModule T("define void @put(i8* %p) { ret void }", C);
-    if (ForLinker)
-      T.M->addModuleFlag(Module::Error, "ThinLTO", 0U);
-    EXPECT_EQ(annotate(*T.M, C), ForLinker);
-    EXPECT_EQ(T.M->getFunction("put")->hasFnAttribute(Attribute::NoInline),
-              ForLinker);
+    TestModule T(calling(GetAndPut, "%r = call i8* @get(i64 8)\n"
+                                    "call void @put(i8* %r)\n"
+                                    "call void @put(i8* %p)"),
+                 C);
+    T.M->setDataLayout("e-m:" + Mangling);
+    annotate(*T.M, C);
+    EXPECT_EQ(T.call(0).getCalledFunction()->getName(), Prefix + "get");
+    EXPECT_EQ(T.call(1).getCalledFunction()->getName(), Prefix + "put");
+    EXPECT_EQ(T.call(2).getCalledFunction()->getName(), "put");
+    EXPECT_TRUE(T.M->getFunction("get")->hasAddressTaken());
   }
+}
+
+TEST(Annotate, ACalleeWhoseBodyCannotBeHiddenGetsNothing) {
+  EXPECT_EQ(
+      annotated("", "declare i8* @\"\\01get\"(i64)", "i8* @\"\\01get\"(i64 8)"),
+      "");
+  EXPECT_EQ(
+      annotated("",
+                "declare i8* @get(i64)\n"
+                "define available_externally void @put(i8* %p) { ret void }",
+                "i8* @get(i64 8)\ncall void @put(i8* %r)"),
+      "");
 }
 
 TEST(Annotate, ABodyThatIsOnlyForInliningIsNoDefinition) {
@@ -176,39 +218,41 @@ TEST(Annotate, ABodyThatIsOnlyForInliningIsNoDefinition) {
 }
 
 TEST(Annotate, AReallocSaysNothingOfItsContents) {
-  for (const char *Holds : {"zeroed", "uninitialized"})
-    EXPECT_EQ(
-        forShape(std::string("kind: realloc, size: a, contents: ") + Holds),
-        known("\"alloc-family\"=\"pool\" allockind(\"realloc\") allocptr "
-              "allocsize(1) noalias noinline"));
+  for (std::string Contents : {"zeroed", "uninitialized"})
+    EXPECT_EQ(annotated("  - {declare: \"void *f(void *, size_t n)\", "
+                        "kind: realloc, size: n, contents: " +
+                            Contents + "}",
+                        GetAndPut + "declare i8* @f(i8*, i64)",
+                        "i8* @get(i64 8)\ncall i8* @f(i8* %r, i64 9)", 1),
+              known("\"alloc-family\"=\"pool\" allockind(\"realloc\") allocptr "
+                    "allocsize(1) noalias"));
 }
 
-TEST(Annotate, ASizedFreeIsNotPairedWithARemovableRealloc) {
-  std::string Free =
-      "  - {declare: \"void f(void *, size_t n)\", kind: free, size: n}\n";
-  auto With = [&](const std::string &More) {
-    return annotated(Free + More, "declare void @f(i8*, i64)",
-                     "void @f(i8* %p, i64 8)");
-  };
-  EXPECT_EQ(StringRef(With("")).contains("allockind"), compat::HasAllocKind);
-  EXPECT_EQ(With("  - {declare: void *grow(void *), kind: realloc}"),
-            "noinline");
-}
-
-TEST(Annotate, AFreeThatIsToldAnythingIsNotPairedWithARemovableRealloc) {
-  EXPECT_EQ(annotated("  - {declare: \"void f(int, void *)\", kind: free}\n"
-                      "  - {declare: void *grow(void *), kind: realloc}",
-                      "declare void @f(i32, i8*)", "void @f(i32 1, i8* %p)"),
-            "noinline");
+TEST(Annotate, AFreeThatIsToldAnythingIsNotPairedWithARealloc) {
+  for (std::string Keys : {"", ", size: n"}) {
+    auto IsRemovable = [&](const std::string &Uses) {
+      return StringRef(
+                 ofGet(
+                     Uses,
+                     "  - {declare: void *grow(void *), kind: realloc}\n"
+                     "  - {declare: \"void f(void *, size_t n)\", kind: free" +
+                         Keys + "}",
+                     "declare i8* @grow(i8*)\ndeclare void @f(i8*, i64)"))
+          .contains("noalias");
+    };
+    EXPECT_TRUE(IsRemovable("call void @f(i8* %r, i64 8)"));
+    EXPECT_FALSE(IsRemovable("%g = call i8* @grow(i8* %r)\n"
+                             "call void @f(i8* %g, i64 8)"));
+  }
 }
 
 TEST(Annotate, ContentsAreNotStatedIfAReallocMayAddOthers) {
   auto StatesContents = [](const std::string &Keys) {
-    return StringRef(
-               annotated("  - {declare: \"void *grow(void *p, void *q)\", "
-                         "kind: realloc, releases: p, " +
-                             Keys + "}",
-                         "declare i8* @get(i64)", "i8* @get(i64 8)"))
+    return StringRef(ofGet("call i8* @grow(i8* %r, i8* %p)",
+                           "  - {declare: \"void *grow(void *p, void *q)\", "
+                           "kind: realloc, releases: p, " +
+                               Keys + "}",
+                           "declare i8* @grow(i8*, i8*)"))
         .contains("uninitialized");
   };
   EXPECT_EQ(StatesContents("contents: uninitialized"), compat::HasAllocKind);
@@ -227,13 +271,16 @@ TEST(Annotate, OtherShapesAreLeftAlone) {
       annotated("  - {declare: uintptr_t f(size_t n), kind: alloc, size: n}",
                 "declare i64 @f(i64)", "i64 @f(i64 8)"),
       "");
-  EXPECT_EQ(annotated("  - {declare: int f(void *), kind: free}",
-                      "declare i32 @f(i8*)", "i32 @f(i8* %p)"),
-            "");
-  EXPECT_EQ(annotated("  - {declare: void f(void **p), kind: free, "
-                      "releases: deref(p), removable: false}",
-                      "declare void @f(i8**)", "void @f(i8** %out)"),
-            "");
+  EXPECT_EQ(ofGet("call i32 @f(i8* %r)",
+                  "  - {declare: int f(void *), kind: free}",
+                  "declare i32 @f(i8*)"),
+            "allocsize(0)");
+  EXPECT_EQ(
+      ofGet("%v = alloca i8*\nstore i8* %r, i8** %v\ncall void @f(i8** %v)",
+            "  - {declare: void f(void **p), kind: free, "
+            "releases: deref(p), removable: false}",
+            "declare void @f(i8**)"),
+      "");
 }
 
 TEST(Annotate, AFamilyWithAFunctionDefinedHereIsSkipped) {

@@ -17,31 +17,52 @@ inline const std::string ClangWithPlugin =
 inline const std::string FlagSets[] = {"-fno-lto", "-D_FORTIFY_SOURCE=3",
                                        "-flto", "-flto=thin"};
 
-/// Builds the C files in \p Here, and returns what the program prints and then
-/// its exit status. The comments "options:" and "link:" in main.c give flags to
-/// the plugin and the linker. The compiler writes to the file `messages`.
-inline std::string outputOf(const Shell &Here, const std::string &Compiler,
-                            const std::string &Flags) {
+/// Sets ALLOCFN_OPTIONS from the comment "options:" in main.c. The option
+/// `infer` stands for the profile that `allocfn infer` writes.
+inline const std::string ReadOptions = R"sh(
+export ALLOCFN_OPTIONS="$(sed -n 's|^// options: ||p' main.c)"
+if [ "$ALLOCFN_OPTIONS" = infer ]; then
+  for file in ./*.c; do clang -w -c -emit-llvm "$file" -o "$file.in"; done
+  allocfn infer ./*.in >inferred.yaml
+  ALLOCFN_OPTIONS=config=inferred.yaml
+fi
+)sh";
+
+/// Runs \p Build, which ends with a command that links. Returns what the
+/// program prints and then its exit status. The comment "link:" in main.c gives
+/// flags to the linker. The compiler writes to the file `messages`.
+inline std::string outputOf(const Shell &Here, const std::string &Build) {
   return Here
-      .run(
-          "export ALLOCFN_OPTIONS=\"$(sed -n 's|^// options: ||p' main.c)\"\n" +
-          Compiler + "-w -fuse-ld=lld " + Flags +
-          " ./*.c $(sed -n 's|^// link: ||p' main.c) -o program 2>messages ||"
-          " { cat messages; exit; }\n"
-          "./program && echo 'exit 0' || echo \"exit $?\"")
+      .run("rm -f program\n{ " + Build +
+           " -w -fuse-ld=lld $(sed -n 's|^// link: ||p' main.c) -o program; }"
+           " 2>messages || { cat messages; exit; }\n"
+           "./program && echo 'exit 0' || echo \"exit $?\"")
       .Out;
 }
 
-/// Returns true if the program ends well, and prints the same with the plugin.
+/// Returns true if the C program in \p Here ends well, and prints the same when
+/// main.c goes through `allocfn-annotate` before it is optimized, and when
+/// clang has the plugin. The file `messages` is left by the last of these.
 inline testing::AssertionResult behavesTheSame(const Shell &Here,
                                                const std::string &Flags) {
-  std::string Without = outputOf(Here, "clang ", Flags);
-  std::string With = outputOf(Here, ClangWithPlugin, Flags);
+  std::string Without = outputOf(Here, "clang " + Flags + " ./*.c");
+  std::string ByName = outputOf(
+      Here,
+      ReadOptions + "clang -w " + Flags +
+          " -Xclang -disable-llvm-passes -c -emit-llvm main.c -o in.bc\n" +
+          OptWithPlugin +
+          "-passes=\"allocfn-annotate<$ALLOCFN_OPTIONS>\" in.bc -o main.bc\n"
+          "clang " +
+          Flags + " main.bc $(ls ./*.c | grep -v /main.c)");
+  std::string InClang =
+      outputOf(Here, ReadOptions + ClangWithPlugin + Flags + " ./*.c");
   return testing::AssertionResult(
-             llvm::StringRef(Without).contains("exit 0\n") && With == Without)
-         << "with " << Flags << " and the plugin:\n"
-         << With << "and without the plugin:\n"
-         << Without;
+             llvm::StringRef(Without).contains("exit 0\n") &&
+             ByName == Without && InClang == Without)
+         << "with " << Flags << " and no plugin:\n"
+         << Without << "after allocfn-annotate:\n"
+         << ByName << "with the plugin in clang:\n"
+         << InClang;
 }
 
 } // namespace allocfn::test

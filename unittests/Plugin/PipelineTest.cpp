@@ -28,6 +28,7 @@ functions:
 
 const std::string PoolHeader = R"(
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 void *get(size_t), *aligned(size_t, size_t), *roomy(size_t), *grow(void *, size_t);
@@ -35,6 +36,7 @@ void *guess(size_t), put(void *), use(void *);
 void *get_in(int, size_t), *grow_in(int, void *, size_t), put_in(int, void *);
 size_t capacity(void *);
 extern char *last;
+extern size_t room;
 extern void *(*hook)(size_t);
 )";
 
@@ -129,8 +131,8 @@ TEST(Pipeline, ASizeIsGivenOnlyWhereItIsTheBound) {
   REQUIRE_LLVM_TOOL("clang");
   auto SizeOf = [](const std::string &Start, const std::string &Pointer) {
     return compileBody("char *p = " + Start +
-                       "; use(p); return __builtin_dynamic_object_size(" +
-                       Pointer + ", 0);")
+                       "; return __builtin_dynamic_object_size(" + Pointer +
+                       ", 0);")
         .Out;
   };
   EXPECT_TRUE(contains(SizeOf("get(40)", "p"), "ret i64 40"));
@@ -140,8 +142,8 @@ TEST(Pipeline, ASizeIsGivenOnlyWhereItIsTheBound) {
   for (const char *Pointer : {"p - 8", "p + 40", "p + i", "p + (unsigned)i"})
     EXPECT_TRUE(contains(SizeOf("get(40)", Pointer), "ret i64 -1")) << Pointer;
   for (const char *Start :
-       {"roomy(40)", "get(40); capacity(p)", "get(40); p[-1] = 0",
-        "get(40); if (grow(p, 80) != p) abort()"})
+       {"roomy(40)", "get(40); capacity(p)", "get(40); use(p)",
+        "get(40); p[-1] = 0", "get(40); if (grow(p, 80) != p) abort()"})
     EXPECT_TRUE(contains(SizeOf(Start, "p"), "ret i64 -1")) << Start;
 }
 
@@ -167,25 +169,84 @@ TEST(Pipeline, AHookIsNotAnnotated) {
   EXPECT_TRUE(contains(Result.Out, "ret i64 -1"));
 }
 
-TEST(Pipeline, FortifyStillCatchesAnOverflow) {
+/// Returns how many calls _FORTIFY_SOURCE checks in a function with \p Body.
+size_t checksIn(const std::string &Body) {
+  std::string IR =
+      compile("void f(size_t n, char **s, FILE *in) { char *p, *q;" + Body +
+                  "use(p); }",
+              "-O2 -D_FORTIFY_SOURCE=2")
+          .Out;
+  return StringRef(IR).split("@f(").second.split("\n}").first.count("_chk(");
+}
+
+TEST(Pipeline, FortifyChecksWhatCannotBeTheUsableSize) {
+  REQUIRE_LLVM_TOOL("clang");
+  for (const char *Body :
+       {"p = get(8); memset(p, 0, n);",
+        "p = get(8); if (!p) return; memset(p + 2, 0, n + 1);",
+        "use(s); p = get(8); last = p; memset(p, 0, n);",
+        "p = get(8); q = get(8); memset(p, 0, n); use(q);",
+        "p = get(8); strcpy(p, s[1]);",
+        "p = get(8); memcpy(p, s[1], strlen(s[1]));",
+        "volatile size_t m = 20; p = get(8); memset(p, 0, m);",
+        "p = get(8); memset(p, 0, n); room = capacity(p);",
+        "p = get(8); memset(p, 0, n); use(p); memset(p, 1, capacity(p));"})
+    EXPECT_EQ(checksIn(Body), 1U) << Body;
+}
+
+TEST(Pipeline, FortifyDoesNotCheckWhatMayBeTheUsableSize) {
+  REQUIRE_LLVM_TOOL("clang");
+  for (const char *Body : {"p = get(8); memset(p, 0, capacity(p));",
+                           "p = get(8); memset(p, 0, room);",
+                           "p = get(8); memset(p, 0, last - p);",
+                           "p = get(8); use(0); memset(p, 0, n);",
+                           "p = get(8); if (room < n) return; memset(p, 0, n);",
+                           "n = room; p = get(8); memset(p, 0, n);"})
+    EXPECT_EQ(checksIn(Body), 0U) << Body;
+  EXPECT_TRUE(
+      contains(compile("void *f(void) { return memset(get(8), 0, room); }",
+                       "-O2 -D_FORTIFY_SOURCE=2")
+                   .Err,
+               "the program may know the block's usable size"));
+}
+
+TEST(Pipeline, ALengthThatTheRequestWasComputedFromIsChecked) {
   REQUIRE_LLVM_TOOL("clang");
   EXPECT_TRUE(
-      contains(compile("void *f(size_t n) { return memset(get(8), 0, n); }",
-                       "-O2 -D_FORTIFY_SOURCE=2")
+      contains(compile("void *f(void) { size_t n = room; char *p = get(n);\n"
+                       "  return __builtin___memset_chk(p, 0, n + 1, "
+                       "__builtin_dynamic_object_size(p, 0)); }")
                    .Out,
                "@__memset_chk("));
 }
 
-TEST(Pipeline, AnIntegerResultAfterTheCheckIsNoUsableSize) {
+TEST(Pipeline, ABranchToAnOverflowReportIsACheck) {
   REQUIRE_LLVM_TOOL("clang");
+  auto Aborts = [](const std::string &Before) {
+    return StringRef(compileBody("char *p = get(8);" + Before +
+                                 "if (n > __builtin_object_size(p, 0)) abort();"
+                                 "use(p); return 0;")
+                         .Out)
+        .contains("@abort(");
+  };
+  EXPECT_TRUE(Aborts(""));
+  EXPECT_FALSE(Aborts("use(p);"));
   EXPECT_TRUE(
-      contains(compile("int parse(void *);\n"
-                       "int f(size_t n) {\n"
-                       "  void *p = get(8); memset(p, 0, n); return parse(p);\n"
-                       "}",
-                       "-O2 -D_FORTIFY_SOURCE=2")
+      contains(compile("void f(void) { long *p = get(4); *p = 1; use(p); }",
+                       "-O2 -fsanitize=object-size -fsanitize-trap=all")
                    .Out,
-               "@__memset_chk("));
+               "call void @llvm.ubsantrap("));
+}
+
+TEST(Pipeline, AFortifiedBlockThatStaysInBoundsIsDeleted) {
+  REQUIRE_LLVM_TOOL("clang");
+  EXPECT_EQ(
+      StringRef(compile("char f(void) { char *p = get(8); use(0);"
+                        "memset(p, 1, 8); char c = *p; put(p); return c; }",
+                        "-O2 -D_FORTIFY_SOURCE=2")
+                    .Out)
+          .contains("call void @put"),
+      !compat::HasAllocKind);
 }
 
 TEST(Pipeline, NoAttributeOutlivesTheCompilation) {

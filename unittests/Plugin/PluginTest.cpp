@@ -89,11 +89,7 @@ TEST(Plugin, ABadProfileOrParameterIsAnOrdinaryError) {
   }
 }
 
-TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
-  REQUIRE_LLVM_TOOL("clang");
-  std::string IR =
-      Shell().output(WithArena + ClangWithPlugin +
-                     "-O2 -S -emit-llvm \"$INPUTS/annotate.c\" -o -");
+void expectOptimizedAsItsCommentsSay(const std::string &IR) {
   auto BodyOf = [&](const std::string &Name) {
     return StringRef(IR).split("@" + Name + "(").second.split("\n}").first;
   };
@@ -101,10 +97,49 @@ TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
   EXPECT_TRUE(contains(BodyOf("through_parameter"), "@arena_get("));
   EXPECT_TRUE(contains(BodyOf("known_size"), "ret i64 40"));
   // LLVM 14 has no attribute with which to delete a call.
-  EXPECT_EQ(BodyOf("scratch").contains("@arena_"), !compat::HasAllocKind);
+  EXPECT_EQ(BodyOf("scratch").contains("arena_"), !compat::HasAllocKind);
   EXPECT_EQ(BodyOf("first_element").contains("ret i32 0"),
             compat::HasAllocKind);
   EXPECT_TRUE(contains(BodyOf("scratch"), "ret i32 7"));
+}
+
+TEST(Plugin, ClangOptimizesTheArenaAsItsCommentsSay) {
+  REQUIRE_LLVM_TOOL("clang");
+  expectOptimizedAsItsCommentsSay(
+      Shell().output(WithArena + ClangWithPlugin +
+                     "-O2 -S -emit-llvm \"$INPUTS/annotate.c\" -o -"));
+}
+
+TEST(Plugin, OptOptimizesTheAnnotatedArenaAsItsCommentsSay) {
+  REQUIRE_LLVM_TOOL("clang");
+  REQUIRE_LLVM_TOOL("opt");
+  for (const char *Flags :
+       {"-O0 -Xclang -disable-O0-optnone", "-O2 -Xclang -disable-llvm-passes"})
+    expectOptimizedAsItsCommentsSay(Shell().output(
+        WithArena + "clang -c -emit-llvm \"$INPUTS/annotate.c\" " + Flags +
+        "\n" + OptWithPlugin +
+        "-passes='allocfn-annotate<config=arena.yaml>' annotate.bc |"
+        " opt -S -passes='default<O2>'"));
+}
+
+TEST(Plugin, AnOverflowStillAborts) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("arena.c",
+             "static char block[64];\n"
+             "void *arena_counted(unsigned long n) { return block; }");
+  Here.write("main.c", R"(
+#include <stdio.h>
+#include <string.h>
+void *arena_counted(size_t);
+int main(int argc, char **argv) {
+  char *p = arena_counted(8);
+  puts(strcpy(p, argv[1]));
+})");
+  Here.output(WithArena + ClangWithPlugin +
+              "-O2 -D_FORTIFY_SOURCE=2 main.c arena.c -o program");
+  EXPECT_EQ(Here.output("./program 1234567"), "1234567\n");
+  EXPECT_TRUE(contains(Here.run("./program 12345678").Err, "buffer overflow"));
 }
 
 TEST(Plugin, TheLinkedProgramBehavesTheSameWithAndWithoutIt) {

@@ -1,4 +1,4 @@
-// A correct program with a truthful profile does the same with the plugin as
+// A correct program does the same with the plugin, in clang or by name, as
 // without it: the folders under same-output/, and seeded random programs.
 
 #include "Plugin/Builds.h"
@@ -15,6 +15,7 @@ class SameOutput : public testing::TestWithParam<std::string> {};
 TEST_P(SameOutput, WithAndWithoutThePlugin) {
   REQUIRE_LLVM_TOOL("clang");
   REQUIRE_LLVM_TOOL("ld.lld");
+  REQUIRE_LLVM_TOOL("opt");
   Shell Here;
   Here.output("cp '" + GetParam() + "'/* .");
   REQUIRE(
@@ -23,6 +24,9 @@ TEST_P(SameOutput, WithAndWithoutThePlugin) {
       "the libraries that main.c links");
   for (const std::string &Flags : FlagSets)
     EXPECT_TRUE(behavesTheSame(Here, "-O2 " + Flags));
+  EXPECT_TRUE(behavesTheSame(Here, "-O1 -D_FORTIFY_SOURCE=2"));
+  EXPECT_TRUE(behavesTheSame(
+      Here, "-O3 -fsanitize=object-size,local-bounds -fsanitize-trap=all"));
   // For a fat object, a newer clang runs two pipelines on one module.
   if (Here.run("ld.lld --help | grep -q fat-lto-objects").Status == 0) {
     EXPECT_TRUE(behavesTheSame(Here, "-O2 -flto -ffat-lto-objects"));
@@ -44,6 +48,7 @@ class RandomPool : public testing::TestWithParam<unsigned> {};
 TEST_P(RandomPool, DoesTheSameWithAndWithoutThePlugin) {
   REQUIRE_LLVM_TOOL("clang");
   REQUIRE_LLVM_TOOL("ld.lld");
+  REQUIRE_LLVM_TOOL("opt");
   Shell Here;
   for (const auto &[Name, Text] : poolProgram(GetParam()))
     Here.write(Name, Text);
