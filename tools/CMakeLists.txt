@@ -4,7 +4,6 @@ add_executable(allocfn-tool
   allocfn/Crash.cpp
   allocfn/EntryJson.cpp
   allocfn/Infer.cpp
-  allocfn/InferSummary.cpp
   allocfn/Input.cpp
   allocfn/List.cpp
   allocfn/Main.cpp
@@ -12,12 +11,10 @@ add_executable(allocfn-tool
   allocfn/Report.cpp
   allocfn/Scan.cpp
   allocfn/ScanReport.cpp
-  allocfn/Threads.cpp
   allocfn/Worker.cpp
   allocfn/WrongInput.cpp)
 allocfn_internal(allocfn-tool)
-find_package(Threads REQUIRED)
-target_link_libraries(allocfn-tool PRIVATE allocfn Threads::Threads)
+target_link_libraries(allocfn-tool PRIVATE allocfn)
 target_compile_definitions(allocfn-tool PRIVATE ALLOCFN_VERSION="${PROJECT_VERSION}")
 set_target_properties(allocfn-tool PROPERTIES
   OUTPUT_NAME allocfn

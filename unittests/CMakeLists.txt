@@ -44,8 +44,6 @@ allocfn_test(allocfn-tests
   Format/LikeTest.cpp
   Format/ParserTest.cpp
   Format/WriterTest.cpp
-  Infer/InferTest.cpp
-  Infer/WhyTest.cpp
   Recognizer/CasesTest.cpp
   Recognizer/ClientQueriesTest.cpp
   Recognizer/DescribeTest.cpp
@@ -94,6 +92,14 @@ if(TARGET leak-trace)
     Trace/RunTest.cpp)
   add_dependencies(allocfn-tests leak-trace)
 endif()
+
+allocfn_test(allocfn-infer-tests
+  Infer/InferTest.cpp
+  Infer/LinearSumTest.cpp
+  Infer/LocationTest.cpp
+  Infer/SolverTest.cpp
+  Infer/WhyTest.cpp)
+add_dependencies(allocfn-infer-tests allocfn-tool)
 
 if(ALLOCFN_GENERATED_TESTS)
   allocfn_test(allocfn-execution-tests

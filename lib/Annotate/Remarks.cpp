@@ -1,7 +1,9 @@
 #include "Annotate/Remarks.h"
 
-#include "Analysis/CallLine.h"
 #include "Recognizer/Verdicts.h"
+#include "Support/Advice.h"
+#include "Support/Demangle.h"
+#include "Support/Source.h"
 #include "Support/Text.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

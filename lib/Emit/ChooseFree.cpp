@@ -2,6 +2,7 @@
 
 #include "Config/Shipped.h"
 #include "Table/FactSpeller.h"
+#include "Table/Slot.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -35,7 +36,11 @@ CType releasedType(const Entry &Free) {
 }
 
 /// Returns the variable or struct that a hook's slot is in.
-StringRef holderOf(StringRef Slot) { return Slot.rsplit('+').first; }
+Slot holderOf(StringRef Spelling) {
+  Slot Holder = cantFail(Slot::parse(Spelling));
+  Holder.Offset = 0;
+  return Holder;
+}
 
 /// Finds the value of each parameter of one free.
 class OperandFinder {

@@ -135,24 +135,27 @@ std::string listElement(StringRef Map, const EntryNote &Note) {
 
 } // namespace
 
+std::string writeEntries(ArrayRef<Entry> Entries, ArrayRef<EntryNote> Notes) {
+  assert(Notes.empty() || Notes.size() == Entries.size());
+  std::string Text;
+  for (size_t I = 0; I < Entries.size(); ++I)
+    Text += listElement(entryText(Entries[I]),
+                        Notes.empty() ? EntryNote() : Notes[I]);
+  // No empty line stands above the first entry.
+  return StringRef(Text).ltrim('\n').str();
+}
+
 std::string writeProfile(const Profile &P, StringRef Heading,
                          ArrayRef<EntryNote> Notes) {
-  assert(Notes.empty() || Notes.size() == P.Entries.size());
   std::string Text;
   if (!Heading.empty())
     for (StringRef Line : split(Heading, '\n'))
       Text += "# " + printable(Line) + "\n";
-
-  std::string Entries;
-  bool AnyActive = false;
-  for (size_t I = 0; I < P.Entries.size(); ++I) {
-    const EntryNote &Note = Notes.empty() ? EntryNote() : Notes[I];
-    Entries += listElement(entryText(P.Entries[I]), Note);
-    AnyActive |= !Note.CommentedOut;
-  }
-  Text += AnyActive ? "format: 1\nfunctions:\n" : "format: 1\nfunctions: []\n";
-  // No empty line stands above the first entry.
-  return Text + StringRef(Entries).ltrim('\n').str();
+  bool IsEmpty =
+      size_t(count_if(Notes, std::mem_fn(&EntryNote::CommentedOut))) ==
+      P.Entries.size();
+  Text += IsEmpty ? "format: 1\nfunctions: []\n" : "format: 1\nfunctions:\n";
+  return Text + writeEntries(P.Entries, Notes);
 }
 
 Error checkWritable(const Entry &E) {

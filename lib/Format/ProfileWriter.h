@@ -27,6 +27,10 @@ struct EntryNote {
 std::string writeProfile(const Profile &P, llvm::StringRef Heading = "",
                          llvm::ArrayRef<EntryNote> Notes = {});
 
+/// Writes only what follows `functions:`.
+std::string writeEntries(llvm::ArrayRef<Entry> Entries,
+                         llvm::ArrayRef<EntryNote> Notes);
+
 /// Returns the first reason, without a position, for which a profile that held
 /// \p E would not load: a limit, or keys that contradict each other.
 llvm::Error checkWritable(const Entry &E);

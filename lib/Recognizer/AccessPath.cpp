@@ -46,19 +46,19 @@ static uint64_t offsetOperand(const MDNode &Node, unsigned I) {
 
 // A tag is {outermost type, accessed type, offset}, and a struct's type is
 // {name, field type, field offset, ...}.
-SmallVector<Slot, 4> readAccessPath(const Instruction &Access) {
+SmallVector<TaggedField, 4> fieldsInTag(const Instruction &Access) {
   constexpr size_t MaxDepth = 32;
   const MDNode *Tag = Access.getMetadata(LLVMContext::MD_tbaa);
   if (!Tag)
     return {};
-  SmallVector<Slot, 4> Path;
+  SmallVector<TaggedField, 4> Path;
   const auto *Type = operandAs<MDNode>(*Tag, 0);
   uint64_t Offset = offsetOperand(*Tag, 2);
   while (Type != operandAs<MDNode>(*Tag, 1)) {
     const auto *Name = Type ? operandAs<MDString>(*Type, 0) : nullptr;
     if (!Name || Path.size() == MaxDepth)
       return {};
-    Path.push_back({Slot::In::Struct, sourceNameOf(Name->getString()), Offset});
+    Path.push_back({Name->getString(), Offset});
     unsigned Field = 1;
     while (Field + 3 < Type->getNumOperands() &&
            offsetOperand(*Type, Field + 3) <= Offset)
@@ -68,6 +68,20 @@ SmallVector<Slot, 4> readAccessPath(const Instruction &Access) {
   }
   if (Offset != 0)
     Path.clear();
+  return Path;
+}
+
+StringRef typeInTag(const Instruction &Access) {
+  const MDNode *Tag = Access.getMetadata(LLVMContext::MD_tbaa);
+  const auto *Type = Tag ? operandAs<MDNode>(*Tag, 1) : nullptr;
+  const auto *Name = Type ? operandAs<MDString>(*Type, 0) : nullptr;
+  return Name ? Name->getString() : "";
+}
+
+SmallVector<Slot, 4> readAccessPath(const Instruction &Access) {
+  SmallVector<Slot, 4> Path;
+  for (const TaggedField &Field : fieldsInTag(Access))
+    Path.push_back({Slot::In::Struct, sourceNameOf(Field.Type), Field.Offset});
   return Path;
 }
 

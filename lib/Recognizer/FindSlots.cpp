@@ -69,12 +69,6 @@ public:
   }
 
 private:
-  static bool isThreadLocalAddress(const Value &V) {
-    const auto *Call = dyn_cast<IntrinsicInst>(&V);
-    return Call && compat::startsWith(Call->getCalledFunction()->getName(),
-                                      "llvm.threadlocal.address");
-  }
-
   /// Returns the bytes in \p Index elements of \p Element, which wrap as an
   /// address does.
   std::optional<uint64_t> scale(const Value &Index, Type &Element) {
@@ -201,6 +195,12 @@ template <typename Set> bool addSources(const Value &V, Set &Values) {
 }
 
 } // namespace
+
+bool isThreadLocalAddress(const Value &V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&V);
+  return Call && compat::startsWith(Call->getCalledFunction()->getName(),
+                                    "llvm.threadlocal.address");
+}
 
 FoundSlots slotsAt(const Value &Address, const DataLayout &Layout,
                    uint64_t Offset) {

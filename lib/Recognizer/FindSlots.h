@@ -26,6 +26,9 @@ struct FoundSlots {
   const llvm::GlobalVariable *Variable = nullptr;
 };
 
+/// Returns true if \p V gives this thread's copy of the variable in operand 0.
+bool isThreadLocalAddress(const llvm::Value &V);
+
 /// Whether the names of IR types count. See mayHaveMergedTypes.
 enum class TypeNames : uint8_t { Trusted, Ignored };
 

@@ -22,6 +22,10 @@ struct SizeQueryCall {
 std::optional<SizeQueryCall> findSizeQuery(const Recognizer &R,
                                            const llvm::CallBase &Call);
 
+/// The same for a function whose address is taken.
+std::optional<SizeQueryCall> findSizeQuery(const Recognizer &R,
+                                           const llvm::Function &F);
+
 } // namespace allocfn::detail
 
 #endif

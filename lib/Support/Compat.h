@@ -30,9 +30,6 @@ namespace allocfn::compat {
 
 inline constexpr unsigned LLVMMajor = LLVM_VERSION_MAJOR;
 
-/// Before that, LLVM's optimizer takes `allocsize` from the callee alone.
-inline constexpr bool ReadsAllocSizeFromCalls = LLVM_VERSION_MAJOR >= 20;
-
 /// `m68k_rtdcc`. Bitcode fixes the number, and older versions have no name for
 /// it.
 inline constexpr unsigned M68kRTD = 106;

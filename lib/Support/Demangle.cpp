@@ -73,4 +73,38 @@ std::string readableSlot(StringRef Spelling) {
   return readableName(Name) + printable(Spelling.drop_front(Name.size()));
 }
 
+std::string readableType(StringRef Symbol) {
+  if (Symbol.take_front(4) != "_ZTS")
+    return Symbol.str();
+  std::string Name = readableName(Symbol);
+  StringRef Type = Name;
+  return Type.consume_front("typeinfo name for ") && namesOneType(Type)
+             ? Type.str()
+             : Symbol.str();
+}
+
+std::vector<std::string> instancesIn(StringRef Symbol, StringRef Template) {
+  std::vector<std::string> Found;
+  if (Template.empty() || Symbol.take_front(2) != "_Z")
+    return Found;
+  std::string Name = readableName(Symbol);
+  std::string Start = Template.str() + "<";
+  for (size_t At = Name.find(Start); At != std::string::npos;
+       At = Name.find(Start, At)) {
+    size_t First = std::exchange(At, At + Start.size());
+    if (First > 0 && !StringRef(" (<*&").contains(Name[First - 1]))
+      continue;
+    for (size_t Depth = 1; Depth > 0 && At < Name.size(); ++At)
+      Depth += (Name[At] == '<') - (Name[At] == '>');
+    Found.push_back(Name.substr(First, At - First));
+  }
+  return Found;
+}
+
+bool namesOneType(StringRef Readable) {
+  return !Readable.contains("<...>") &&
+         !Readable.contains("(anonymous namespace)") &&
+         !Readable.contains("_GLOBAL__N_");
+}
+
 } // namespace allocfn::detail

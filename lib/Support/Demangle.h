@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <vector>
 
 namespace allocfn::detail {
 
@@ -15,6 +16,18 @@ std::string readableName(llvm::StringRef Symbol);
 
 /// Returns a slot's spelling with its variable demangled.
 std::string readableSlot(llvm::StringRef Spelling);
+
+/// Returns the type that a `_ZTS` symbol names, and any other name as it is.
+std::string readableType(llvm::StringRef Symbol);
+
+/// Returns the instances of the class \p Template that \p Symbol mentions, such
+/// as `Stack<Node>` for `Stack` and the symbol of `Stack<Node>::pop()`.
+std::vector<std::string> instancesIn(llvm::StringRef Symbol,
+                                     llvm::StringRef Template);
+
+/// Returns false if \p Readable, from one of the two above, was shortened or
+/// may mean another type in another source file.
+bool namesOneType(llvm::StringRef Readable);
 
 } // namespace allocfn::detail
 

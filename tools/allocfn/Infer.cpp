@@ -1,57 +1,25 @@
-// `allocfn infer`: prints a profile of the program's own allocator wrappers.
+// `allocfn infer`: prints a profile of the program's own allocators.
 
+#include "allocfn/Infer.h"
 #include "Crash.h"
-#include "Infer/Report.h"
-#include "Infer/Why.h"
-#include "InferSummary.h"
 #include "Input.h"
 #include "Output.h"
-#include "Threads.h"
 #include "Worker.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/Support/BuryPointer.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace allocfn::tool {
 
-static Status printExplanation(summary::Program &Whole, const Options &Opts,
-                               Progress &Line) {
-  Expected<std::string> Text = infer::explainName(
-      Whole, Opts.Why,
-      Opts.Assume ? infer::Assuming::Yes : infer::Assuming::No);
-  Line.hide();
-  if (!Text) {
-    printError(llvm::toString(Text.takeError()));
-    return WrongUsage;
-  }
-  outs() << *Text;
-  return Done;
-}
-
-static Status printProfile(summary::Program &Whole, const Options &Opts,
-                           Progress &Line) {
-  infer::Findings All = infer::findAllocators(Whole);
-  InferredProfile Proved = infer::report(Whole, All);
-  Line.show("looking for hooks, pools and free lists");
-  All = infer::assumeMore(Whole, std::move(All));
-  InferredProfile Assumed = infer::report(Whole, All);
-  Line.hide();
-  const InferredProfile &Found = Opts.Assume ? Assumed : Proved;
-  for (const std::string &Warning : Found.Warnings)
-    printWarning(Warning);
-  outs() << Found.Text;
-  outs().flush();
-  printInferSummary(Whole, All, Proved.Text, Assumed.Text, Opts);
-  return Done;
-}
-
 /// All modules must meet in this process. Workers pass on bitcode that LLVM has
 /// just written from verified IR, which is safe to read.
-static Status collectModules(const Options &Opts,
-                             std::vector<summary::ModuleBitcode> &Modules) {
+static Status
+collectModules(const Options &Opts,
+               std::vector<std::unique_ptr<MemoryBuffer>> &Modules) {
   constexpr char NameRecord = 'N', BitcodeRecord = 'B';
+  std::string Name;
   return forEachInput(
       Opts.Inputs, Opts.Jobs,
       [&](StringRef Path, Report &Findings) {
@@ -67,37 +35,49 @@ static Status collectModules(const Options &Opts,
       },
       [&](char Record, StringRef Data) {
         if (Record == NameRecord)
-          Modules.push_back({Data.str(), ""});
+          Name = Data.str();
         else
-          Modules.back().Bytes = Data.str();
+          Modules.push_back(MemoryBuffer::getMemBufferCopy(Data, Name));
       });
 }
 
 Status inferProfile(const Options &Opts) {
-  std::vector<summary::ModuleBitcode> Modules;
+  std::vector<std::unique_ptr<MemoryBuffer>> Modules;
   Status Result = collectModules(Opts, Modules);
-
-  // Freeing the modules one by one would take a twentieth of the time.
-  auto &Whole = *new summary::Program(
-      Opts.Configuration, [Jobs = Opts.Jobs](size_t Most, auto Work) {
-        runOnThreads(std::min<size_t>(Jobs, Most), Work);
-      });
-  BuryPointer(&Whole);
-
-  Progress Line(Modules.size());
-  Line.show("loading " + Twine(Modules.size()) + " modules");
-  handleAllErrors(Whole.load(std::move(Modules)),
-                  [&](const ErrorInfoBase &Fault) {
-                    Line.hide();
-                    printError(Fault.message());
-                    Result = Unreadable;
-                  });
-  if (Whole.modules().empty())
+  size_t Count = Modules.size();
+  if (Count == 0)
     return Result;
-  Line.show("looking for wrappers");
-  Status Own = Opts.Why.empty() ? printProfile(Whole, Opts, Line)
-                                : printExplanation(Whole, Opts, Line);
-  return Result == Done ? Own : Result;
+
+  Progress Line(Count);
+  InferOptions Wanted;
+  Wanted.Assume = Opts.Assume;
+  Wanted.Threads = Opts.Jobs;
+  Wanted.Advise = Opts.Why.empty();
+  Wanted.Why = Opts.Why;
+  Wanted.OnPhase = [&](StringRef Phase) { Line.show(Phase); };
+  Expected<InferredProfile> Found =
+      inferFromBitcode(std::move(Modules), Opts.Configuration, Wanted);
+  Line.hide();
+  if (!Found) {
+    printError(llvm::toString(Found.takeError()));
+    return Result == Done ? WrongUsage : Result;
+  }
+  for (const std::string &Fault : Found->Unreadable) {
+    printError(Fault);
+    Result = Unreadable;
+  }
+  if (Found->Unreadable.size() == Count)
+    return Result;
+  if (!Opts.Why.empty()) {
+    outs() << Found->Explanation;
+    return Result;
+  }
+  for (const std::string &Warning : Found->Warnings)
+    printWarning(Warning);
+  outs() << Found->Text;
+  outs().flush();
+  errs() << Found->Advice;
+  return Result;
 }
 
 } // namespace allocfn::tool

@@ -25,8 +25,8 @@ TEST(Layers, MayIncludeThemselvesAndEarlierOnes) {
 
 TEST(Layers, MayNotIncludeALaterOneHoweverItIsSpelled) {
   for (const std::string Name : {"A.cpp", "A.h"}) {
-    for (const char *Header :
-         {"\"Top/A.h\"", "<Top/A.h>", "\"../Top/A.h\"", "\"Top/A.def\""}) {
+    for (const char *Header : {"\"Top/A.h\"", "<Top/A.h>", "\"../Top/A.h\"",
+                               "\"Top/A.def\"", "\"allocfn/Top.h\""}) {
       Outcome Result = checkLayers(Name, Header);
       EXPECT_NE(Result.Status, 0) << Header;
       EXPECT_TRUE(

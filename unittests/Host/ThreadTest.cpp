@@ -2,10 +2,8 @@
 // too.
 
 #include "Host/Workload.h"
-#include "Infer/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <thread>
@@ -41,7 +39,7 @@ TEST(Threads, ShareAConfigARecognizerAndAModule) {
 
 /// Module I has a hook, wrappers of its own and of other modules' functions,
 /// and a cycle with the next one. Its table is too large to share a context.
-summary::ModuleBitcode moduleOfProgram(unsigned I, unsigned Count) {
+std::string moduleOfProgram(unsigned I, unsigned Count) {
   std::string Text = formatv(R"(
       @table{0} = global [100000 x i8] c"{4}"
       @hook{0} = global i8* (i64)* @malloc
@@ -75,43 +73,31 @@ summary::ModuleBitcode moduleOfProgram(unsigned I, unsigned Count) {
       })",
                              I, (I + 3) % Count, (I + 5) % Count, I ^ 1,
                              std::string(100'000, 'x'));
-  LLVMContext Context;
-  summary::ModuleBitcode Bitcode;
-  raw_string_ostream Stream(Bitcode.Bytes);
-  WriteBitcodeToFile(*parseIR(Text, Context), Stream);
-  return Bitcode;
+  return Text;
 }
 
 TEST(Threads, InferTheSameAsOneThread) {
   constexpr unsigned Count = 12;
-  std::vector<summary::ModuleBitcode> Modules;
-  Modules.reserve(Count);
-  for (unsigned I = 0; I < Count; ++I)
-    Modules.push_back(moduleOfProgram(I, Count));
-  auto Infer = [&](const summary::RunOnThreads &Run) {
-    summary::Program Whole(Config(), Run);
-    check(Whole.load(Modules));
-    infer::Findings All =
-        infer::assumeMore(Whole, infer::findAllocators(Whole));
-    InferredProfile Found = infer::report(Whole, All);
-    std::string Text = Found.Text + join(Found.Warnings, "\n");
-    for (const summary::Definition &D : Whole.definitions())
-      Text += D.RestsOn;
-    return Text;
+  LLVMContext Context;
+  std::vector<std::unique_ptr<Module>> Owned;
+  std::vector<const Module *> Modules;
+  for (unsigned I = 0; I < Count; ++I) {
+    Owned.push_back(parseIR(moduleOfProgram(I, Count), Context));
+    Modules.push_back(Owned.back().get());
+  }
+  auto Infer = [&](unsigned Threads) {
+    InferOptions Options;
+    Options.Assume = true;
+    Options.Threads = Threads;
+    Expected<InferredProfile> Found = inferWrappers(Modules, Config(), Options);
+    check(Found.takeError());
+    return Found->Text + join(Found->Warnings, "\n");
   };
-  std::string Expected = Infer(summary::runOnThisThread);
+  std::string Expected = Infer(1);
   EXPECT_TRUE(contains(Expected, "hooked11"));
   EXPECT_TRUE(contains(Expected, "FF11' is left out"));
-  for (int Round = 0; Round < 5; ++Round) {
-    EXPECT_EQ(Expected, Infer([](size_t Most, function_ref<void()> Work) {
-                EXPECT_GT(Most, 4U);
-                std::array<std::thread, 4> Threads;
-                for (std::thread &T : Threads)
-                  T = std::thread(Work);
-                for (std::thread &T : Threads)
-                  T.join();
-              }));
-  }
+  for (int Round = 0; Round < 5; ++Round)
+    EXPECT_EQ(Expected, Infer(4));
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 
 #include <deque>
 #include <map>
+#include <regex>
 
 using namespace llvm;
 
@@ -113,8 +114,8 @@ std::string wrapper(const std::string &Name,
 }
 
 /// Also checks that the modules are unchanged, and that the profile loads.
-InferredProfile infer(ArrayRef<std::string> Sources,
-                      const Config &C = Config()) {
+InferredProfile infer(ArrayRef<std::string> Sources, const Config &C = Config(),
+                      const InferOptions &Options = {}) {
   std::deque<TestModule> Owned;
   std::vector<const Module *> Modules;
   std::vector<std::string> Before;
@@ -122,7 +123,7 @@ InferredProfile infer(ArrayRef<std::string> Sources,
     Modules.push_back(Owned.emplace_back(IR).M.get());
     Before.push_back(print(*Modules.back()));
   }
-  Expected<InferredProfile> Found = inferWrappers(Modules, C);
+  Expected<InferredProfile> Found = inferWrappers(Modules, C, Options);
   check(Found.takeError());
   for (auto [M, Text] : zip(Modules, Before))
     EXPECT_EQ(print(*M), Text);
@@ -287,7 +288,58 @@ TEST(Infer, AStaticHookIsProvedOnlyIfEveryOneOfItsNameIs) {
       " store i8* (i64)* %f, i8* (i64)** @hook\n ret void\n}\n";
   EXPECT_TRUE(contains(infer({Fixed + Call}).Text, "declare: void *(*hook)("));
   EXPECT_EQ(countEntries(infer({Fixed + Call + Setter})), 0U);
-  EXPECT_EQ(countEntries(infer({Fixed + Call, Fixed + Setter})), 0U);
+  // The other file's variable is another one, but an entry would name both.
+  InferredProfile Both =
+      infer({Fixed + Call,
+             Fixed + Setter +
+                 std::regex_replace(Call, std::regex("@get"), "@other")});
+  ASSERT_EQ(Both.Entries.size(), 1U);
+  EXPECT_EQ(Both.Entries[0].Symbol, "get");
+}
+
+TEST(Infer, GivesItsEntriesAndRefusalsAsData) {
+  std::string Source =
+      Malloc + wrapper("plain") +
+      "@hook = global i8* (i64)* @malloc\n@kept = global i8* null\n"
+      "define i8* @hooked(i64 %n) {\n"
+      " %f = load i8* (i64)*, i8* (i64)** @hook\n"
+      " %r = call i8* %f(i64 %n)\n ret i8* %r\n}\n"
+      "define i8* @keeps(i64 %n) {\n"
+      " %r = call i8* @malloc(i64 %n)\n"
+      " store i8* %r, i8** @kept\n ret i8* %r\n}\n";
+  InferredProfile Proved = infer({Source});
+  ASSERT_EQ(Proved.Entries.size(), 1U);
+  EXPECT_EQ(Proved.Entries[0].Symbol, "plain");
+  EXPECT_EQ(Proved.Entries[0].Wraps, std::vector<std::string>{"malloc"});
+  EXPECT_EQ(Proved.Entries[0].Families, std::vector<std::string>{"malloc"});
+  EXPECT_EQ(Proved.Entries[0].Assumption, "");
+  EXPECT_EQ(Proved.Advice, "");
+
+  InferOptions Options;
+  Options.Assume = Options.Advise = true;
+  Options.Why = "keeps";
+  InferredProfile Assumed = infer({Source}, Config(), Options);
+  ASSERT_EQ(Assumed.Entries.size(), 3U);
+  EXPECT_TRUE(Assumed.Entries[0].IsHook);
+  EXPECT_EQ(Assumed.Entries[1].Wraps, std::vector<std::string>{"hook"});
+  EXPECT_TRUE(
+      contains(Assumed.Entries[1].Assumption, "hook behaves as malloc"));
+  ASSERT_EQ(Assumed.Refusals.size(), 1U);
+  EXPECT_EQ(Assumed.Refusals[0].Symbol, "keeps");
+  EXPECT_EQ(Assumed.Refusals[0].Wraps, std::vector<std::string>{"malloc"});
+  EXPECT_TRUE(contains(Assumed.Refusals[0].Reasons.at(0), "in 'kept'"));
+  EXPECT_TRUE(contains(Assumed.Explanation, "'keeps' is not an entry"));
+  EXPECT_TRUE(
+      contains(Assumed.Advice, "This profile covers 1 allocation site"));
+}
+
+TEST(Infer, BitcodeThatCannotBeReadIsNamedAndLeftOut) {
+  std::vector<std::unique_ptr<MemoryBuffer>> Modules;
+  Modules.push_back(MemoryBuffer::getMemBuffer("no bitcode", "notes.txt"));
+  Expected<InferredProfile> Found = inferFromBitcode(std::move(Modules));
+  check(Found.takeError());
+  EXPECT_TRUE(contains(Found->Unreadable.at(0), "notes.txt: "));
+  EXPECT_TRUE(Found->Entries.empty());
 }
 
 // Each statement may move the pointer, which must not multiply the states.

@@ -87,11 +87,11 @@ void *untested(size_t n) {
 }
 
 void *in_front(size_t n) {
-  return (char *)malloc(n) - 8; // why in_front: in front of its new block
+  return (char *)malloc(n) - 8; // why in_front: before its new block
 }
 
 void free_behind(char *p) {
-  free(p + 8); // why free_behind: an address behind the one
+  free(p + 8); // why free_behind: an address after the one
 }
 
 void free_varying(char *p) { // why free_varying: at a varying offset

@@ -3,9 +3,7 @@
 #include "Infer/Summary/Formulas.h"
 #include "Infer/Summary/Merging.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 using Cause = Refusal::Cause;
 
@@ -21,15 +19,16 @@ static void mergeInto(std::vector<Case> &All, Case New) {
 
 /// Describes a block as its receiver sees it, through a pointer that is
 /// \p Offset bytes into it. Returns nothing if it is no longer there.
-std::optional<ObjectState> CaseList::finalBlock(ObjectState Object,
-                                                std::optional<int64_t> Offset,
-                                                Case &C) const {
+static std::optional<ObjectState> finalBlock(ObjectState Object,
+                                             std::optional<int64_t> Offset,
+                                             const PointerOrigins &Origins,
+                                             Case &C) {
   if (Object.Released || (Object.MayBeFreed && !Object.Escaped)) {
     C.Refused = {Cause::Freed,
                  Object.Released ? Object.ReleasedBy : Object.LostAt};
     return std::nullopt;
   }
-  Interner &Memory = Origins.Whole.memory();
+  Interner &Memory = Origins.Whole.Memory;
   NewBlock Block = *Object.Block;
   HeapFacts &Facts = Block.Facts;
   if (Object.Written)
@@ -42,18 +41,17 @@ std::optional<ObjectState> CaseList::finalBlock(ObjectState Object,
       Block.CopyOffset = *Start;
     else if (Facts.Copies.Where != CopySource::From::None)
       Facts.Copies = {};
-    Block.Beneath = {};
+    Block.UnderlyingFamily = {};
     Object.HoldsItself = Object.HoldsItself ? PointerUse::AllWords : 0;
   }
   if (std::optional<int64_t> Total = addOffsets(Block.Offset, Offset)) {
     Block.Offset = *Total;
   } else {
     // Only a free that works out the same offset could release it.
-    Block.VariesIn = Origins.Body.F;
+    Block.VariesIn = Origins.Body.Id;
     if (Object.Written)
-      Block.Beneath = Facts.Families.front();
-    Facts.Families =
-        Memory.names(Memory.text(Origins.Body.F->getName() + "+offset"));
+      Block.UnderlyingFamily = Facts.Families.front();
+    Facts.Families = Memory.names(Memory.text(Origins.F.getName() + "+offset"));
     Block.Offset = 0;
   }
   if (Block.Offset < 0) {
@@ -69,22 +67,26 @@ std::optional<ObjectState> CaseList::finalBlock(ObjectState Object,
 
 /// Makes the first new block that the caller gets the case's own. Of any other
 /// the caller learns nothing.
-void CaseList::handOutBlock(const State &S, Case &C) const {
+static void handOutBlock(const State &S, const Evaluator &Values, Case &C) {
+  const TrackedObjects &Tracked = Values.Tracked;
   unsigned Own = Tracked.Inputs.size();
   std::optional<unsigned> Chosen;
-  for (Term &Given : concat<Term>(MutableArrayRef<Term>(C.Result), C.Fields)) {
+  for (AbstractValue &Given : concat<AbstractValue>(
+           MutableArrayRef<AbstractValue>(C.Result), C.Fields)) {
     if (!Given.isAddress() || !Tracked.isSite(Given.Object))
       continue;
-    Term Pointer = std::exchange(Given, Term());
+    AbstractValue Pointer = std::exchange(Given, AbstractValue());
     if (Chosen == Pointer.Object && C.block()) {
       C.Objects.back().Escaped = true;
       C.Refused = {Cause::Escapes, C.Exit};
     } else if (!Chosen) {
       Chosen = Pointer.Object;
-      if (auto Block = finalBlock(S.Objects[*Chosen], Pointer.Offset, C)) {
+      if (auto Block = finalBlock(S.Objects[*Chosen], Pointer.Offset,
+                                  Values.Origins, C)) {
         C.Objects.push_back(*Block);
-        C.Calls.emplace_back(Own, Tracked.Sites[*Chosen - Own]);
-        Given = Term::address(Own);
+        C.Calls.emplace_back(
+            Own, Values.Origins.idOf(*Tracked.Sites[*Chosen - Own]));
+        Given = AbstractValue::address(Own);
       }
     }
   }
@@ -95,7 +97,7 @@ static void forgetOutcome(Case &C, size_t Inputs) {
   C.Objects.assign(Inputs, {});
   for (ObjectState &Input : C.Objects)
     Input.Escaped = Input.MayBeFreed = C.Ending != Ending::Terminates;
-  C.Fields.assign(Inputs, Term());
+  C.Fields.assign(Inputs, AbstractValue());
   C.NoBytes = {};
   C.Calls.clear();
 }
@@ -103,9 +105,10 @@ static void forgetOutcome(Case &C, size_t Inputs) {
 /// Keeps of the case's block only where it comes from, and who has it.
 static void forgetBlockFacts(Case &C, Interner &Memory) {
   C.NoBytes = {};
-  for (Term &Value : concat<Term>(MutableArrayRef<Term>(C.Result), C.Fields))
-    if (Value.Kind == Term::Form::EmptyPointer)
-      Value.Kind = Term::Form::FailedPointer;
+  for (AbstractValue &Value : concat<AbstractValue>(
+           MutableArrayRef<AbstractValue>(C.Result), C.Fields))
+    if (Value.Kind == AbstractValue::Form::EmptyPointer)
+      Value.Kind = AbstractValue::Form::FailedPointer;
   if (!C.block())
     return;
   C.Objects.back().Exposed = true;
@@ -116,11 +119,12 @@ static void forgetBlockFacts(Case &C, Interner &Memory) {
   C.Objects.back().Block = Memory.block(Block);
 }
 
-void CaseList::add(const State &S, Ending How, const Instruction &Exit,
-                   const Term &Result) {
+void addCase(std::vector<Case> &Cases, const Evaluator &Values, const State &S,
+             Ending How, const Instruction &Exit, const AbstractValue &Result) {
+  const TrackedObjects &Tracked = Values.Tracked;
   Case C;
   C.Ending = How;
-  C.Exit = &Exit;
+  C.Exit = Values.Origins.idOf(Exit);
   C.NoBytes = S.NoBytes;
   C.Failed = S.Failed;
   C.UsedFailure = S.UsedFailure;
@@ -132,7 +136,8 @@ void CaseList::add(const State &S, Ending How, const Instruction &Exit,
       C.Fields[*Object] = S.Fields[I];
   for (unsigned I = 0; I < C.Objects.size(); ++I) {
     ObjectState &Input = C.Objects[I];
-    // A test may come after what was done on the chance that it is not null.
+    // The pointer is null on this path, so discard the effects recorded before
+    // its null test.
     if (Input.Presence == Presence::Zero || Tracked.isOnlyTested(I) ||
         How == Ending::Terminates) {
       Input = ObjectState();
@@ -143,20 +148,19 @@ void CaseList::add(const State &S, Ending How, const Instruction &Exit,
   }
 
   if (How == Ending::Terminates)
-    C.Fields.assign(C.Fields.size(), Term());
-  handOutBlock(S, C);
+    C.Fields.assign(C.Fields.size(), AbstractValue());
+  handOutBlock(S, Values, C);
   if (C.block() && C.returns())
     C.Failed = false;
   if (!C.Result.isAddress() && !C.Result.isNull() &&
-      C.Refused.Why == Cause::None) {
-    const auto *From = dyn_cast_or_null<Instruction>(C.Result.Source);
-    C.Refused = {Cause::UnknownResult, From ? From : &Exit};
-  }
+      C.Refused.Why == Cause::None)
+    C.Refused = {Cause::UnknownResult,
+                 C.Result.Source ? C.Result.Source : C.Exit};
   // A builder is called many times over, so its cases must be few.
   if (Tracked.followsParameterFields() && !C.returns())
     forgetOutcome(C, Tracked.Inputs.size());
   else if (Tracked.followsParameterFields() && Tracked.growsField())
-    forgetBlockFacts(C, Origins.Whole.memory());
+    forgetBlockFacts(C, Values.Origins.Whole.Memory);
   mergeInto(Cases, std::move(C));
 }
 
@@ -164,9 +168,8 @@ Presence presenceIn(Formula Bytes, const Case &C, ArrayRef<Input> Inputs) {
   if (!Bytes.empty() && Bytes == C.NoBytes.Bytes)
     return Presence::Zero;
   return presenceOf(Bytes, [&](unsigned Parameter) {
-    const auto *Found = find(Inputs, Input{Parameter, std::nullopt});
-    return Found == Inputs.end() ? Presence::Undecided
-                                 : C.Objects[Found - Inputs.begin()].Presence;
+    std::optional<unsigned> Index = indexIn(Inputs, Input{Parameter});
+    return Index ? C.Objects[*Index].Presence : Presence::Undecided;
   });
 }
 
@@ -190,23 +193,22 @@ Formula commonSize(ArrayRef<Case> Cases, ArrayRef<Input> Inputs) {
   return Best;
 }
 
-std::vector<Case> CaseList::take() {
+std::vector<Case> settleNulls(std::vector<Case> Cases, ArrayRef<Input> Inputs) {
   if (none_of(Cases, [](const Case &C) { return C.returnsBlock(); }))
-    return std::move(Cases);
-  // To an allocator's caller a null is for 0 bytes, or else it is a failure.
-  Formula Size = commonSize(Cases, Tracked.Inputs);
+    return Cases;
+  Formula Size = commonSize(Cases, Inputs);
   std::vector<Case> Settled;
   for (Case &C : Cases) {
-    bool IsEmpty = presenceIn(Size, C, Tracked.Inputs) == Presence::Zero;
+    bool IsEmpty = presenceIn(Size, C, Inputs) == Presence::Zero;
     C.UsedFailure &= !IsEmpty;
     if (C.returns() && C.Result.isNull()) {
       C.Failed = !IsEmpty && (C.Failed || C.NoBytes.Kind == ZeroSize::Form::No);
-      C.Result.Kind =
-          C.Failed ? Term::Form::FailedPointer : Term::Form::EmptyPointer;
+      C.Result.Kind = C.Failed ? AbstractValue::Form::FailedPointer
+                               : AbstractValue::Form::EmptyPointer;
     }
     mergeInto(Settled, std::move(C));
   }
   return Settled;
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,10 +1,10 @@
-#include "Infer/Summary/EntryCases.h"
+// Turns the facts of a table entry into the cases of a summary.
+
+#include "Infer/Summary/Cases.h"
 
 #include "Recognizer/FailureRange.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 namespace {
 
 using detail::FailureSign;
@@ -35,7 +35,7 @@ public:
   void addSuccess(bool Resettable) {
     NewBlock Block;
     HeapFacts &Facts = Block.Facts;
-    Facts.Families = Entry.Families;
+    Facts.Families = Entry.Families.take_front();
     Facts.Pool = Entry.Pool;
     Facts.Size = Entry.usableSize();
     Facts.Alignment = Entry.Alignment;
@@ -55,7 +55,7 @@ public:
     New.Presence = Presence::Nonzero;
     New.Block = Memory.block(Block);
     New.MadeFrom = Old;
-    succeed(Term::address(Result.Inputs.size()), C);
+    succeed(AbstractValue::address(Result.Inputs.size()), C);
   }
 
   void addFailure() {
@@ -66,10 +66,10 @@ public:
     if (Entry.OnFailure == OnFailure::DoesNotReturn) {
       C.Ending = Ending::Jumps;
     } else if (Sign.Where == FailureSign::In::Status) {
-      deliver(Term(), C);
-      C.Result = Term::number(signsIn(failures()));
+      deliver(AbstractValue(), C);
+      C.Result = AbstractValue::number(signsIn(failures()));
     } else {
-      deliver({Term::Form::FailedPointer,
+      deliver({AbstractValue::Form::FailedPointer,
                Sign.marksPointer() ? signsIn(failures()) : sign::Zero},
               C);
     }
@@ -91,7 +91,7 @@ public:
     C.NoBytes = {Bytes.empty() ? ZeroSize::Form::Unstated
                                : ZeroSize::Form::OfFormula,
                  Memory.formula(Bytes)};
-    succeed({Term::Form::EmptyPointer, sign::Zero}, C);
+    succeed({AbstractValue::Form::EmptyPointer, sign::Zero}, C);
   }
 
   /// `on-zero-size: frees` says nothing of a call that is given no block.
@@ -118,20 +118,20 @@ private:
     Case C;
     C.Objects.resize(Result.Inputs.size());
     for (unsigned I = 0; I < Result.Inputs.size(); ++I)
-      C.Fields.push_back(Term::address(I));
+      C.Fields.push_back(AbstractValue::address(I));
     if (Size)
       C.Objects[*Size].Presence = Presence::Nonzero;
     return C;
   }
 
-  void deliver(const Term &Pointer, Case &C) const {
+  void deliver(const AbstractValue &Pointer, Case &C) const {
     (Slot ? C.Fields[*Slot] : C.Result) = Pointer;
   }
 
-  void succeed(const Term &Pointer, Case &C) const {
+  void succeed(const AbstractValue &Pointer, Case &C) const {
     deliver(Pointer, C);
     if (Sign.Where == FailureSign::In::Status)
-      C.Result = Term::number(signsIn(failures().inverse()));
+      C.Result = AbstractValue::number(signsIn(failures().inverse()));
     Result.Cases.push_back(C);
   }
 
@@ -192,4 +192,4 @@ Summary summarizeEntry(const HeapFacts &Entry, bool Resettable,
   return Result;
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

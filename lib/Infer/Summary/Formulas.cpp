@@ -1,13 +1,11 @@
 #include "Infer/Summary/Formulas.h"
 
-#include "Infer/Summary/LowerBound.h"
+#include "Infer/IR/LinearSum.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 using Op = Step::Op;
 
@@ -147,7 +145,7 @@ static Steps express(const Value *V, bool Signed, const PointerOrigins &Origins,
       Select && Depth == 0 && match(Select->getTrueValue(), m_AllOnes()))
     return Operand(Select->getFalseValue(), false);
   if (const auto *Call = dyn_cast<CallBase>(V);
-      Call && Origins.Whole.callsStrlen(*Call))
+      Call && Origins.Whole.Link.callsStrlen(*Call))
     return stringLength(Call->getArgOperand(0), *Call, Origins, Op::StrLen);
   if (const auto *Call = dyn_cast<CallBase>(V))
     return expressResult(*Call, Origins, Depth + 1);
@@ -155,7 +153,7 @@ static Steps express(const Value *V, bool Signed, const PointerOrigins &Origins,
 }
 
 Formula formulaOf(const Value &Bytes, const PointerOrigins &Origins) {
-  return Origins.Whole.memory().formula(express(&Bytes, false, Origins, 0));
+  return Origins.Whole.Memory.formula(express(&Bytes, false, Origins, 0));
 }
 
 namespace {
@@ -174,7 +172,7 @@ struct Restater {
     return Result;
   }
 
-  static Steps constant(uint64_t Value) { return summary::constant(Value); }
+  static Steps constant(uint64_t Value) { return infer::constant(Value); }
 
   std::optional<Steps> argument(unsigned Index, bool Signed) const {
     const Value *Operand = Call.getArgOperand(Index);
@@ -244,7 +242,7 @@ static Steps expressResult(const CallBase &Call, const PointerOrigins &Origins,
 }
 
 Formula formulaOfResult(const Value &Bytes, const PointerOrigins &Origins) {
-  return Origins.Whole.memory().formula(express(&Bytes, false, Origins, 1));
+  return Origins.Whole.Memory.formula(express(&Bytes, false, Origins, 1));
 }
 
 static Formula restate(Formula OfCallee, const CallBase &Call,
@@ -252,7 +250,7 @@ static Formula restate(Formula OfCallee, const CallBase &Call,
   std::optional<Steps> Result = detail::fold<Steps>(
       OfCallee,
       Restater{Call, Origins, OfCallee.size() == 1 ? 0U : 1U, Bounded});
-  return Result ? Origins.Whole.memory().formula(*Result) : Formula();
+  return Result ? Origins.Whole.Memory.formula(*Result) : Formula();
 }
 
 Formula restate(Formula OfCallee, const CallBase &Call,
@@ -285,4 +283,4 @@ bool isPositive(Formula Bytes) {
              Presence::Nonzero;
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,22 +1,34 @@
-#include "Infer/Summary/HookTargets.h"
+// Finds the functions that each indirect call is seen to reach.
+
+#include "Infer/Summary/Hooks.h"
+
+#include "Infer/IR/Walk.h"
 
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-using namespace llvm;
+#include <set>
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
-/// A pointer with more sources than this is a callback, and no allocator.
-constexpr size_t MostSources = 256;
+/// A pointer with more sources or targets than this is a callback, or is in a
+/// table of methods.
+constexpr size_t MostSources = 256, MostTargets = 8;
 
-bool HookTarget::operator==(const HookTarget &O) const {
-  bool BothExternal =
-      !Function->hasLocalLinkage() && !O.Function->hasLocalLinkage();
-  return (Function == O.Function ||
-          (BothExternal && Function->getName() == O.Function->getName())) &&
-         Arguments == O.Arguments;
+std::optional<detail::Slot> slotIn(const detail::FoundSlots &Found) {
+  if (Found.Slots.empty())
+    return std::nullopt;
+  return Found.Variable ? Found.Slots.front() : Found.Slots.back();
+}
+
+/// The declarations of one function in several modules are equal.
+static bool isSameFunction(const Function &A, const Function &B) {
+  return &A == &B || (!A.hasLocalLinkage() && !B.hasLocalLinkage() &&
+                      A.getName() == B.getName());
+}
+
+static bool operator==(const HookTarget &A, const HookTarget &B) {
+  return isSameFunction(*A.F, *B.F) && A.Arguments == B.Arguments;
 }
 
 static void addOnce(SmallVectorImpl<HookTarget> &All, const HookTarget &New) {
@@ -24,47 +36,20 @@ static void addOnce(SmallVectorImpl<HookTarget> &All, const HookTarget &New) {
     All.push_back(New);
 }
 
-HookTargetFinder::HookTargetFinder(const Program &Whole) : Whole(Whole) {
-  for (const Module *M : Whole.modules()) {
-    Slots.add(*M);
-    for (const Function &F : *M) {
-      for (const Instruction &I : instructions(F)) {
-        const auto *Call = dyn_cast<CallBase>(&I);
-        if (!Call)
-          continue;
-        if (const Definition *Callee = Whole.calleeOf(*Call))
-          Callers[Callee->F].push_back(Call);
-        else if (Call->isIndirectCall() && !Whole.isIdentified(*Call))
-          Indirect.push_back(Call);
-      }
-    }
-  }
-  for (const CallBase *Call : Indirect)
-    noteFallback(*Call);
-}
-
-namespace {
-
-/// The test in `if (hook != Unset) hook(n); else Instead`. Unset is null, or a
-/// default that the hook holds.
-struct Guard {
-  const Value *Unset = nullptr;
-  const BasicBlock *Instead = nullptr;
-};
-
-} // namespace
-
-static Guard guardOf(const CallBase &Call, StringRef Slot) {
+/// Returns the test in `if (hook != Unset) hook(n); else Instead`, as Unset and
+/// Instead. Unset is null, or a default that the hook holds.
+static std::pair<const Value *, const BasicBlock *>
+guardOf(const CallBase &Call) {
   const BasicBlock *Before = Call.getParent()->getSinglePredecessor();
   const auto *Branch =
       Before ? dyn_cast<BranchInst>(Before->getTerminator()) : nullptr;
   const auto *Test = Branch && Branch->isConditional()
                          ? dyn_cast<ICmpInst>(Branch->getCondition())
                          : nullptr;
-  if (Slot.empty() || !Test || !Test->isEquality() ||
+  std::optional<detail::Slot> Slot = slotIn(detail::slotsOfCallee(Call));
+  if (!Slot || !Test || !Test->isEquality() ||
       !isa<Constant>(Test->getOperand(1)) ||
-      SlotNames(detail::slotsLoadedInto(*Test->getOperand(0))).mostSpecific() !=
-          Slot)
+      slotIn(detail::slotsLoadedInto(*Test->getOperand(0))) != Slot)
     return {};
   const BasicBlock *Instead =
       Branch->getSuccessor(Test->getPredicate() == CmpInst::ICMP_NE);
@@ -77,27 +62,26 @@ static Guard guardOf(const CallBase &Call, StringRef Slot) {
 static std::optional<HookTarget> asFallback(const CallBase &Other,
                                             const CallBase &Call) {
   if (!Other.getCalledFunction() || isa<IntrinsicInst>(Other) ||
+      Other.arg_size() != Other.getCalledFunction()->arg_size() ||
       Other.arg_empty() || Other.getType() != Call.getType())
     return std::nullopt;
-  HookTarget Fallback{Other.getCalledFunction(), {}, true};
+  HookTarget Fallback{{}, Other.getCalledFunction(), {}, true};
   for (const Value *Argument : Other.args()) {
     const Use *Same = llvm::find(Call.args(), Argument);
     if (Same == Call.arg_end())
       return std::nullopt;
     Fallback.Arguments.push_back(Same->getOperandNo());
   }
-  if (Fallback.Arguments.size() == Call.arg_size() &&
-      is_sorted(Fallback.Arguments))
+  if (equal(Fallback.Arguments, seq<unsigned>(0, Call.arg_size())))
     Fallback.Arguments.clear();
   return Fallback;
 }
 
-/// Notes `g` in `hook ? hook(user, n) : g(n)`.
-void HookTargetFinder::noteFallback(const CallBase &Call) {
+/// Finds `g` in `hook ? hook(user, n) : g(n)`.
+static std::optional<HookTarget> fallbackOf(const CallBase &Call) {
   constexpr size_t MostBlocks = 8;
-  std::string Slot = SlotNames(detail::slotsOfCallee(Call)).mostSpecific();
   SmallSetVector<const BasicBlock *, MostBlocks> Blocks;
-  if (const BasicBlock *Instead = guardOf(Call, Slot).Instead)
+  if (const BasicBlock *Instead = guardOf(Call).second)
     Blocks.insert(Instead);
   for (size_t N = 0; N < Blocks.size() && N < MostBlocks; ++N) {
     // What the hook's path reaches too is no alternative to the hook.
@@ -106,114 +90,179 @@ void HookTargetFinder::noteFallback(const CallBase &Call) {
     for (const Instruction &I : *Blocks[N])
       if (const auto *Other = dyn_cast<CallBase>(&I))
         if (std::optional<HookTarget> Fallback = asFallback(*Other, Call))
-          return addOnce(Fallbacks[Slot], *Fallback);
+          return Fallback;
     Blocks.insert(succ_begin(Blocks[N]), succ_end(Blocks[N]));
   }
+  return std::nullopt;
 }
 
 /// A union's initializer may spell an address as an integer, which is not
 /// indexed.
 static bool startsAsPointer(const LoadInst &Load,
-                            const GlobalVariable &Variable) {
-  if (!Variable.hasInitializer())
-    return true;
-  const DataLayout &Layout = Load.getModule()->getDataLayout();
-  uint64_t Offset = detail::slotsAccessedBy(Load).Slots.front().Offset;
-  const Constant *Part = Variable.getInitializer();
-  while (Part && isa<ConstantAggregate>(Part)) {
-    Type *Element = Part->getType();
-    APInt Rest(64, Offset);
-    auto Index = Layout.getGEPIndexForOffset(Element, Rest);
-    Part = Index ? Part->getAggregateElement(Index->getZExtValue()) : nullptr;
-    Offset = Rest.getZExtValue();
-  }
-  return Part && (Part->isNullValue() ||
-                  (Offset == 0 && Part->getType()->isPointerTy()));
+                            const GlobalVariable &Variable, int64_t Offset) {
+  return !Variable.hasInitializer() ||
+         isa_and_nonnull<ConstantPointerNull, GlobalValue>(
+             initialValueOf(Variable, Offset, *Load.getType()));
 }
 
-/// Adds what `set(&hook)` stores through its parameter.
-template <typename Set>
-static void addStoredByCallees(const Value &Address, const Program &Whole,
-                               Set &Values) {
-  if (Address.hasNUsesOrMore(MostSources))
-    return;
-  for (const Use &U : Address.uses()) {
-    const auto *Call = dyn_cast<CallBase>(U.getUser());
-    const Definition *Setter = Call ? Whole.calleeOf(*Call) : nullptr;
-    if (!Setter || U.getOperandNo() >= Setter->F->arg_size())
-      continue;
-    for (const User *By : Setter->F->getArg(U.getOperandNo())->users())
-      if (const auto *Store = dyn_cast<StoreInst>(By))
-        Values.insert(Store->getValueOperand());
-  }
-}
+namespace {
 
-void HookTargetFinder::followLoad(const LoadInst &Load, Worklist &Values,
-                                  StringSet<> &Visited,
-                                  HookTargets &Found) const {
-  SlotNames Names(detail::slotsAccessedBy(Load));
-  bool IsClosed = Names.Variable && Slots.isClosed(*Names.Variable);
-  Found.IsComplete &=
-      IsClosed && !Load.isVolatile() && startsAsPointer(Load, *Names.Variable);
-  if (Names.Variable && !IsClosed &&
-      Visited.insert("&" + Names.InVariable).second)
-    addStoredByCallees(*Load.getPointerOperand(), Whole, Values);
-  // A whole struct may be copied into a variable that is not closed.
-  for (StringRef Name : {StringRef(Names.InVariable),
-                         IsClosed ? StringRef() : StringRef(Names.InStruct)}) {
-    ArrayRef<const Value *> Stored =
-        Slots.valuesIn(Name).take_front(MostSources + 1);
-    if (Visited.insert(Name).second)
-      Values.insert(Stored.begin(), Stored.end());
-  }
-}
+/// Walks back from one call to the functions that it may reach.
+struct TargetSearch {
+  const Program &Whole;
+  Hook &Found;
+  BackwardWalk Walk{Through::Copies, MostSources};
+  std::set<Location> Visited = {};
 
-HookTargets HookTargetFinder::find(const CallBase &Call) const {
-  HookTargets Found;
-  Worklist Values;
-  StringSet<> Visited;
-  Values.insert(Call.getCalledOperand());
-  for (size_t I = 0; I < Values.size(); ++I) {
-    if (Values.size() > MostSources)
-      return {{}, false};
-    const Value *V = Values[I]->stripPointerCasts();
-    if (const auto *Global = dyn_cast<GlobalValue>(V);
-        Global && Global->getValueType()->isFunctionTy()) {
-      addOnce(Found.Seen, {Global, {}, false});
-    } else if (const auto *Phi = dyn_cast<PHINode>(V)) {
-      Values.insert(Phi->op_begin(), Phi->op_end());
-    } else if (const auto *Select = dyn_cast<SelectInst>(V)) {
-      Values.insert(Select->op_begin() + 1, Select->op_end());
-    } else if (const auto *Load = dyn_cast<LoadInst>(V)) {
-      followLoad(*Load, Values, Visited, Found);
-    } else if (const auto *Parameter = dyn_cast<Argument>(V)) {
-      Found.IsComplete = false;
-      auto Known = Callers.find(Parameter->getParent());
-      if (Known != Callers.end() && Known->second.size() > MostSources)
-        return {{}, false};
-      if (Known != Callers.end())
-        for (const CallBase *Caller : Known->second)
-          Values.insert(Caller->getArgOperand(Parameter->getArgNo()));
-    } else if (!isa<ConstantPointerNull>(V)) {
-      Found.IsComplete = false;
+  /// Follows what `set(&hook)` stores through its parameter.
+  void followSetters(const Value &Address) {
+    if (Address.hasNUsesOrMore(MostSources))
+      return;
+    for (const Use &U : Address.uses()) {
+      const auto *Call = dyn_cast<CallBase>(U.getUser());
+      const Definition *Setter = Call ? Whole.calleeOf(*Call) : nullptr;
+      if (Setter && U.getOperandNo() < Setter->F->arg_size())
+        for (const User *By : Setter->F->getArg(U.getOperandNo())->users())
+          if (const auto *Store = dyn_cast<StoreInst>(By))
+            Walk.follow(Store->getValueOperand());
     }
   }
-  if (Found.IsComplete)
-    return Found;
-  SlotNames Names(detail::slotsOfCallee(Call));
-  StringRef Slot = Names.mostSpecific();
+
+  void followStored(const Location &Where) {
+    if (!Visited.insert(Where).second)
+      return;
+    Accesses Known = Whole.Index.within(Where);
+    for (std::optional<FunctionId> Constant : Known.Constants) {
+      Found.IsComplete &= Constant.has_value();
+      if (Constant)
+        Walk.follow(&Whole.Code[*Constant]);
+    }
+    for (InstructionId Store : Known.Stores)
+      if (const Value *Stored = Whole.Code[Store].getOperand(0);
+          Stored->getType()->isPointerTy() && !Walk.isPastLimit())
+        Walk.follow(Stored);
+  }
+
+  void followLoad(const LoadInst &Load) {
+    detail::FoundSlots Slots = detail::slotsAccessedBy(Load);
+    LocationPath Path = Whole.Code.pathOf(Load);
+    bool IsGlobal = Slots.Variable && !Path.empty() &&
+                    Path.front().Where == Location::Kind::Global;
+    bool IsClosed = IsGlobal && Whole.Index.isClosed(Path.front().owner());
+    Found.IsComplete &=
+        IsClosed && !Load.isVolatile() &&
+        startsAsPointer(Load, *Slots.Variable, Path.front().Offset);
+    if (IsGlobal && !IsClosed)
+      followSetters(*Load.getPointerOperand());
+    if (IsGlobal)
+      followStored(Path.front());
+    // A whole struct may be copied into a variable that is not closed.
+    if (!IsClosed && !Path.empty() &&
+        Path.back().Where == Location::Kind::Field)
+      followStored(Path.back());
+  }
+
+  void visit(const Value &V) {
+    if (const auto *F = dyn_cast<Function>(&V))
+      return addOnce(Found.Targets, {{}, F, {}, false});
+    if (const auto *Load = dyn_cast<LoadInst>(&V))
+      return followLoad(*Load);
+    Found.IsComplete &= isa<ConstantPointerNull>(V);
+    if (const auto *Parameter = dyn_cast<Argument>(&V))
+      for (InstructionId Caller :
+           Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
+               .take_front(MostSources + 1))
+        Walk.follow(Whole.Code[Caller].getOperand(Parameter->getArgNo()));
+  }
+};
+
+} // namespace
+
+/// Returns a hook for \p Call alone, without its fallbacks.
+static Hook hookFor(const CallBase &Call, const Program &Whole) {
+  Hook H;
+  TargetSearch Search{Whole, H};
+  Search.Walk.follow(Call.getCalledOperand());
+  Search.Walk.run([&](const Value &V) {
+    if (!Search.Walk.isPastLimit())
+      Search.visit(V);
+  });
+  if (Search.Walk.isPastLimit()) {
+    H.Targets.clear();
+    H.IsComplete = false;
+  }
+
+  detail::FoundSlots Slots = detail::slotsOfCallee(Call);
+  const auto *Load =
+      dyn_cast<LoadInst>(alternativesOf(*Call.getCalledOperand()).front());
+  LocationPath Path =
+      Load && !Slots.Slots.empty() ? Whole.Code.pathOf(*Load) : LocationPath();
+  // What is proved of some variables is not true of their struct's type.
+  if (Path.empty() || (H.IsComplete && !Slots.Variable))
+    return H;
+  H.Slot = slotIn(Slots);
+  H.Where = Slots.Variable ? Path.front() : Path.back();
+  H.IsMember =
+      !Slots.Variable || Slots.Variable->getValueType()->isAggregateType();
+  H.IsLocal = Slots.Variable && Slots.Variable->hasLocalLinkage();
+  if (H.IsComplete)
+    return H;
+
   // A wrapper that is put in a struct calls the function that it has replaced,
   // from a copy of that struct. It is not in the copy itself.
-  bool IsSavedCopy = Names.Variable && Names.Variable->hasLocalLinkage() &&
-                     !Names.InStruct.empty() &&
-                     Slots.valuesIn(Names.InVariable).empty();
-  if (IsSavedCopy || guardOf(Call, Slot).Unset == Call.getFunction())
-    erase_if(Found.Seen, [&](const HookTarget &Target) {
-      return Target == HookTarget{Call.getFunction(), {}, false};
+  Accesses Own =
+      H.IsLocal && Path.size() > 1 ? Whole.Index.within(H.Where) : Accesses();
+  if ((!Own.Loads.empty() && Own.Stores.empty() && Own.Constants.empty()) ||
+      guardOf(Call).first == Call.getFunction())
+    erase_if(H.Targets, [&](const HookTarget &Target) {
+      return isSameFunction(*Target.F, *Call.getFunction());
     });
-  for (const HookTarget &Fallback : Fallbacks.lookup(Slot))
-    addOnce(Found.Seen, Fallback);
-  return Found;
+  return H;
 }
 
-} // namespace allocfn::summary
+std::deque<Hook> findHooks(const Program &Whole) {
+  std::vector<Hook> Single;
+  std::map<Location, SmallVector<HookTarget, 1>> Fallbacks;
+  for (const ModuleIndex &Part : Whole.Index.ByModule) {
+    for (const ModuleIndex::Call &At : Part.Calls) {
+      const auto &Call = cast<CallBase>(Whole.Code[At.At]);
+      if (!Call.isIndirectCall() || Whole.entryOf(Call) ||
+          Whole.targetOf(Call).Pending)
+        continue;
+      Hook H = hookFor(Call, Whole);
+      if (std::optional<HookTarget> Fallback =
+              H.Slot ? fallbackOf(Call) : std::nullopt)
+        addOnce(Fallbacks[H.Where], *Fallback);
+      H.Calls.push_back(&Call);
+      if (H.Slot || !H.Targets.empty())
+        Single.push_back(std::move(H));
+    }
+  }
+
+  std::deque<Hook> All;
+  std::map<Location, SmallVector<Hook *, 1>> ByLocation;
+  for (Hook &H : Single) {
+    const CallBase &Call = *H.Calls.front();
+    if (H.Slot && !H.IsComplete)
+      for (const HookTarget &Fallback : Fallbacks[H.Where])
+        addOnce(H.Targets, Fallback);
+    // What one caller passes for a parameter says nothing of the others.
+    H.IsCallback =
+        isa<Argument>(Call.getCalledOperand()->stripPointerCasts()) ||
+        H.Targets.size() > MostTargets || Call.getFunctionType()->isVarArg();
+    SmallVector<Hook *, 1> &Known = ByLocation[H.Where];
+    auto *Same = find_if(Known, [&](const Hook *Old) {
+      return Old->Targets == H.Targets && Old->IsComplete == H.IsComplete &&
+             Old->IsCallback == H.IsCallback && Old->Slot == H.Slot &&
+             isAlike(*Old->Calls.front()->getFunctionType(),
+                     *Call.getFunctionType());
+    });
+    if (Same == Known.end())
+      Known.push_back(&All.emplace_back(std::move(H)));
+    else
+      (*Same)->Calls.push_back(&Call);
+  }
+  return All;
+}
+
+} // namespace allocfn::infer

@@ -1,13 +1,15 @@
 // Owns what summaries point to. It keeps one copy of each distinct thing, so
 // that states can be compared by their pointers. Threads may share it.
 
-#ifndef ALLOCFN_SUMMARY_INTERNER_H
-#define ALLOCFN_SUMMARY_INTERNER_H
+#ifndef ALLOCFN_INFER_SUMMARY_INTERNER_H
+#define ALLOCFN_INFER_SUMMARY_INTERNER_H
 
 #include "Infer/Summary/Summary.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Allocator.h"
@@ -15,30 +17,36 @@
 #include <mutex>
 #include <unordered_set>
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 class Interner {
 public:
-  llvm::StringRef text(const llvm::Twine &Text) {
-    llvm::SmallString<128> Buffer;
+  StringRef text(const Twine &Text) {
+    SmallString<128> Buffer;
     Guard Lock(Mutex);
     return Strings.insert(Text.toStringRef(Buffer)).first->getKey();
   }
   Formula formula(Formula Steps) { return keep(Formulas, Steps); }
 
-  /// Returns both texts, as long as that is short enough to read.
-  llvm::StringRef joinSentences(llvm::StringRef First, llvm::StringRef Second) {
-    constexpr size_t Longest = 600;
-    if (Second.contains(First))
-      return Second;
-    if (First.contains(Second) || First.size() + Second.size() > Longest)
-      return First;
-    return text(First + " " + Second);
+  /// Returns one text with each sentence of the two. The Interner remembers the
+  /// sentences of the texts that it has joined.
+  StringRef joinSentences(StringRef First, StringRef Second) {
+    if (First.empty() || Second.empty())
+      return text(First + Second);
+    Guard Lock(Mutex);
+    SmallSetVector<StringRef, 4> All;
+    for (StringRef Text : {text(First), text(Second)}) {
+      Names Parts = Sentences.lookup(Text);
+      All.set_union(Parts.empty() ? Names(Text) : Parts);
+    }
+    StringRef Joined = text(llvm::join(All, " "));
+    Sentences.try_emplace(Joined, names(All.getArrayRef()));
+    return Joined;
   }
 
   Names names(Names List) {
-    llvm::SmallVector<llvm::StringRef, 2> Saved;
-    for (llvm::StringRef Name : List)
+    SmallVector<StringRef, 2> Saved;
+    for (StringRef Name : List)
       Saved.push_back(text(Name));
     return keep(NameLists, Names(Saved));
   }
@@ -55,6 +63,17 @@ public:
     return &*Releases.insert(How).first;
   }
 
+  /// Calls \p Change on a copy of each block and release in \p C.
+  template <typename Callback> void changeFacts(Case &C, Callback Change) {
+    auto Changed = [&](auto Copy) { return Change(Copy), Copy; };
+    for (ObjectState &Object : C.Objects) {
+      if (Object.Block)
+        Object.Block = block(Changed(*Object.Block));
+      if (Object.Released)
+        Object.Released = release(Changed(*Object.Released));
+    }
+  }
+
   void own(HeapFacts &Facts) {
 #define FACT(Type, Member, ...) own(Facts.Member);
 #include "Table/HeapFacts.def"
@@ -63,7 +82,7 @@ public:
 private:
   using Guard = std::lock_guard<std::recursive_mutex>;
 
-  void own(llvm::StringRef &Text) { Text = text(Text); }
+  void own(StringRef &Text) { Text = text(Text); }
   void own(Formula &Steps) { Steps = formula(Steps); }
   void own(Names &List) { List = names(List); }
   template <typename Plain> void own(Plain &) {}
@@ -71,14 +90,14 @@ private:
   struct Hash {
     size_t operator()(Names List) const { return llvm::hash_value(List); }
     size_t operator()(Formula Steps) const {
-      llvm::hash_code Code = 0;
+      hash_code Code = 0;
       for (Step S : Steps)
-        Code = llvm::hash_combine(Code, S.Operation, S.Value);
+        Code = hash_combine(Code, S.Operation, S.Value);
       return Code;
     }
     template <typename T> size_t operator()(const T &Value) const {
-      return llvm::hash_combine(Value.Facts.Families.data(),
-                                Value.Facts.Size.data(), Value.Offset);
+      return hash_combine(Value.Facts.Families.data(), Value.Facts.Size.data(),
+                          Value.Offset);
     }
   };
 
@@ -93,16 +112,17 @@ private:
   }
 
   std::recursive_mutex Mutex;
-  llvm::BumpPtrAllocator Memory;
+  BumpPtrAllocator Memory;
   /// Not a StringSaver: that is in libLLVM, which would write to memory that
   /// our code has poisoned if only we are built with AddressSanitizer.
-  llvm::StringSet<> Strings;
+  StringSet<> Strings;
+  StringMap<Names> Sentences;
   std::unordered_set<Formula, Hash> Formulas;
   std::unordered_set<Names, Hash> NameLists;
   std::unordered_set<NewBlock, Hash> Blocks;
   std::unordered_set<Release, Hash> Releases;
 };
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer
 
 #endif

@@ -1,14 +1,14 @@
 // Keeps a list of states or cases short, without losing anything: two that
 // differ only in whether one input is 0 are one that does not ask.
 
-#ifndef ALLOCFN_SUMMARY_MERGING_H
-#define ALLOCFN_SUMMARY_MERGING_H
+#ifndef ALLOCFN_INFER_SUMMARY_MERGING_H
+#define ALLOCFN_INFER_SUMMARY_MERGING_H
 
 #include "Infer/Summary/Summary.h"
 
 #include "llvm/ADT/Sequence.h"
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 /// Returns true if the two are equal, but for their conditions.
 template <typename T> bool haveSameOutcome(const T &A, const T &B) {
@@ -23,7 +23,7 @@ template <typename T> bool haveSameOutcome(const T &A, const T &B) {
 /// Returns true if the condition of \p Wide holds wherever that of \p Narrow
 /// does.
 inline bool coversCondition(const HeapState &Wide, const HeapState &Narrow) {
-  return llvm::all_of(llvm::zip(Wide.Objects, Narrow.Objects), [](auto Pair) {
+  return all_of(zip(Wide.Objects, Narrow.Objects), [](auto Pair) {
     Presence Asked = std::get<0>(Pair).Presence;
     return Asked == Presence::Undecided || Asked == std::get<1>(Pair).Presence;
   });
@@ -36,8 +36,8 @@ inline bool joinConditions(const HeapState &Old, HeapState &New) {
   auto Differs = [&](size_t I) {
     return Old.Objects[I].Presence != New.Objects[I].Presence;
   };
-  auto All = llvm::seq<size_t>(0, New.Objects.size());
-  if (!coversCondition(Old, New) && llvm::count_if(All, Differs) != 1)
+  auto All = seq<size_t>(0, New.Objects.size());
+  if (!coversCondition(Old, New) && count_if(All, Differs) != 1)
     return false;
   for (size_t I : All)
     if (Differs(I))
@@ -65,6 +65,6 @@ template <typename List, typename T> void addMerging(List &All, T New) {
   addMerging(All, std::move(New), [](const T &, T &) {});
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer
 
 #endif

@@ -1,43 +1,43 @@
-#include "Infer/Summary/Operands.h"
+// What one instruction does to the tracked objects and fields.
 
-#include "Infer/Summary/BlockWrites.h"
+#include "Infer/Summary/State.h"
+
+#include "Infer/Summary/Formulas.h"
 #include "Infer/Summary/PointerUses.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 namespace {
 
-class OperandEffects {
-public:
-  OperandEffects(const Instruction &I, const CaseTable *ByCases,
-                 const Evaluator &Values, State &S)
-      : I(I), ByCases(ByCases), Values(Values), Origins(Values.Origins),
-        Tracked(Values.Tracked), S(S) {}
+struct OperandEffects {
+  const Instruction &I;
+  const CaseTable *ByCases;
+  const Evaluator &Values;
+  State &S;
+  const PointerOrigins &Origins = Values.Origins;
+  const TrackedObjects &Tracked = Values.Tracked;
+  SmallVector<std::pair<AbstractValue, uint64_t>, 2> Read = {};
 
   bool run() {
     for (const Use &U : I.operands()) {
-      Term Pointer = Values.locate(U, S);
+      AbstractValue Pointer = Values.locate(U, S);
       if (Pointer.isAddress() ? !useObject(U, Pointer) : !useNumber(U, Pointer))
         return false;
     }
     for (const auto &[Pointer, Words] : Read)
       if (S.Objects[Pointer.Object].HoldsItself & Words)
-        S.escape(Pointer, I);
+        Values.escape(Pointer, I, S);
     for (unsigned Index = 0; Index < Tracked.Fields.size(); ++Index)
       useHolders(Index);
     return true;
   }
 
-private:
-  bool useNumber(const Use &U, const Term &Pointer) {
-    if (Pointer.Kind == Term::Form::Number)
+  bool useNumber(const Use &U, const AbstractValue &Pointer) {
+    if (Pointer.Kind == AbstractValue::Form::Number)
       return true;
     Access A = accessOf(U, Origins);
-    S.UsedFailure |= Pointer.Kind == Term::Form::FailedPointer &&
+    S.UsedFailure |= Pointer.Kind == AbstractValue::Form::FailedPointer &&
                      (A.Reads || A.Writes) && !isInputOfCases(U);
     return !A.Dereferences;
   }
@@ -50,7 +50,7 @@ private:
     return Index && !ByCases->Inputs[*Index].OnlyTested;
   }
 
-  bool useObject(const Use &U, const Term &Pointer) {
+  bool useObject(const Use &U, const AbstractValue &Pointer) {
     if (Tracked.isOnlyTested(Pointer.Object))
       return true;
     Access A = accessOf(U, Origins);
@@ -58,9 +58,9 @@ private:
       return !A.Dereferences || Pointer.Offset != 0;
     if (!isInputOfCases(U)) {
       if (A.Escapes || A.MayComeBack)
-        S.escape(Pointer, I);
+        Values.escape(Pointer, I, S);
       if (A.MayFree)
-        S.mayFree(Pointer, I);
+        Values.mayFree(Pointer, I, S);
     }
     for (const Value *Address : A.StoredAt)
       store(Pointer, Address);
@@ -70,7 +70,7 @@ private:
     // What happens to a parameter's contents, PointerUse says.
     bool IsSite = Tracked.isSite(Pointer.Object);
     if (!IsSite && !Tracked.Inputs[Pointer.Object].Field) {
-      // Only a write in front of it matters, as that may change a header.
+      // Only a write before it matters, as that may change a header.
       S.Objects[Pointer.Object].Written |=
           A.Writes && Pointer.Offset && *Pointer.Offset < 0;
       return true;
@@ -85,8 +85,8 @@ private:
     return true;
   }
 
-  void store(const Term &Pointer, const Value *Address) {
-    Term Holder = Values.locate(Address, S);
+  void store(const AbstractValue &Pointer, const Value *Address) {
+    AbstractValue Holder = Values.locate(Address, S);
     if (isa<StoreInst>(I) && Tracked.fieldAt(Address) &&
         isWholePointer(*I.getOperand(0)))
       return;
@@ -95,7 +95,7 @@ private:
           isa<StoreInst>(I) ? wordsAt(Holder.Offset, pointerBytes())
                             : Access::AllWords;
     else
-      S.escape(Pointer, I);
+      Values.escape(Pointer, I, S);
   }
 
   bool isWholePointer(const Value &V) const {
@@ -105,7 +105,7 @@ private:
 
   uint64_t pointerBytes() const { return Origins.layout().getPointerSize(); }
 
-  /// Returns true if the instruction writes zeros \p Offset bytes behind its
+  /// Returns true if the instruction writes zeros \p Offset bytes after its
   /// destination, as the initializer of a struct does.
   bool writesZerosAt(int64_t Offset, uint64_t Bytes) const {
     if (const auto *Store = dyn_cast<StoreInst>(&I))
@@ -113,14 +113,12 @@ private:
     if (const auto *Fill = dyn_cast<MemSetInst>(&I))
       return Origins.isNull(Fill->getValue());
     const auto *Copy = dyn_cast<MemTransferInst>(&I);
-    auto *From = Copy ? dyn_cast<Constant>(Copy->getRawSource()) : nullptr;
-    if (!From)
-      return false;
-    const DataLayout &Layout = Origins.layout();
-    Constant *Loaded = ConstantFoldLoadFromConstPtr(
-        From, Type::getIntNTy(I.getContext(), Bytes * 8),
-        APInt(Layout.getIndexTypeSizeInBits(From->getType()), Offset), Layout);
-    return Loaded && Loaded->isNullValue();
+    const Value *Loaded =
+        Copy ? constantAt(*Copy->getRawSource(), Offset,
+                          *Type::getIntNTy(I.getContext(), Bytes * 8),
+                          Origins.layout())
+             : nullptr;
+    return Loaded && Origins.isNull(Loaded);
   }
 
   bool isWholeField(const Value &V, const TrackedObjects::Field &F) const {
@@ -131,18 +129,18 @@ private:
 
   /// A field holds a pointer, or else a number; and nothing is known of what an
   /// input that is only tested points to.
-  Term storedIn(const TrackedObjects::Field &F) const {
-    Term Stored = Values.locateOrName(I.getOperand(0), S);
+  AbstractValue storedIn(const TrackedObjects::Field &F) const {
+    AbstractValue Stored = Values.locateOrName(I.getOperandUse(0), S);
     if (!Stored.isAddress())
       return Stored;
     bool IsNumber = Tracked.isOnlyTested(Stored.Object);
     return (F.NumberBytes ? IsNumber && Stored.Offset == 0 : !IsNumber)
                ? Stored
-               : Term();
+               : AbstractValue();
   }
 
   void useHolders(unsigned Index) {
-    Term Before = S.Fields[Index];
+    AbstractValue Before = S.Fields[Index];
     for (const Use &U : I.operands())
       if (Origins.originOf(U).Base == Tracked.Fields[Index].Holder)
         useHolder(U, Index, Before);
@@ -150,11 +148,11 @@ private:
 
   /// \p U points into the variable or parameter that holds field \p Index.
   /// Another operand may have overwritten it, and \p Before is what it held.
-  void useHolder(const Use &U, unsigned Index, const Term &Before) {
+  void useHolder(const Use &U, unsigned Index, const AbstractValue &Before) {
     const TrackedObjects::Field &F = Tracked.Fields[Index];
-    Term &Field = S.Fields[Index];
+    AbstractValue &Field = S.Fields[Index];
     std::optional<int64_t> Start = Origins.originOf(U).Offset;
-    // How far the field is behind where U points.
+    // How far the field is after where U points.
     std::optional<int64_t> Ahead;
     if (Start && isInt<32>(*Start) && isInt<32>(F.Offset))
       Ahead = F.Offset - *Start;
@@ -171,7 +169,7 @@ private:
 
     if (F.NumberBytes && F.NumberBytes <= pointerBytes() &&
         calleeClears(U, Ahead)) {
-      Field = Term::null();
+      Field = AbstractValue::null();
       return;
     }
 
@@ -181,9 +179,10 @@ private:
       return;
     bool Covered = Ahead && *Ahead >= 0 && *Ahead + Bytes <= A.Bytes;
     if (!F.NumberBytes && (A.Reads || (A.Writes && !Covered)))
-      S.escape(Before, I);
+      Values.escape(Before, I, S);
     if (A.Writes || A.MayFree)
-      Field = Covered && writesZerosAt(*Ahead, Bytes) ? Term::null() : Term();
+      Field = Covered && writesZerosAt(*Ahead, Bytes) ? AbstractValue::null()
+                                                      : AbstractValue();
   }
 
   /// A callee that clears a struct takes all its words for pointers.
@@ -205,14 +204,6 @@ private:
       return Ahead < 0 || static_cast<uint64_t>(Ahead) < A.Bytes;
     return (A.Words & wordsAt(Ahead, Bytes)) != 0;
   }
-
-  const Instruction &I;
-  const CaseTable *ByCases;
-  const Evaluator &Values;
-  const PointerOrigins &Origins;
-  const TrackedObjects &Tracked;
-  State &S;
-  SmallVector<std::pair<Term, uint64_t>, 2> Read;
 };
 
 } // namespace
@@ -221,8 +212,8 @@ bool applyOperands(const Instruction &I, const CaseTable *ByCases,
                    const Evaluator &Values, State &S) {
   // A load in a loop must not keep the value of its last round.
   if (isa<LoadInst>(I))
-    S.set(I, Term());
-  return OperandEffects(I, ByCases, Values, S).run();
+    S.set(I, AbstractValue());
+  return OperandEffects{I, ByCases, Values, S}.run();
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,51 +1,64 @@
-#include "Infer/Summary/ParameterTests.h"
+// The tests that a function makes of its parameters. Its cases record how they
+// came out, so that a caller with constant arguments keeps only some cases.
+
+#include "Infer/Summary/TrackedObjects.h"
 
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 bool isTestedForZero(const Value &V) {
-  return any_of(V.users(), [&](const User *U) {
-    if (isa<ICmpInst>(U))
-      return match(U->getOperand(1), m_Zero());
-    if (isa<BranchInst, SelectInst>(U))
-      return U->getOperand(0) == &V;
+  return !walkUses(V, [](const Use &U) {
+    const User *By = U.getUser();
+    if (isa<ICmpInst>(By)
+            ? match(By->getOperand(1), m_Zero())
+            : isa<BranchInst, SelectInst>(By) && U.getOperandNo() == 0)
+      return Next::Stop;
     // Unoptimized code widens a bool, and narrows it again.
-    return (isa<ZExtInst, SExtInst>(U) ||
-            match(U, m_Trunc(m_ZExt(m_Value())))) &&
-           isTestedForZero(*U);
+    return isa<ZExtInst, SExtInst>(By) || match(By, m_Trunc(m_ZExt(m_Value())))
+               ? Next::Follow
+               : Next::Skip;
   });
 }
 
-/// Adds the tests of \p V, which is a parameter or else some bits of one.
-static void findBitTests(const Value &V, bool IsPart, Input Of,
-                         SmallVectorImpl<Input> &All) {
-  for (const User *U : V.users()) {
-    const auto *Compare = dyn_cast<ICmpInst>(U);
-    bool WithConstant =
-        U->getNumOperands() == 2 && isa<ConstantInt>(U->getOperand(1));
-    // A range of an int may be a flag too, while that of a size_t is a limit.
-    auto IsFlagTest = [&] {
-      return IsPart ||
-             (Compare->isEquality() ? !match(U->getOperand(1), m_Zero())
-                                    : V.getType()->getIntegerBitWidth() <= 32);
-    };
-    bool IsTest = Compare ? WithConstant && IsFlagTest()
-                          : isa<TruncInst>(U) && U->getType()->isIntegerTy(1) &&
-                                !isa<ZExtInst>(V);
-    if (IsTest) {
-      Of.Test = cast<Instruction>(U);
-      All.push_back(Of);
-    } else if (isa<ZExtInst>(U)) {
-      findBitTests(*U, IsPart, Of, All);
-    } else if (!IsPart && (isa<TruncInst>(U) ||
-                           match(U, m_And(m_Value(), m_ConstantInt())))) {
-      findBitTests(*U, true, Of, All);
-    }
+std::optional<Input> testIn(const Value &V) {
+  auto BitsOf = [](const Value *Of) {
+    return Of->getType()->getScalarSizeInBits();
+  };
+  auto MaskOf = [&](const Value *Of) {
+    return maskTrailingOnes<uint64_t>(std::min(BitsOf(Of), 64U));
+  };
+  const Value *Operand = nullptr;
+  ParameterTest Test{1, CmpInst::ICMP_NE, 0, 1};
+  if (const auto *Compare = dyn_cast<ICmpInst>(&V);
+      Compare && match(Compare->getOperand(1), m_ConstantInt(Test.Constant))) {
+    Operand = Compare->getOperand(0);
+    Test = {MaskOf(Operand), Compare->getPredicate(), Test.Constant,
+            BitsOf(Operand)};
+  } else if (BitsOf(&V) != 1 || !match(&V, m_Trunc(m_Value(Operand))) ||
+             isa<ZExtInst>(Operand)) {
+    return std::nullopt;
   }
+  bool IsPart = isa<TruncInst>(V);
+  for (uint64_t Mask = UINT64_MAX;
+       isa<ZExtInst, TruncInst>(Operand) ||
+       match(Operand, m_And(m_Value(), m_ConstantInt(Mask)));) {
+    IsPart |= !isa<ZExtInst>(Operand);
+    Operand = cast<User>(Operand)->getOperand(0);
+    Test.Mask &= Mask & MaskOf(Operand);
+  }
+  // A range of an int may be a flag too, while that of a size_t is a limit.
+  bool IsFlag =
+      IsPart || (CmpInst::isEquality(Test.Predicate) ? Test.Constant != 0
+                                                     : Test.Bits <= 32);
+  if (!IsFlag || !isa<Argument>(Operand) || Test.Bits > 64 ||
+      !V.getType()->isIntegerTy())
+    return std::nullopt;
+  return Input{cast<Argument>(Operand)->getArgNo(), std::nullopt, 0, Test,
+               true};
 }
 
 SmallVector<Input, 2> findTests(const Argument &Parameter,
@@ -56,7 +69,14 @@ SmallVector<Input, 2> findTests(const Argument &Parameter,
   if (isTestedForZero(Parameter))
     All.push_back(Itself);
   if (Parameter.getType()->isIntegerTy())
-    findBitTests(Parameter, false, Itself, All);
+    walkUses(Parameter, [&](const Use &U) {
+      if (std::optional<Input> Test = testIn(*U.getUser()))
+        All.push_back(*Test);
+      return isa<ZExtInst, TruncInst>(U.getUser()) ||
+                     match(U.getUser(), m_And(m_Value(), m_ConstantInt()))
+                 ? Next::Follow
+                 : Next::Skip;
+    });
   for (const Use &U : Parameter.uses()) {
     const auto *Call = dyn_cast<CallBase>(U.getUser());
     const Summary *Callee = Call ? Whole.summaryOf(*Call) : nullptr;
@@ -72,29 +92,9 @@ SmallVector<Input, 2> findTests(const Argument &Parameter,
   return All;
 }
 
-/// \p V is a parameter, or one of the steps that findBitTests takes from it.
-static APInt valueOf(const Value &V, const APInt &Given) {
-  const auto *I = dyn_cast<Instruction>(&V);
-  if (!I)
-    return Given;
-  APInt Operand = valueOf(*I->getOperand(0), Given);
-  if (isa<CastInst>(I))
-    return Operand.zextOrTrunc(I->getType()->getIntegerBitWidth());
-  const APInt &Number = cast<ConstantInt>(I->getOperand(1))->getValue();
-  if (const auto *Compare = dyn_cast<ICmpInst>(I))
-    return {1, ICmpInst::compare(Operand, Number, Compare->getPredicate())};
-  return Operand & Number;
+bool evaluateTest(const ParameterTest &Test, uint64_t Given) {
+  return ICmpInst::compare(APInt(Test.Bits, Given & Test.Mask),
+                           APInt(Test.Bits, Test.Constant), Test.Predicate);
 }
 
-const Argument &parameterOfTest(const Instruction &Test) {
-  const Value *V = &Test;
-  while (const auto *Step = dyn_cast<Instruction>(V))
-    V = Step->getOperand(0);
-  return *cast<Argument>(V);
-}
-
-bool evaluateTest(const Instruction &Test, const APInt &Given) {
-  return !valueOf(Test, Given).isZero();
-}
-
-} // namespace allocfn::summary
+} // namespace allocfn::infer

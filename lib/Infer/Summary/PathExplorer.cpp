@@ -1,29 +1,30 @@
-#include "Infer/Summary/PathExplorer.h"
+// Runs a function on abstract states, and so learns what has become of its
+// inputs and new blocks wherever it ends. Paths that reach a block in the same
+// state are followed once, and the work is bounded by the function's size.
 
-#include "Infer/Summary/ApplyCase.h"
-#include "Infer/Summary/BlockStates.h"
+#include "Infer/Summary/State.h"
+
+#include "Infer/Summary/BasicBlockStates.h"
 #include "Infer/Summary/Cases.h"
 #include "Infer/Summary/Merging.h"
-#include "Infer/Summary/Operands.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 namespace {
 
 constexpr size_t MostCases = 64;
 constexpr size_t StepsPerInstruction = 256;
 
-class PathExplorer {
-public:
-  PathExplorer(const PointerOrigins &Origins, const TrackedObjects &Tracked)
-      : Origins(Origins), Whole(Origins.Whole), Tracked(Tracked),
-        Values(Origins, Tracked), Applier(Values), Blocks(Values),
-        Exits(Values),
-        Budget(StepsPerInstruction * Origins.Body.F->getInstructionCount()) {}
+struct PathExplorer {
+  const PointerOrigins &Origins;
+  const TrackedObjects &Tracked;
+  const Program &Whole = Origins.Whole;
+  Evaluator Values{Origins, Tracked};
+  BasicBlockStates Blocks{Values};
+  std::vector<Case> Exits = {};
+  size_t Budget = StepsPerInstruction * Origins.F.getInstructionCount();
 
   std::optional<std::vector<Case>> run() {
     States Current;
@@ -31,7 +32,7 @@ public:
       for (const Instruction &I : *Block) {
         if (isa<PHINode>(I))
           continue;
-        if (Current.size() > std::min(Budget, BlockStates::MostStates))
+        if (Current.size() > std::min(Budget, BasicBlockStates::MostStates))
           return std::nullopt;
         Budget -= Current.size();
         step(I, Current);
@@ -39,11 +40,15 @@ public:
       if (Blocks.hasOverflowed() || Exits.size() > MostCases)
         return std::nullopt;
     }
-    return Exits.take();
+    return settleNulls(std::move(Exits), Tracked.Inputs);
   }
 
-private:
-  /// Replaces \p Current by the states behind \p I in the same block.
+  void end(const State &S, Ending How, const Instruction &At,
+           const AbstractValue &Result = {}) {
+    addCase(Exits, Values, S, How, At, Result);
+  }
+
+  /// Replaces \p Current by the states after \p I in the same basic block.
   void step(const Instruction &I, States &Current) {
     if (Tracked.followsParameterFields() && !Tracked.growsField())
       for (State &S : Current)
@@ -58,16 +63,44 @@ private:
     if (const auto *Select = dyn_cast<SelectInst>(&I))
       for (State &S : std::exchange(Current, {}))
         select(*Select, std::move(S), Current);
+    applyAssumptions(I, Current);
     if (I.isTerminator())
       for (const State &S : Current)
         branch(I, S);
+  }
+
+  void applyAssumptions(const Instruction &I, States &Current) {
+    const Program::Effects &Assumed = Whole.effectsOf(I);
+    for (State &S : Assumed.Puts ? MutableArrayRef<State>(Current)
+                                 : MutableArrayRef<State>()) {
+      AbstractValue Pointer =
+          Evaluator::resolve(Values.locate(I.getOperand(0), S), S);
+      if (Pointer.isAddress() && !Tracked.isOnlyTested(Pointer.Object))
+        Values.release(*Assumed.Puts, Pointer, I, S);
+    }
+    for (const Instruction *Pointer : Assumed.Takes) {
+      std::optional<unsigned> Site = Tracked.objectOfSite(*Pointer);
+      if (!Site)
+        continue;
+      ObjectState New;
+      New.Presence = Presence::Nonzero;
+      New.Block = Whole.effectsOf(*Pointer).Becomes;
+      for (State &S : std::exchange(Current, {})) {
+        S.set(*Pointer, AbstractValue::null());
+        if (isa<CallBase>(Pointer))
+          addMerging(Current, S);
+        S.setNewBlock(*Site, New);
+        S.set(*Pointer, AbstractValue::address(*Site));
+        addMerging(Current, std::move(S));
+      }
+    }
   }
 
   bool useOperands(const Instruction &I, const CaseTable *ByCases, State &S) {
     if (applyOperands(I, ByCases, Values, S))
       return true;
     if (S.UsedFailure)
-      Exits.add(S, Ending::Terminates, I);
+      end(S, Ending::Terminates, I);
     return false;
   }
 
@@ -82,9 +115,9 @@ private:
     auto IsTracked = [&](const Input &In) {
       if (In.Field)
         return Tracked.fieldFor(Call, In).has_value();
-      Term Given = Values.locate(Call.getArgOperand(In.Parameter), S);
+      AbstractValue Given = Values.locate(Call.getArgOperand(In.Parameter), S);
       return Given.isAddress() ? !Tracked.isOnlyTested(Given.Object)
-                               : Given.Kind != Term::Form::Number;
+                               : Given.Kind != AbstractValue::Form::Number;
     };
     // A helper that checks its argument may end the path after a failure, or
     // give a result that depends on a flag.
@@ -97,7 +130,7 @@ private:
 
   /// Returns true if \p Call may run any of the program's code.
   bool mayRunProgram(const CallBase &Call) const {
-    return !isa<IntrinsicInst>(Call) && !Whole.callsLibrary(Call) &&
+    return !isa<IntrinsicInst>(Call) && !Whole.Link.callsLibrary(Call) &&
            !Whole.measuredBy(Call) && !Whole.entryOf(Call);
   }
 
@@ -107,7 +140,7 @@ private:
                        const State &S) const {
     auto IsForeign = [&](const Value *Address) {
       const Value *Base = Origins.originOf(Address).Base;
-      Term Known = Values.locate(Address, S);
+      AbstractValue Known = Values.locate(Address, S);
       const auto *Variable = dyn_cast<GlobalVariable>(Base);
       return Address->getType()->isPointerTy() && Base != Holder &&
              !isa<AllocaInst, ConstantData>(Base) &&
@@ -132,11 +165,11 @@ private:
         S.Objects[Value.Object].Exposed = true;
   }
 
-  void call(const CallBase &Call, State S, States &Next) {
+  void call(const CallBase &Call, State S, States &Successors) {
     const CaseTable *Callee = Tracked.casesOf(Call);
     if (Callee && !needsCases(Call, *Callee, S))
       Callee = nullptr;
-    S.set(Call, Term());
+    S.set(Call, AbstractValue());
     if (!useOperands(Call, Callee, S))
       return;
     if (Whole.mayReset(Call))
@@ -144,48 +177,48 @@ private:
         if (S.Objects[I].Block ? S.Objects[I].Block->Resettable
                                : Tracked.mayBeReset() && !Tracked.isSite(I) &&
                                      !Tracked.isOnlyTested(I))
-          S.mayFree(Term::address(I), Call);
+          Values.mayFree(AbstractValue::address(I), Call, S);
 
     if (Callee)
-      callByCases(Call, *Callee, S, Next);
+      callByCases(Call, *Callee, S, Successors);
     else
-      callUnknown(Call, std::move(S), Next);
+      callUnknown(Call, std::move(S), Successors);
   }
 
   void callByCases(const CallBase &Call, const CaseTable &Callee,
-                   const State &S, States &Next) {
+                   const State &S, States &Successors) {
     // An entry says how it fails, and not whether that is by an exception.
     bool IsEntry = Whole.entryOf(Call) != nullptr;
     if (IsEntry)
       unwindByChance(Call, S);
     for (const Case &C : Callee.Cases) {
-      for (State &After : Applier.apply(Call, Callee, C, S)) {
+      for (State &After : Values.applyCase(Call, Callee, C, S)) {
         if (C.Ending == Ending::Throws || (IsEntry && !C.returns()))
           unwind(Call, After);
         if (C.returns() && !Whole.neverReturns(Call))
-          addMerging(Next, std::move(After));
+          addMerging(Successors, std::move(After));
         else if (C.Ending != Ending::Throws)
-          Exits.add(After, C.returns() ? Ending::Terminates : C.Ending, Call);
+          end(After, C.returns() ? Ending::Terminates : C.Ending, Call);
       }
     }
   }
 
-  void callUnknown(const CallBase &Call, State S, States &Next) {
+  void callUnknown(const CallBase &Call, State S, States &Successors) {
     bool Stops = Whole.neverReturns(Call);
     if (Stops)
       unwind(Call, S);
     else
       unwindByChance(Call, S);
     if (S.Failed && mayRunProgram(Call) && !Whole.mayJump(Call))
-      Exits.add(S, Ending::MayJump, Call);
+      end(S, Ending::MayJump, Call);
     bool Failed = std::exchange(S.Failed, S.Failed && Stops);
     if (Whole.mayJump(Call))
-      Exits.add(S, Ending::Jumps, Call);
+      end(S, Ending::Jumps, Call);
     S.Failed = Failed;
     if (Stops)
-      Exits.add(S, Ending::Terminates, Call);
+      end(S, Ending::Terminates, Call);
     else
-      addMerging(Next, std::move(S));
+      addMerging(Successors, std::move(S));
   }
 
   /// That a call may throw does not make it the answer to an earlier failure.
@@ -197,25 +230,25 @@ private:
   void unwind(const CallBase &Call, const State &S) {
     if (const auto *Invoke = dyn_cast<InvokeInst>(&Call))
       Blocks.enter(*Invoke->getUnwindDest(), Call, S);
-    else if (!Call.doesNotThrow() && !Origins.Body.F->doesNotThrow())
-      Exits.add(S, Ending::Throws, Call);
+    else if (!Call.doesNotThrow() && !Origins.F.doesNotThrow())
+      end(S, Ending::Throws, Call);
   }
 
-  void select(const SelectInst &Select, State S, States &Next) {
+  void select(const SelectInst &Select, State S, States &Successors) {
     auto IsTracked = [&](const Value *V) {
-      Term Given = Values.locate(V, S);
+      AbstractValue Given = Values.locate(V, S);
       return Given.isAddress() && !Tracked.isOnlyTested(Given.Object);
     };
     if (!Tracked.matters(&Select) && !IsTracked(Select.getTrueValue()) &&
         !IsTracked(Select.getFalseValue())) {
-      S.set(Select, Term());
-      return addMerging(Next, std::move(S));
+      S.set(Select, AbstractValue());
+      return addMerging(Successors, std::move(S));
     }
     for (bool Taken : {true, false}) {
       for (State &After : Values.assume(Select.getCondition(), Taken, S)) {
-        After.set(Select,
-                  Values.locateOrName(Select.getOperand(Taken ? 1 : 2), After));
-        addMerging(Next, std::move(After));
+        After.set(Select, Values.locateOrName(
+                              Select.getOperandUse(Taken ? 1 : 2), After));
+        addMerging(Successors, std::move(After));
       }
     }
   }
@@ -226,18 +259,18 @@ private:
     if (const auto *Invoke = dyn_cast<InvokeInst>(&I))
       return Blocks.enter(*Invoke->getNormalDest(), I, S);
     if (isa<UnreachableInst>(I))
-      return Exits.add(S, Ending::Terminates, I);
+      return end(S, Ending::Terminates, I);
     if (unwindsToCaller(I))
-      Exits.add(S, Ending::Throws, I);
+      end(S, Ending::Throws, I);
     const auto *Branch = dyn_cast<BranchInst>(&I);
     for (unsigned Edge = 0; Edge < I.getNumSuccessors(); ++Edge) {
       if (!Branch || !Branch->isConditional()) {
         Blocks.enter(*I.getSuccessor(Edge), I, S);
         continue;
       }
-      for (const State &Next :
+      for (const State &After :
            Values.assume(Branch->getCondition(), Edge == 0, S))
-        Blocks.enter(*I.getSuccessor(Edge), I, Next);
+        Blocks.enter(*I.getSuccessor(Edge), I, After);
     }
   }
 
@@ -255,32 +288,25 @@ private:
         Flag->getType()->isIntegerTy(1)) {
       Signs True = isa<ZExtInst>(Returned) ? sign::Positive : sign::MinusOne;
       for (bool Holds : {true, false})
-        for (const State &Next : Values.assume(Flag, Holds, S))
-          Exits.add(Next, Ending::Returns, Return,
-                    Term::number(Holds ? True : sign::Zero));
+        for (const State &After : Values.assume(Flag, Holds, S))
+          end(After, Ending::Returns, Return,
+              AbstractValue::number(Holds ? True : sign::Zero));
       return;
     }
-    Term Result = Returned ? Values.locateOrName(Returned, S) : Term();
+    AbstractValue Result = Returned
+                               ? Values.locateOrName(Return.getOperandUse(0), S)
+                               : AbstractValue();
     // Whoever adds an offset has not asked for 0 bytes.
-    if (Result.Kind != Term::Form::EmptyPointer || Result.isNull())
-      Exits.add(S, Ending::Returns, Return, Result);
+    if (Result.Kind != AbstractValue::Form::EmptyPointer || Result.isNull())
+      end(S, Ending::Returns, Return, Result);
   }
-
-  const PointerOrigins &Origins;
-  const Program &Whole;
-  const TrackedObjects &Tracked;
-  Evaluator Values;
-  CaseApplier Applier;
-  BlockStates Blocks;
-  CaseList Exits;
-  size_t Budget;
 };
 
 } // namespace
 
 std::optional<std::vector<Case>> explorePaths(const PointerOrigins &Origins,
                                               const TrackedObjects &Tracked) {
-  return PathExplorer(Origins, Tracked).run();
+  return PathExplorer{Origins, Tracked}.run();
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

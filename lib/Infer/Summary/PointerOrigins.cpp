@@ -1,16 +1,15 @@
 #include "Infer/Summary/PointerOrigins.h"
 
+#include "Infer/IR/LinearSum.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 PointerOrigins::PointerOrigins(const Definition &Body, const Program &Whole)
-    : Body(Body), Whole(Whole) {
+    : Body(Body), F(*Body.F), Whole(Whole) {
   for (const BasicBlock *Block : ReversePostOrderTraversal(Body.F)) {
     Rank[Block] = Blocks.size();
     Blocks.push_back(Block);
@@ -22,53 +21,16 @@ PointerOrigins::PointerOrigins(const Definition &Body, const Program &Whole)
   findEarlyCalls();
 }
 
-/// Adds the constants of the sum \p V to \p Constant, and its other terms to
-/// \p Terms.
-static void addTerms(const Value &V, int64_t &Constant,
-                     SmallVectorImpl<const Value *> &Terms,
-                     unsigned Depth = 0) {
-  using namespace PatternMatch;
-  constexpr unsigned MostDepth = 4;
-  const Value *Left = nullptr;
-  const Value *Right = nullptr;
-  const APInt *Number = nullptr;
-  if (match(&V, m_APInt(Number)) && Number->isSignedIntN(32)) {
-    Constant += Number->getSExtValue();
-  } else if (Depth < MostDepth &&
-             match(&V, m_Add(m_Value(Left), m_Value(Right)))) {
-    addTerms(*Left, Constant, Terms, Depth + 1);
-    addTerms(*Right, Constant, Terms, Depth + 1);
-  } else if (Depth < MostDepth && match(&V, m_Sub(m_Value(Left), m_One()))) {
-    addTerms(*Left, --Constant, Terms, Depth + 1);
-  } else {
-    Terms.push_back(&V);
-  }
-}
-
 /// Returns true for `(x + align - 1) & -align`, and for a sum that is used for
 /// nothing else. Rounding down could leave the block.
-static bool isRounding(const Value &V, unsigned MostSums = 3) {
-  using namespace PatternMatch;
-  if (match(&V, m_CombineOr(m_Add(m_Value(), m_Value()),
-                            m_Sub(m_Value(), m_One()))))
-    return MostSums && V.hasOneUse() &&
-           isRounding(*V.user_back(), MostSums - 1);
-  const Value *Sum = nullptr;
-  const Value *Align = nullptr;
-  const APInt *Mask = nullptr;
-  if (!match(&V, m_And(m_Value(Sum), m_APInt(Mask))) &&
-      !match(&V, m_c_And(m_Value(Sum), m_Neg(m_Value(Align)))) &&
-      !match(&V, m_c_And(m_Value(Sum),
-                         m_Not(m_Add(m_Value(Align), m_AllOnes())))) &&
-      !match(&V, m_c_And(m_Value(Sum), m_Not(m_Sub(m_Value(Align), m_One())))))
-    return false;
-  int64_t Added = 0;
-  SmallVector<const Value *, 4> Terms;
-  addTerms(*Sum, Added, Terms);
-  if (!Mask)
-    return Added >= -1 && is_contained(Terms, Align);
-  return (-*Mask).isPowerOf2() && (-*Mask).isIntN(16) &&
-         Added >= (~*Mask).getSExtValue();
+static bool isRounding(const Instruction &I, unsigned MostSums = 3) {
+  if (I.getOpcode() == Instruction::Add ||
+      (isa<BinaryOperator>(I) && beforeAdding(-1, I)))
+    return MostSums && I.hasOneUse() &&
+           isRounding(*I.user_back(), MostSums - 1);
+  std::optional<Rounding> Found = matchRounding(I);
+  return Found && Found->Keeps == Rounding::Part::Multiple &&
+         Found->roundsUp() && Found->Alignment.Constant <= LargestAlignment;
 }
 
 std::optional<Origin> PointerOrigins::derive(const Instruction &I) const {
@@ -152,4 +114,4 @@ bool PointerOrigins::isNull(const Value *V) const {
   return IsNullItself(V);
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,60 +1,70 @@
 // What holds in one function on every path: which value each pointer is an
 // offset from.
 
-#ifndef ALLOCFN_SUMMARY_POINTERORIGINS_H
-#define ALLOCFN_SUMMARY_POINTERORIGINS_H
+#ifndef ALLOCFN_INFER_SUMMARY_POINTERORIGINS_H
+#define ALLOCFN_INFER_SUMMARY_POINTERORIGINS_H
 
 #include "Infer/Summary/Program.h"
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 struct Origin {
-  const llvm::Value *Base;
+  const Value *Base;
   /// Nothing where it is not constant.
   std::optional<int64_t> Offset;
 };
+
+/// Returns the number of the parameter that \p V is, or nothing.
+inline std::optional<unsigned> parameterAt(const Origin &V) {
+  const auto *Parameter = dyn_cast<Argument>(V.Base);
+  if (!Parameter || V.Offset != 0 || Parameter->hasPointeeInMemoryValueAttr())
+    return std::nullopt;
+  return Parameter->getArgNo();
+}
+
+/// Fewer bits of an address than this has are padding, and no address.
+inline constexpr uint64_t LargestAlignment = 1 << 16;
 
 class PointerOrigins {
 public:
   PointerOrigins(const Definition &Body, const Program &Whole);
 
   const Definition &Body;
+  const Function &F;
   const Program &Whole;
 
-  const llvm::DataLayout &layout() const {
-    return Body.F->getParent()->getDataLayout();
-  }
+  const DataLayout &layout() const { return F.getParent()->getDataLayout(); }
 
-  /// Returns the reachable blocks, in reverse post-order.
-  llvm::ArrayRef<const llvm::BasicBlock *> blocks() const { return Blocks; }
+  InstructionId idOf(const Instruction &I) const { return Whole.Code.idOf(I); }
 
-  /// Returns the index of a reachable block in blocks().
-  unsigned rankOf(const llvm::BasicBlock *Block) const {
-    return Rank.lookup(Block);
-  }
+  /// Returns the reachable basic blocks, in reverse post-order.
+  ArrayRef<const BasicBlock *> blocks() const { return Blocks; }
+
+  /// Returns the index of one of them in blocks().
+  unsigned rankOf(const BasicBlock *Block) const { return Rank.lookup(Block); }
 
   /// Looks through casts, address arithmetic and calls that return an argument.
-  Origin originOf(const llvm::Value *V) const;
+  Origin originOf(const Value *V) const;
 
   /// Returns true if \p V is null, or comes from a function that only returns
   /// null.
-  bool isNull(const llvm::Value *V) const;
+  bool isNull(const Value *V) const;
 
   /// Returns true if the function has written no memory before \p Call.
-  bool isBeforeAnyWrite(const llvm::CallBase &Call) const {
+  bool isBeforeAnyWrite(const CallBase &Call) const {
     return EarlyCalls.contains(&Call);
   }
 
 private:
-  std::optional<Origin> derive(const llvm::Instruction &I) const;
+  std::optional<Origin> derive(const Instruction &I) const;
   void findEarlyCalls();
 
-  std::vector<const llvm::BasicBlock *> Blocks;
-  llvm::DenseMap<const llvm::BasicBlock *, unsigned> Rank;
-  llvm::DenseMap<const llvm::Value *, Origin> Origins;
-  llvm::DenseSet<const llvm::CallBase *> EarlyCalls;
+  std::vector<const BasicBlock *> Blocks;
+  DenseMap<const BasicBlock *, unsigned> Rank;
+  DenseMap<const Value *, Origin> Origins;
+  DenseSet<const CallBase *> EarlyCalls;
 };
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer
 
 #endif

@@ -1,15 +1,13 @@
 #include "Infer/Summary/PointerUses.h"
 
+#include "Infer/IR/LinearSum.h"
+#include "Infer/IR/Walk.h"
 #include "Infer/Summary/Formulas.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 constexpr unsigned MaskBits = 64;
 constexpr unsigned WordBytes = 8;
@@ -30,73 +28,45 @@ uint64_t Access::wordsFromBase(std::optional<int64_t> Offset) const {
                  Bytes ? Bytes : uint64_t{Log2_64(Words) + 1} * WordBytes);
 }
 
+/// The two walks below give up on longer arithmetic than this.
+constexpr size_t LongestArithmetic = 16;
+
 /// Returns true if \p V ends in nothing but comparisons, as in a test of
 /// alignment or the vectorizer's test for overlap.
 static bool isOnlyCompared(const Value &V) {
-  constexpr size_t MostValues = 16;
-  SmallSetVector<const Value *, MostValues> Values;
-  Values.insert(&V);
-  for (size_t I = 0; I < Values.size(); ++I) {
-    for (const User *U : Values[I]->users()) {
-      if (isa<ICmpInst>(U))
-        continue;
-      if (!isa<BinaryOperator, CastInst>(U) || Values.size() == MostValues)
-        return false;
-      Values.insert(U);
-    }
-  }
-  return true;
-}
-
-/// Returns true for `x % align`, however it is spelled. Any other mask
-/// may keep a whole address, and strip only a tag.
-static bool isRemainder(const Value &V) {
-  using namespace PatternMatch;
-  constexpr unsigned LowBits = 16;
-  const APInt *Mask = nullptr;
-  if (match(&V, m_CombineOr(m_And(m_Value(), m_APInt(Mask)),
-                            m_URem(m_Value(), m_APInt(Mask)))))
-    return Mask->isIntN(LowBits);
-  const Value *Align = nullptr;
-  return (isa<TruncInst>(V) && V.getType()->getScalarSizeInBits() <= LowBits) ||
-         match(&V, m_URem(m_Value(), m_Value())) ||
-         (match(&V, m_c_And(m_Value(),
-                            m_CombineOr(m_Add(m_Value(Align), m_AllOnes()),
-                                        m_Sub(m_Value(Align), m_One())))) &&
-          isa<Argument>(Align));
-}
-
-/// Returns true if all that \p I keeps of \p Address is the padding that would
-/// align it: its low bits, or an offset into the same block.
-static bool takesOnlyPadding(const Instruction &I, const Value &Address,
-                             const PointerOrigins &Origins) {
-  constexpr size_t MostValues = 16;
-  // None of these moves high bits down.
-  constexpr Instruction::BinaryOps KeepLowBits[] = {
-      Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Xor};
-  const Value *Base = Origins.originOf(&Address).Base;
-  auto IsInBlock = [&](const Value *V) {
-    return Origins.originOf(V).Base == Base;
+  auto Visit = [](const Use &U) {
+    return isa<ICmpInst>(U.getUser())                   ? Next::Skip
+           : isa<BinaryOperator, CastInst>(U.getUser()) ? Next::Follow
+                                                        : Next::Stop;
   };
-  SmallSetVector<const Value *, MostValues> Values;
-  Values.insert(&I);
-  for (size_t Next = 0; Next < Values.size(); ++Next) {
-    const Value *V = Values[Next];
-    if (isa<ICmpInst>(V) || isRemainder(*V) ||
-        (isa<GetElementPtrInst>(V) && IsInBlock(V)))
-      continue;
-    const auto *Op = dyn_cast<BinaryOperator>(V);
-    if (!Op)
-      return false;
-    if (Op->getOpcode() == Instruction::Sub &&
-        all_of(Op->operands(), IsInBlock))
-      continue;
-    if (!is_contained(KeepLowBits, Op->getOpcode()) ||
-        Values.size() + V->getNumUses() > MostValues)
-      return false;
-    Values.insert(V->user_begin(), V->user_end());
-  }
-  return true;
+  return walkUses(V, Visit, LongestArithmetic);
+}
+
+/// Returns true if all that \p Address's user keeps of it is the padding that
+/// would align it: its low bits, or an offset into the same block.
+static bool takesOnlyPadding(const Use &Address,
+                             const PointerOrigins &Origins) {
+  // None of these moves high bits down.
+  constexpr unsigned KeepLowBits[] = {Instruction::Add, Instruction::Sub,
+                                      Instruction::And, Instruction::Xor};
+  auto IsInBlock = [&](const Value *V) {
+    return Origins.originOf(V).Base == Origins.originOf(Address).Base;
+  };
+  auto Visit = [&](const Use &U) {
+    const auto &I = *cast<Instruction>(U.getUser());
+    std::optional<Rounding> Divided = matchRounding(I);
+    if (isa<ICmpInst>(I) || (isa<GetElementPtrInst>(I) && IsInBlock(&I)) ||
+        (I.getOpcode() == Instruction::Sub &&
+         all_of(I.operands(), IsInBlock)) ||
+        (Divided && Divided->Keeps == Rounding::Part::Remainder &&
+         Divided->Alignment.Constant <= LargestAlignment))
+      return Next::Skip;
+    return is_contained(KeepLowBits, I.getOpcode()) ? Next::Follow : Next::Stop;
+  };
+  Next First = Visit(Address);
+  return First == Next::Skip ||
+         (First == Next::Follow &&
+          walkUses(*Address.getUser(), Visit, LongestArithmetic));
 }
 
 static void touch(Type *Accessed, const PointerOrigins &Origins, Access &A) {
@@ -124,8 +94,9 @@ static void accessByAttributes(const CallBase &Call, unsigned Index,
   A.MayFree = A.Writes && !Call.hasFnAttr(Attribute::NoFree) &&
               !Call.paramHasAttr(Index, Attribute::NoFree);
   // Such a callee has only its result to put the pointer in, as strcpy does.
-  bool OnlyReturns = (Call.onlyReadsMemory() && Call.doesNotThrow()) ||
-                     (Whole.callsLibrary(Call) && Call.onlyAccessesArgMemory());
+  bool OnlyReturns =
+      (Call.onlyReadsMemory() && Call.doesNotThrow()) ||
+      (Whole.Link.callsLibrary(Call) && Call.onlyAccessesArgMemory());
   A.Escapes = !Call.doesNotCapture(Index) &&
               !(OnlyReturns && (A.FlowsOn || isOnlyCompared(Call)));
   A.Words = Access::AllWords;
@@ -198,6 +169,7 @@ Access accessOf(const Use &U, const PointerOrigins &Origins) {
       touch(Store->getValueOperand()->getType(), Origins, A);
     else
       A.StoredAt.push_back(Store->getPointerOperand());
+    A.IsPut = !A.Writes && Origins.Whole.effectsOf(I).Puts;
   } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
              U.getOperandNo() == 0) {
     A.Reads = A.Writes = true;
@@ -206,38 +178,31 @@ Access accessOf(const Use &U, const PointerOrigins &Origins) {
     A.Returned = true;
   } else if (!A.FlowsOn && !isa<ICmpInst>(I)) {
     A.Escapes = !isa<BinaryOperator, CastInst>(I) ||
-                !(isOnlyCompared(I) || takesOnlyPadding(I, *U, Origins));
+                !(isOnlyCompared(I) || takesOnlyPadding(U, Origins));
   }
   return A;
 }
 
 PointerUse usesOf(const Value &Pointer, const PointerOrigins &Origins) {
   PointerUse Total;
-  SmallSetVector<const Value *, 16> Derived;
-  Derived.insert(&Pointer);
-  for (size_t I = 0; I < Derived.size() && !Total.Escapes; ++I) {
-    auto [Base, Offset] = Origins.originOf(Derived[I]);
-    for (const Use &U : Derived[I]->uses()) {
-      Access A = accessOf(U, Origins);
-      Total.Escapes |= A.Escapes;
-      Total.MayFree |= A.MayFree;
-      Total.Returned |= A.Returned;
-      Total.Reads |= A.Reads;
-      Total.Writes |= A.Writes;
-      Total.Measures |= A.Measures;
-      Total.Merged |= A.Merged || A.MayComeBack;
-      Total.Words |= A.wordsFromBase(Base == &Pointer ? Offset : std::nullopt);
-      if (A.FlowsOn || A.MayComeBack)
-        Derived.insert(U.getUser());
-      for (const Value *Address : A.StoredAt) {
-        const auto *Holder = dyn_cast<Argument>(Origins.originOf(Address).Base);
-        if (Holder && Holder->getArgNo() < MaskBits)
-          Total.StoredInto |= uint64_t{1} << Holder->getArgNo();
-        else
-          Total.Escapes = true;
-      }
+  walkUses(Pointer, [&](const Use &U) {
+    auto [Base, Offset] = Origins.originOf(U);
+    Access A = accessOf(U, Origins);
+    A.MayFree |= A.IsPut;
+    A.Merged |= A.MayComeBack;
+    A.Words = A.wordsFromBase(Base == &Pointer ? Offset : std::nullopt);
+    Total.join(A);
+    for (const Value *Address : A.StoredAt) {
+      const auto *Holder = dyn_cast<Argument>(Origins.originOf(Address).Base);
+      if (Holder && Holder->getArgNo() < MaskBits)
+        Total.StoredInto |= uint64_t{1} << Holder->getArgNo();
+      else
+        Total.Escapes = true;
     }
-  }
+    return Total.Escapes                ? Next::Stop
+           : A.FlowsOn || A.MayComeBack ? Next::Follow
+                                        : Next::Skip;
+  });
   return Total.Escapes ? PointerUse::anything() : Total;
 }
 
@@ -265,15 +230,15 @@ findReturns(const PointerOrigins &Origins, Summary &Result) {
 
 Summary summarizeUses(const PointerOrigins &Origins) {
   Summary Result;
-  for (const Argument &Parameter : Origins.Body.F->args())
+  for (const Argument &Parameter : Origins.F.args())
     Result.Parameters.push_back(usesOf(Parameter, Origins));
   SmallVector<const ReturnInst *, 2> Returns = findReturns(Origins, Result);
   Result.NeverReturns = Returns.empty();
   if (Returns.size() == 1 &&
-      Origins.Body.F->getReturnType()->isIntegerTy(Origins.Body.SizeBits))
+      Origins.F.getReturnType()->isIntegerTy(Origins.Body.SizeBits))
     Result.ReturnsSize =
         formulaOfResult(*Returns[0]->getReturnValue(), Origins);
-  if (Result.NeverReturns || !Origins.Body.F->getReturnType()->isPointerTy())
+  if (Result.NeverReturns || !Origins.F.getReturnType()->isPointerTy())
     return Result;
 
   Result.ReturnsNull = all_of(Returns, [&](const ReturnInst *Return) {
@@ -290,4 +255,4 @@ Summary summarizeUses(const PointerOrigins &Origins) {
   return Result;
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,250 +1,217 @@
 #include "Infer/Summary/Program.h"
 
-#include "Infer/Summary/EntryCases.h"
+#include "Infer/Summary/Cases.h"
 #include "Infer/Summary/Hooks.h"
 #include "Recognizer/EntryView.h"
-#include "Recognizer/Rules.h"
 #include "Recognizer/SizeQueries.h"
-#include "Support/Compat.h"
 
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BuildLibCalls.h"
+namespace allocfn::infer {
 
-using namespace llvm;
+Program::Program(const Modules &Code)
+    : Code(Code), Link(Code), Index(Code, Link) {
+  for (const Module &M : Code.all())
+    for (const Function &F : M)
+      if (Link.isAnalysed(F))
+        define(F).IsKnown = Link.isKnown(F);
+  for (const ModuleIndex &Part : Index.ByModule)
+    for (const ModuleIndex::Call &Call : Part.Calls)
+      resolve(cast<CallBase>(Code[Call.At]));
 
-namespace allocfn::summary {
-
-Program::Platform::Platform(const Module &M, const Config &C) : R(M, C) {
-  for (const HeapFunction &E : R.entries())
-    if (E.kind() == Kind::FreeAll)
-      for (StringRef Name : E.families())
-        Resettable.insert(Name);
-}
-
-std::string platformKey(const Module &M) {
-  return Triple(M.getTargetTriple()).str() + " " + M.getDataLayoutStr();
-}
-
-SmallVector<const Module *, 0> Program::modules() const {
-  return to_vector<0>(map_range(
-      Units, [](const Unit &U) -> const Module * { return U.M.get(); }));
-}
-
-void Program::link() {
-  for (const Unit &U : Units)
-    addDefinitions(U);
-  for (const Unit &U : Units)
-    resolveCalls(U);
-  addHooks(*this);
-  // This comes last, as it adds allockind by name.
-  for (Unit &U : Units)
-    if (!U.On->R.isFreestanding())
-      learnLibrary(*U.M);
-}
-
-/// Returns the function whose body a call of \p Global will run, if that is in
-/// the same module.
-static const Function *bodyOf(const GlobalValue *Global) {
-  // The definition that is linked need not be like an `extern inline` one.
-  while (Global && !Global->isInterposable() &&
-         !Global->hasAvailableExternallyLinkage()) {
-    const auto *Alias = dyn_cast<GlobalAlias>(Global);
-    if (!Alias)
-      return Global->isDeclaration() ? nullptr : dyn_cast<Function>(Global);
-    Global = dyn_cast<GlobalValue>(Alias->getAliasee()->stripPointerCasts());
+  Hooks = findHooks(*this);
+  for (Hook &H : Hooks) {
+    const CallBase &First = *H.Calls.front();
+    for (HookTarget &Target : H.Targets)
+      resolve(Target, First);
+    Definition &D = *(H.Joined = &Definitions.emplace_back());
+    D.Id = Code.idOf(*First.getFunction());
+    D.StandsFor = &H;
+    D.Type = First.getFunctionType();
+    D.SizeBits = Code.recognizerFor(*First.getModule()).sizeBits();
+    for (const CallBase *Call : H.Calls)
+      HookOf[Call] = &H;
+    if (H.IsComplete && !H.IsCallback && !H.Targets.empty())
+      link(H, "");
   }
-  return nullptr;
+  Link.learnLibrary();
 }
 
-bool Program::isKnown(const Function &F) const {
-  // A name that is shipped, but not in use, is free for the program to use.
-  const Recognizer &R = PlatformOf.lookup(F.getParent())->R;
-  Verdict Outcome = R.explainFunction(F).verdict();
-  if (Outcome == Verdict::NotEnabled)
-    return detail::Rules::of(R).resolve(nullptr, &F).Listed.DisabledBy !=
-           nullptr;
-  return Outcome != Verdict::UnknownName;
+Definition &Program::define(const Function &F) {
+  Definition &D = *(ById[&F] = &Definitions.emplace_back());
+  D.Id = Code.idOf(F);
+  D.F = &F;
+  D.Type = F.getFunctionType();
+  D.SizeBits = Code.recognizerFor(*F.getParent()).sizeBits();
+  return D;
 }
 
-/// Clang marks `operator new` and `operator delete` so.
-static bool isReplaceable(const Value &Callee) {
-  const auto *F = dyn_cast<Function>(&Callee);
-  return F && F->hasFnAttribute(Attribute::NoBuiltin);
-}
-
-void Program::addDefinitions(const Unit &U) {
-  const Module &M = *U.M;
-  const Recognizer &R = U.On->R;
-  for (const Function &F : M) {
-    if (!bodyOf(&F) || F.callsFunctionThatReturnsTwice() ||
-        F.hasFnAttribute(Attribute::Naked) || F.isPresplitCoroutine())
-      continue;
-    Definition &D = Definitions.emplace_back();
-    D.F = &F;
-    D.SizeBits = R.sizeBits();
-    D.IsKnown = isKnown(F);
-    ByFunction[&F] = &D;
-  }
-  for (const GlobalValue &Global : M.global_values()) {
-    if (Global.hasLocalLinkage()) {
-      if (Global.getValueType()->isFunctionTy() &&
-          !ByFunction.count(dyn_cast<Function>(&Global)))
-        OpaqueStatics.insert(Global.getName());
-      continue;
-    }
-    ExternalNames.insert(Global.getName());
-    if (!Global.isDeclarationForLinker()) {
-      DefinedNames.insert(Global.getName());
-      ReplacesOperators |=
-          isReplaceable(Global) && isKnown(cast<Function>(Global));
-    }
-    Definition *Body = ByFunction.lookup(bodyOf(&Global));
-    if (!Body)
-      continue;
-    auto [Known, New] = ByExternalName.try_emplace(Global.getName(), Body);
-    if (New || !Known->second || !Global.hasExternalLinkage())
-      continue;
-    Known->second = Known->second->F->hasExternalLinkage() ? nullptr : Body;
-  }
-}
-
-KnownEntry &Program::makeEntry(const HeapFacts &Facts, bool Resettable) {
-  KnownEntry &New = Entries.emplace_back();
-  New.Facts = Facts;
+const KnownEntry &Program::makeEntry(const HeapFacts &Facts, bool Resettable) {
+  KnownEntry &New = Entries.emplace_back(KnownEntry{Facts, {}});
   Memory.own(New.Facts);
   New.Summary = summarizeEntry(New.Facts, Resettable, Memory);
   return New;
 }
 
 const KnownEntry *Program::keepEntry(const HeapFunction &Heap,
-                                     const Platform &On) {
+                                     const Recognizer &R) {
   detail::EntryView View(Heap);
   // Attributes are decoded anew for each call, and have no row to share. A call
   // may also be assumed where its row is not.
   bool IsRow =
       !Heap.declaration().empty() && Heap.assumption() == View->Assumed;
-  const KnownEntry *&Kept = EntriesByRow[{IsRow ? &*View : nullptr, &On}];
+  const KnownEntry *&Kept = EntriesByRow[{IsRow ? &*View : nullptr, &R}];
   if (!Kept || !IsRow) {
     HeapFacts Facts = *View;
     Facts.Assumed = Heap.assumption();
-    Kept = &makeEntry(Facts, On.Resettable.contains(Heap.family()));
+    auto [Known, IsNew] = Resettable.try_emplace(&R);
+    if (IsNew)
+      for (const HeapFunction &E : R.entries())
+        if (E.kind() == Kind::FreeAll)
+          for (StringRef Family : E.families())
+            Known->second.insert(Family);
+    Kept = &makeEntry(Facts, Known->second.contains(Heap.family()));
   }
   return Kept;
 }
 
-Program::Target Program::resolve(const CallBase &Call, const Platform &On) {
-  Target Found;
-  const Value *Called = Call.getCalledOperand()->stripPointerCasts();
-  bool HasBody = isa<GlobalValue>(Called) && isDefined(Called->getName());
-  if (auto Query = detail::findSizeQuery(On.R, Call); Query && !HasBody) {
-    Found.Measures = Query->Block;
-    return Found;
-  }
-  Found.Body = findBody(Call, dyn_cast<GlobalValue>(Called));
-  std::optional<HeapCall> Heap = On.R.identify(Call);
+CallTarget Program::resolve(const Value &Called, const Function *Body,
+                            const HeapFunction *Heap, bool IsBuiltin,
+                            const Module &In) {
+  CallTarget Found;
+  Found.Body = ById.lookup(Body);
   if (!Heap)
     return Found;
-  Found.Entry = keepEntry(*Heap, On);
+  const KnownEntry *Entry = keepEntry(*Heap, Code.recognizerFor(In));
+  bool IsAssumed = !Heap->assumption().empty();
   // Where the program defines a hosted name, the body says what it does. Only a
   // `new` or `delete` expression keeps its meaning.
-  // One replaced `operator new` also changes the forms that pass on to it.
-
-  if (Heap->isHosted() && !Call.hasFnAttr(Attribute::Builtin) &&
-      (HasBody || (isReplaceable(*Called) && ReplacesOperators))) {
-    if (Found.Body && isReplaceable(*Found.Body->F) &&
-        Heap->assumption().empty())
-      Found.Body->Replaces = Found.Entry;
-    Found.Entry = nullptr;
-  } else if (!Heap->assumption().empty()) {
-    std::swap(Found.Entry, Found.AssumedEntry);
-    AssumedCalls.push_back(&Call);
-  }
+  if (!Heap->isHosted() || IsBuiltin || !Link.isOverridden(Called))
+    (IsAssumed ? Found.Pending : Found.Listed) = Entry;
+  else if (Body && isReplaceable(*Body) && !IsAssumed)
+    Found.Body->Replaces = Entry;
   return Found;
 }
 
-void Program::resolveCalls(const Unit &U) {
-  for (const Function &F : *U.M) {
-    for (const Instruction &I : instructions(F)) {
-      const auto *Call = dyn_cast<CallBase>(&I);
-      if (!Call || isa<IntrinsicInst>(Call))
-        continue;
-      Target Found = resolve(*Call, *U.On);
-      if (Found.Body || Found.Entry || Found.AssumedEntry || Found.Measures)
-        Targets[Call] = Found;
-    }
+void Program::resolve(const CallBase &Call) {
+  const Value &Called = *Call.getCalledOperand()->stripPointerCasts();
+  const Recognizer &R = Code.recognizerFor(*Call.getModule());
+  if (auto Query = detail::findSizeQuery(R, Call);
+      Query && !Link.isOverridden(Called)) {
+    Targets[&Call].Measures = Query->Block;
+    return;
+  }
+  std::optional<HeapCall> Heap = R.identify(Call);
+  if (const Function *Body = Link.bodyOf(Call, Called); Body || Heap)
+    Targets[&Call] =
+        resolve(Called, Body, Heap ? &*Heap : nullptr,
+                Call.hasFnAttr(Attribute::Builtin), *Call.getModule());
+}
+
+void Program::resolve(HookTarget &Target, const CallBase &Call) {
+  const Function &F = *Target.F;
+  // The call has the hook's type, which the function need not have. A fallback
+  // is called directly.
+  if (!Target.IsFallback &&
+      (F.getCallingConv() != Call.getCallingConv() ||
+       !isAlike(*F.getFunctionType(), *Call.getFunctionType())))
+    return;
+  const Recognizer &R = Code.recognizerFor(*F.getParent());
+  if (auto Query = detail::findSizeQuery(R, F);
+      Query && !Link.isOverridden(F)) {
+    Target.Measures = Query->Block;
+    return;
+  }
+  const Function *Body = Link.bodyOf(F);
+  if (Body && !isAlike(*Body->getFunctionType(), *F.getFunctionType()))
+    Body = nullptr;
+  std::optional<HeapFunction> Heap = R.identifyFunction(F);
+  static_cast<CallTarget &>(Target) =
+      resolve(F, Body, Heap ? &*Heap : nullptr, false, *F.getParent());
+}
+
+void Program::markStale(const Instruction &Changed, StringRef Sentence) {
+  if (Definition *Around = ById.lookup(Changed.getFunction()))
+    Around->markStale(Sentence);
+}
+
+void Program::link(Hook &H, StringRef Sentence) {
+  assert(!H.IsLinked && H.IsComplete == Sentence.empty());
+  H.IsLinked = true;
+  H.Sentence = Sentence;
+  H.Joined->markStale(Sentence);
+  for (const CallBase *Call : H.Calls) {
+    Targets[Call].Body = H.Joined;
+    markStale(*Call, Sentence);
   }
 }
 
-Definition &Program::addStub(
-    const Function &Stub,
-    ArrayRef<std::pair<const CallBase *, const GlobalValue *>> Calls) {
-  const Platform &On = *PlatformOf.lookup(Stub.getParent());
-  for (auto [Call, Function] : Calls) {
-    Target Found = resolve(*Call, On);
-    if (isa<UndefValue>(Call->getCalledOperand()))
-      Found.Body = findBody(*Call, Function);
-    // The stub's call has the hook's type, which the function need not have.
-    if (isAlike(*cast<FunctionType>(Function->getValueType()),
-                *Call->getFunctionType()))
-      Targets[Call] = Found;
+void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
+  Definition &D = F.isDeclaration() ? define(F) : *ById.lookup(&F);
+  assert(!D.Assumed && !D.IsKnown && "it has an entry already");
+  D.Assumed = &Entry;
+  D.RestsOn = Entry.Facts.Assumed;
+  D.IsStale = D.hasBody();
+  if (D.hasBody())
+    return;
+  for (const Module &M : Code.all())
+    if (const Function *Same = M.getFunction(F.getName());
+        Same && Same->isDeclaration())
+      for (const User *By : Same->users())
+        if (const auto *Call = dyn_cast<CallBase>(By);
+            Call && Call->getCalledOperand() == Same &&
+            isAlike(*Call->getFunctionType(), *D.Type)) {
+          Targets[Call].Listed = &Entry;
+          markStale(*Call, D.RestsOn);
+        }
+}
+
+void Program::assume(Assumption New) {
+  assert(!New.Sentence.empty() && "a user could not review it");
+  StringRef Sentence = New.Sentence = Memory.text(New.Sentence);
+  auto Marked = [&](auto Effect) {
+    Effect.Facts.Assumed = Memory.joinSentences(Sentence, Effect.Facts.Assumed);
+    return Effect;
+  };
+  if (New.Entry) {
+    HeapFacts &Facts = New.Entry->second;
+    Facts.Assumed = Memory.joinSentences(Facts.Assumed, Sentence);
+    const KnownEntry &Entry = makeEntry(Facts, false);
+    Facts = Entry.Facts;
+    assumeEntry(Code[New.Entry->first], Entry);
   }
-  Definition &D = Definitions.emplace_back();
-  D.F = &Stub;
-  D.SizeBits = On.R.sizeBits();
-  ByFunction[&Stub] = &D;
-  return D;
-}
-
-void Program::learnLibrary(Module &M) {
-  TargetLibraryInfoImpl Baseline{Triple(M.getTargetTriple())};
-  for (Function &F : M) {
-    if (!F.isDeclaration() || F.hasFnAttribute(Attribute::NoBuiltin) ||
-        isDefined(F.getName()))
-      continue;
-    TargetLibraryInfo Info(Baseline, &F);
-    LibFunc Which = NotLibFunc;
-    if (!Info.getLibFunc(F, Which) || !Info.has(Which))
-      continue;
-    compat::inferLibraryAttributes(F, Info);
-    Library.insert(&F);
-    if (Which == LibFunc_strlen)
-      Strlen.insert(&F);
+  for (size_t Number : New.Hooks)
+    link(Hooks[Number], Sentence);
+  for (const Assumption::Take &Take : New.Takes) {
+    const NewBlock *Block = Memory.block(Marked(Take.Block));
+    Assumed[&Code[Take.After]].Takes.push_back(&Code[Take.Pointer]);
+    Assumed[&Code[Take.Pointer]].Becomes = Block;
+    markStale(Code[Take.After], Block->Facts.Assumed);
   }
+  for (const auto &[Store, How] : New.Puts) {
+    const Release *Kept = Assumed[&Code[Store]].Puts =
+        Memory.release(Marked(How));
+    markStale(Code[Store], Kept->Facts.Assumed);
+  }
+  Assumptions.push_back(std::move(New));
 }
 
-bool Program::isOpaqueSymbol(StringRef Name) const {
-  const Definition *External = ByExternalName.lookup(Name);
-  return OpaqueStatics.contains(Name) ||
-         (ExternalNames.contains(Name) && !ByExternalName.count(Name)) ||
-         (External && External->F->getName() != Name);
-}
-
-/// Types from two contexts are never the same object.
-static bool isAlikeType(const Type *A, const Type *B) {
-  return A->getTypeID() == B->getTypeID() &&
-         A->getScalarSizeInBits() == B->getScalarSizeInBits();
-}
-
-bool isAlike(const FunctionType &A, const FunctionType &B) {
-  return A.isVarArg() == B.isVarArg() &&
-         std::equal(A.subtype_begin(), A.subtype_end(), B.subtype_begin(),
-                    B.subtype_end(),
-                    [](Type *L, Type *R) { return isAlikeType(L, R); });
-}
-
-Definition *Program::findBody(const CallBase &Call,
-                              const GlobalValue *Called) const {
-  if (!Called)
-    return nullptr;
-  Definition *Found = Called->isDeclarationForLinker()
-                          ? ByExternalName.lookup(Called->getName())
-                          : ByFunction.lookup(bodyOf(Called));
-  if (!Found || Found->F->getCallingConv() != Call.getCallingConv() ||
-      !isAlike(*Found->F->getFunctionType(), *Call.getFunctionType()))
-    return nullptr;
+bool Program::acceptAssumedEntries() {
+  bool Found = false;
+  auto Accept = [&](CallTarget &Target, Definition *Caller) {
+    Target.Listed = std::exchange(Target.Pending, nullptr);
+    if (Caller)
+      Caller->markStale(Target.Listed->Facts.Assumed);
+    Found = true;
+  };
+  for (const ModuleIndex &Part : Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      if (const auto &Call = cast<CallBase>(Code[At.At]);
+          targetOf(Call).Pending)
+        Accept(Targets[&Call], ById.lookup(Call.getFunction()));
+  for (Hook &H : Hooks)
+    for (HookTarget &Target : H.Targets)
+      if (Target.Pending)
+        Accept(Target, H.Joined);
   return Found;
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

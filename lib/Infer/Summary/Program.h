@@ -1,229 +1,210 @@
-// Private copies of the user's modules, in SSA form and linked by name, and
-// what each call in them reaches.
+// The linked program as the solver sees it: a summary for each function and
+// hook, what each call reaches, and the assumptions made so far.
 
-#ifndef ALLOCFN_SUMMARY_PROGRAM_H
-#define ALLOCFN_SUMMARY_PROGRAM_H
+#ifndef ALLOCFN_INFER_SUMMARY_PROGRAM_H
+#define ALLOCFN_INFER_SUMMARY_PROGRAM_H
 
+#include "Infer/Index/Index.h"
+#include "Infer/Summary/Assumption.h"
 #include "Infer/Summary/Interner.h"
-#include "Infer/Summary/Threads.h"
-#include "allocfn/Recognizer.h"
+#include "Table/Slot.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/IR/Module.h"
-
-#include <deque>
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 /// A table entry, as inference uses it.
 struct KnownEntry {
   HeapFacts Facts;
-  summary::Summary Summary;
+  infer::Summary Summary;
 };
 
 struct Hook;
 
-/// A function with a body that the linker will not replace by a different one.
+/// Something that has a summary or an entry of its own: an analysed body, a
+/// hook, or a declaration with an assumed entry.
 struct Definition {
-  const llvm::Function *F = nullptr;
+  /// For a hook, the function of its first call.
+  FunctionId Id = {};
+  /// Null for a hook.
+  const Function *F = nullptr;
+  const Hook *StandsFor = nullptr;
+  const FunctionType *Type = nullptr;
   unsigned SizeBits = 0;
-  /// See Program::isKnown.
+  /// See Linker::isKnown.
   bool IsKnown = false;
   /// It, or something that it calls, may leave by longjmp.
   bool MayJump = false;
   /// The entry of the `operator new` or `delete` that it replaces, or null.
   const KnownEntry *Replaces = nullptr;
-  /// For a stub (Hooks.h), and else null.
-  const Hook *StandsFor = nullptr;
   /// If set, callers take this entry in place of the body.
   const KnownEntry *Assumed = nullptr;
   /// An assumption on which its summary may depend, or nothing.
-  llvm::StringRef RestsOn;
+  StringRef RestsOn;
   /// Something that it calls has changed since it was last analysed.
   bool IsStale = true;
   /// Null until it has been analysed, and for a declaration.
-  std::unique_ptr<summary::Summary> Summary;
+  std::unique_ptr<infer::Summary> Summary;
+
+  bool hasBody() const { return F && !F->isDeclaration(); }
+  void markStale(StringRef Sentence) {
+    IsStale = true;
+    if (RestsOn.empty())
+      RestsOn = Sentence;
+  }
 };
 
-/// The calls through one slot that reach the same functions.
+/// What a call reaches. Each member is empty where nothing is known.
+struct CallTarget {
+  Definition *Body = nullptr;
+  const KnownEntry *Listed = nullptr;
+  /// An entry that the configuration only assumes, until that is accepted.
+  const KnownEntry *Pending = nullptr;
+  /// The argument of which the callee only asks the usable size.
+  std::optional<unsigned> Measures;
+
+  const KnownEntry *entry() const {
+    return Listed || !Body ? Listed : Body->Assumed;
+  }
+  const Summary *bodySummary() const {
+    return Body ? Body->Summary.get() : nullptr;
+  }
+  /// The summary of the entry, or else of the body.
+  const Summary *summary() const {
+    return entry() ? &entry()->Summary : bodySummary();
+  }
+};
+
+struct HookTarget : CallTarget {
+  const Function *F = nullptr;
+  /// For a fallback that takes other arguments than the hook: which of the
+  /// hook's it gets. Else empty.
+  SmallVector<unsigned, 2> Arguments;
+  /// It is called where the hook is not set.
+  bool IsFallback = false;
+};
+
+/// The indirect calls through one location that reach the same functions.
 struct Hook {
-  /// As a profile spells it. Empty where the IR does not show it.
-  llvm::StringRef Slot;
-  /// The slot is in a static variable.
+  /// How a profile names it. Nothing where the IR does not show that.
+  std::optional<detail::Slot> Slot;
+  /// The variable or the innermost struct field that Slot stands for.
+  Location Where;
+  /// That is in a static variable.
   bool IsLocal = false;
-  /// Empty if the slot can hold nothing but what the stub calls.
-  llvm::StringRef Assumption;
-  /// The calls have been linked to the stub.
+  /// That is a part of a struct or an array.
+  bool IsMember = false;
+  SmallVector<HookTarget, 1> Targets;
+  /// The calls can reach no other function.
+  bool IsComplete = true;
+  /// It is a parameter, is variadic, or holds many functions.
+  bool IsCallback = false;
+  /// Its calls take the summary of Joined: it is complete, or assumed to be.
   bool IsLinked = false;
-  Definition *Stub = nullptr;
-  std::vector<const llvm::CallBase *> Calls;
-};
-
-/// Compares types that may be from two contexts.
-bool isAlike(const llvm::FunctionType &A, const llvm::FunctionType &B);
-
-/// Returns what the modules that can share a Recognizer have in common.
-std::string platformKey(const llvm::Module &M);
-
-/// A verified module, as LLVM has written it.
-struct ModuleBitcode {
-  std::string Name;
-  std::string Bytes;
+  /// The assumption under which it is linked.
+  StringRef Sentence;
+  Definition *Joined = nullptr;
+  std::vector<const CallBase *> Calls;
 };
 
 class Program {
 public:
-  /// No result depends on how many threads \p Threads runs.
-  explicit Program(Config Settings, RunOnThreads Threads = runOnThisThread)
-      : Settings(std::move(Settings)), Threads(std::move(Threads)) {}
+  explicit Program(const Modules &Code);
 
-  /// Adds the modules. Returns an error for each one that it has to leave out.
-  llvm::Error load(std::vector<ModuleBitcode> Modules);
-
-  const RunOnThreads &threads() const { return Threads; }
-
-  /// Resolves callees, and then identifies calls. Follows the last load.
-  void link();
+  const Modules &Code;
+  Linker Link;
+  const ProgramIndex Index;
 
   std::deque<Definition> &definitions() { return Definitions; }
   const std::deque<Definition> &definitions() const { return Definitions; }
-
-  std::deque<Hook> &hooks() { return Hooks; }
   const std::deque<Hook> &hooks() const { return Hooks; }
-  const Recognizer &recognizerFor(const llvm::Module &M) const {
-    return PlatformOf.lookup(&M)->R;
-  }
-  llvm::SmallVector<const llvm::Module *, 0> modules() const;
+  const std::deque<Assumption> &assumptions() const { return Assumptions; }
 
-  /// Adds a function that addHooks has built. \p Calls pairs each of its calls
-  /// with the function that it stands for.
-  Definition &
-  addStub(const llvm::Function &Stub,
-          llvm::ArrayRef<
-              std::pair<const llvm::CallBase *, const llvm::GlobalValue *>>
-              Calls);
-
-  // Each of these changes what some calls reach, and marks their functions as
-  // stale.
-  void linkCalls(Hook &H);
-  void assumeEntry(const llvm::CallBase &Call, const KnownEntry &Entry);
-  void assumeEntry(Definition &Callee, const KnownEntry &Entry);
-  /// Adds a Definition without a body, for every call of that name.
-  void assumeDeclaration(const llvm::Function &F, const KnownEntry &Entry);
-  /// Takes in the entries of the configuration that are `assumed`, which link
-  /// leaves out. Returns false if no call has one.
+  /// Makes \p New hold, and marks the definitions that it changes as stale.
+  void assume(Assumption New);
+  /// Takes in the entries of the configuration that are `assumed`. Returns
+  /// false if nothing calls one.
   bool acceptAssumedEntries();
 
-  /// Keeps an entry for as long as the Program lives.
-  KnownEntry &makeEntry(const HeapFacts &Facts, bool Resettable = false);
-
   /// Keeping a copy changes no answer, so a const Program allows it.
-  Interner &memory() const { return Memory; }
+  mutable Interner Memory;
 
-  /// Returns true if \p Name also stands for something that is no Definition
-  /// of that name.
-  bool isOpaqueSymbol(llvm::StringRef Name) const;
+  // Each of these returns null where nothing is known.
+  Definition *definitionOf(FunctionId Id) const {
+    return ById.lookup(&Code[Id]);
+  }
+  Definition *calleeOf(const CallBase &Call) const {
+    return targetOf(Call).Body;
+  }
+  const KnownEntry *entryOf(const CallBase &Call) const {
+    return targetOf(Call).entry();
+  }
+  const Summary *bodySummaryOf(const CallBase &Call) const {
+    return targetOf(Call).bodySummary();
+  }
+  const Summary *summaryOf(const CallBase &Call) const {
+    return targetOf(Call).summary();
+  }
+  const Hook *hookOf(const CallBase &Call) const {
+    return HookOf.lookup(&Call);
+  }
+  CallTarget targetOf(const CallBase &Call) const {
+    return Targets.lookup(&Call);
+  }
+  std::optional<unsigned> measuredBy(const CallBase &Call) const {
+    return targetOf(Call).Measures;
+  }
 
-  /// Returns true if some module has a body, even a weak one, of that name.
-  bool isDefined(llvm::StringRef Name) const {
-    return DefinedNames.contains(Name);
+  /// What the assumptions say of one instruction.
+  struct Effects {
+    /// The pointers that are new blocks from here on.
+    SmallVector<const Instruction *, 1> Takes;
+    /// The block that this instruction's own value may become.
+    const NewBlock *Becomes = nullptr;
+    /// How this store releases its value.
+    const Release *Puts = nullptr;
+  };
+  const Effects &effectsOf(const Value &V) const {
+    auto Found = Assumed.find(&V);
+    return Found == Assumed.end() ? NoEffects : Found->second;
   }
-  /// Returns true if the configuration or its own attributes have a say about
-  /// the symbol of \p F.
-  bool isKnown(const llvm::Function &F) const;
 
-  /// Each returns null where nothing is known.
-  Definition *calleeOf(const llvm::CallBase &Call) const {
-    return Targets.lookup(&Call).Body;
-  }
-  const KnownEntry *entryOf(const llvm::CallBase &Call) const {
-    Target Found = Targets.lookup(&Call);
-    return Found.Entry || !Found.Body ? Found.Entry : Found.Body->Assumed;
-  }
-  /// Returns true if the configuration has an entry for it, assumed or not.
-  bool isIdentified(const llvm::CallBase &Call) const {
-    Target Found = Targets.lookup(&Call);
-    return Found.Entry || Found.AssumedEntry;
-  }
-  /// Returns the argument of which the call only asks the usable size.
-  std::optional<unsigned> measuredBy(const llvm::CallBase &Call) const {
-    return Targets.lookup(&Call).Measures;
-  }
-  /// The summary of the callee's body.
-  const Summary *bodySummaryOf(const llvm::CallBase &Call) const;
-  /// The summary of the call's entry, or else of the callee's body.
-  const Summary *summaryOf(const llvm::CallBase &Call) const;
-
-  /// Return true if LLVM knows the callee as a function of the C library.
-  bool callsLibrary(const llvm::CallBase &Call) const;
-  bool callsStrlen(const llvm::CallBase &Call) const;
-
-  bool neverReturns(const llvm::CallBase &Call) const;
-  bool mayReset(const llvm::CallBase &Call) const;
-  bool mayJump(const llvm::CallBase &Call) const;
+  bool neverReturns(const CallBase &Call) const;
+  bool mayReset(const CallBase &Call) const;
+  bool mayJump(const CallBase &Call) const;
+  /// Returns true if one of the calls in \p D, or of its targets, may jump.
+  bool mayJump(const Definition &D) const;
 
 private:
-  /// What the modules of one triple and data layout share.
-  struct Platform {
-    Platform(const llvm::Module &M, const Config &C);
+  Definition &define(const Function &F);
+  CallTarget resolve(const Value &Called, const Function *Body,
+                     const HeapFunction *Heap, bool IsBuiltin,
+                     const Module &In);
+  void resolve(const CallBase &Call);
+  void resolve(HookTarget &Target, const CallBase &Call);
+  void link(Hook &H, StringRef Sentence);
+  void assumeEntry(const Function &F, const KnownEntry &Entry);
+  void markStale(const Instruction &Changed, StringRef Sentence);
+  const KnownEntry &makeEntry(const HeapFacts &Facts, bool Resettable);
+  const KnownEntry *keepEntry(const HeapFunction &Heap, const Recognizer &R);
 
-    Recognizer R;
-    /// The families that have a `free-all`.
-    llvm::StringSet<> Resettable;
-  };
-
-  struct Unit {
-    /// Small modules share one.
-    std::shared_ptr<llvm::LLVMContext> Context;
-    std::unique_ptr<llvm::Module> M;
-    const Platform *On = nullptr;
-  };
-
-  struct Target {
-    Definition *Body = nullptr;
-    const KnownEntry *Entry = nullptr;
-    const KnownEntry *AssumedEntry = nullptr;
-    std::optional<unsigned> Measures;
-  };
-
-  void addDefinitions(const Unit &U);
-  void resolveCalls(const Unit &U);
-  Target resolve(const llvm::CallBase &Call, const Platform &On);
-  void learnLibrary(llvm::Module &M);
-  Definition *findBody(const llvm::CallBase &Call,
-                       const llvm::GlobalValue *Called) const;
-  void markStale(const llvm::CallBase &Call, llvm::StringRef RestsOn);
-  const KnownEntry *keepEntry(const HeapFunction &Heap, const Platform &On);
-
-  Config Settings;
-  RunOnThreads Threads;
-  mutable Interner Memory;
-  llvm::StringMap<Platform> Platforms;
-  std::deque<Unit> Units;
-  llvm::DenseMap<const llvm::Module *, const Platform *> PlatformOf;
   std::deque<Hook> Hooks;
   std::deque<Definition> Definitions;
-  llvm::DenseMap<const llvm::Function *, Definition *> ByFunction;
-  /// Null for a name that has definitions which need not be equivalent.
-  llvm::StringMap<Definition *> ByExternalName;
-  llvm::StringSet<> ExternalNames;
-  /// Those of them that have a body, even one that may be replaced.
-  llvm::StringSet<> DefinedNames;
-  bool ReplacesOperators = false;
-  llvm::StringSet<> OpaqueStatics;
   std::deque<KnownEntry> Entries;
-  llvm::DenseMap<std::pair<const void *, const Platform *>, const KnownEntry *>
+  std::deque<Assumption> Assumptions;
+  DenseMap<const Function *, Definition *> ById;
+  DenseMap<std::pair<const void *, const Recognizer *>, const KnownEntry *>
       EntriesByRow;
-  llvm::DenseMap<const llvm::CallBase *, Target> Targets;
-  /// The calls that have an AssumedEntry, in the program's order.
-  std::vector<const llvm::CallBase *> AssumedCalls;
-  llvm::DenseSet<const llvm::Function *> Library;
-  llvm::DenseSet<const llvm::Function *> Strlen;
+  DenseMap<const CallBase *, CallTarget> Targets;
+  DenseMap<const CallBase *, const Hook *> HookOf;
+  DenseMap<const Value *, Effects> Assumed;
+  Effects NoEffects;
+  /// The families that have a `free-all`.
+  std::map<const Recognizer *, StringSet<>> Resettable;
 };
 
-} // namespace allocfn::summary
+/// Summarizes each definition that is stale, and the callers of those whose
+/// summary changes.
+void solve(Program &Whole);
+
+} // namespace allocfn::infer
 
 #endif

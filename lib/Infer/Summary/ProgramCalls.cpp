@@ -2,30 +2,10 @@
 
 #include "Infer/Summary/Program.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
-
-const Summary *Program::bodySummaryOf(const CallBase &Call) const {
-  const Definition *Callee = calleeOf(Call);
-  return Callee && Callee->Summary ? &*Callee->Summary : nullptr;
-}
-
-const Summary *Program::summaryOf(const CallBase &Call) const {
-  const KnownEntry *Entry = entryOf(Call);
-  return Entry ? &Entry->Summary : bodySummaryOf(Call);
-}
-
-bool Program::callsLibrary(const CallBase &Call) const {
-  return Library.contains(Call.getCalledFunction()) && !Call.isNoBuiltin();
-}
-
-bool Program::callsStrlen(const CallBase &Call) const {
-  return Strlen.contains(Call.getCalledFunction()) && callsLibrary(Call) &&
-         !calleeOf(Call);
-}
+namespace allocfn::infer {
 
 bool Program::neverReturns(const CallBase &Call) const {
   const Summary *Callee = bodySummaryOf(Call);
@@ -40,8 +20,8 @@ bool Program::mayReset(const CallBase &Call) const {
          !Call.doesNotReturn();
 }
 
-/// Returns true if \p Call is known to end the process.
-static bool terminates(const CallBase &Call) {
+/// Returns true if a call of \p Callee is known to end the process.
+static bool terminates(const Value &Callee) {
   // clang-format off
   constexpr StringRef Known[] = {
       "abort", "exit", "_exit", "_Exit", "quick_exit", "err", "errx", "verr",
@@ -49,19 +29,31 @@ static bool terminates(const CallBase &Call) {
       "_assert", "_wassert", "__stack_chk_fail", "_ZSt9terminatev",
       "llvm.trap", "llvm.ubsantrap", "llvm.assume"};
   // clang-format on
-  return is_contained(Known,
-                      Call.getCalledOperand()->stripPointerCasts()->getName());
+  return is_contained(Known, Callee.stripPointerCasts()->getName());
+}
+
+/// \p Stops: the call is not expected to return.
+static bool jumps(const CallTarget &Target, const Value &Callee, bool Stops) {
+  if (const KnownEntry *Entry = Target.entry())
+    return Entry->Facts.OnFailure == OnFailure::DoesNotReturn;
+  return Target.Body ? Target.Body->MayJump : Stops && !terminates(Callee);
 }
 
 bool Program::mayJump(const CallBase &Call) const {
-  if (const KnownEntry *Entry = entryOf(Call))
-    return Entry->Facts.OnFailure == OnFailure::DoesNotReturn;
-  if (const Definition *Callee = calleeOf(Call))
-    return Callee->MayJump;
-  bool Stops = Call.doesNotReturn() ||
-               (isa_and_nonnull<UnreachableInst>(Call.getNextNode()) &&
-                !Call.hasFnAttr(Attribute::WillReturn));
-  return Stops && !terminates(Call);
+  return jumps(targetOf(Call), *Call.getCalledOperand(),
+               Call.doesNotReturn() ||
+                   (isa_and_nonnull<UnreachableInst>(Call.getNextNode()) &&
+                    !Call.hasFnAttr(Attribute::WillReturn)));
 }
 
-} // namespace allocfn::summary
+bool Program::mayJump(const Definition &D) const {
+  if (D.StandsFor)
+    return any_of(D.StandsFor->Targets, [](const HookTarget &Target) {
+      return jumps(Target, *Target.F, Target.F->doesNotReturn());
+    });
+  return any_of(instructions(*D.F), [&](const Instruction &I) {
+    return isa<CallBase>(I) && mayJump(cast<CallBase>(I));
+  });
+}
+
+} // namespace allocfn::infer

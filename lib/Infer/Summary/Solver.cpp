@@ -1,16 +1,16 @@
-#include "Infer/Summary/Solver.h"
+// Summarizes every function of a program, callees first. Functions that call
+// each other are summarized again until nothing changes.
 
-#include "Infer/Summary/PathExplorer.h"
+#include "Infer/Summary/Program.h"
+
+#include "Infer/IR/Threads.h"
+#include "Infer/Summary/Hooks.h"
 #include "Infer/Summary/PointerUses.h"
-#include "Infer/Summary/Schedule.h"
+#include "Infer/Summary/State.h"
 
 #include "llvm/ADT/SCCIterator.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 struct CallNode {
   /// Null for the root, which calls everything.
@@ -23,16 +23,12 @@ struct CallNode {
   unsigned Context = 0;
   /// Its summary has changed, or whether it may jump.
   bool HasChanged = false;
-  /// The first assumption under which it has changed, and the place of that
-  /// change among those of its component.
-  StringRef ChangeRestsOn;
-  unsigned ChangeOrder = 0;
 };
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer
 
-template <> struct llvm::GraphTraits<allocfn::summary::CallNode *> {
-  using NodeRef = allocfn::summary::CallNode *;
+template <> struct llvm::GraphTraits<allocfn::infer::CallNode *> {
+  using NodeRef = allocfn::infer::CallNode *;
   using ChildIteratorType = std::vector<NodeRef>::iterator;
   // NOLINTBEGIN(readability-identifier-naming): LLVM chooses these names.
   static NodeRef getEntryNode(NodeRef Root) { return Root; }
@@ -41,7 +37,7 @@ template <> struct llvm::GraphTraits<allocfn::summary::CallNode *> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 /// The last node is the root.
 static std::vector<CallNode> buildCallGraph(Program &Whole) {
@@ -53,12 +49,17 @@ static std::vector<CallNode> buildCallGraph(Program &Whole) {
     ByBody[&D] = &N;
     Nodes.back().Callees.push_back(&N);
   }
-  forEachIndex(Whole.threads(), ByBody.size(), [&](size_t Index) {
+  forEachIndex(Whole.Code.Threads, ByBody.size(), [&](size_t Index) {
     SmallSetVector<CallNode *, 16> Callees;
-    for (const Instruction &I : instructions(*Nodes[Index].Body->F))
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        if (CallNode *Callee = ByBody.lookup(Whole.calleeOf(*Call)))
-          Callees.insert(Callee);
+    const Definition &D = *Nodes[Index].Body;
+    if (!D.StandsFor)
+      for (const ModuleIndex::Call &Call : Whole.Index.callsIn(D.Id))
+        Callees.insert(
+            ByBody.lookup(Whole.calleeOf(cast<CallBase>(Whole.Code[Call.At]))));
+    else if (!D.StandsFor->IsCallback)
+      for (const HookTarget &Target : D.StandsFor->Targets)
+        Callees.insert(ByBody.lookup(Target.Body));
+    Callees.remove(nullptr);
     Nodes[Index].Callees.assign(Callees.begin(), Callees.end());
   });
   for (CallNode *N : Nodes.back().Callees)
@@ -83,52 +84,26 @@ static CaseTable findCases(const PointerOrigins &Origins,
   return {{}, {}, {Refusal::Cause::TooManyPaths}};
 }
 
-/// The blocks of a program's own `operator new` go to `delete`, whatever they
-/// are made from.
-static void takeFamily(const HeapFacts &Entry, CaseTable &Table,
-                       Interner &Memory) {
-  auto Renamed = [&](auto Value) {
-    static_cast<Position &>(Value) = {};
-    Value.Facts.Families = Entry.Families;
-    return Value;
-  };
-  for (Case &C : Table.Cases) {
-    for (ObjectState &Object : C.Objects) {
-      if (Object.Block && Entry.allocates())
-        Object.Block = Memory.block(Renamed(*Object.Block));
-      if (Object.Released && Entry.releasesOneBlock())
-        Object.Released = Memory.release(Renamed(*Object.Released));
-    }
-  }
-}
-
-/// Marks what a stub does with the assumption that it is its hook's body.
-static void markAssumed(StringRef Sentence, CaseTable &Table,
-                        Interner &Memory) {
-  auto Marked = [&](auto Value) {
-    Value.Facts.Assumed = Memory.joinSentences(Sentence, Value.Facts.Assumed);
-    return Value;
-  };
-  for (Case &C : Table.Cases) {
-    for (ObjectState &Object : C.Objects) {
-      if (Object.Block)
-        Object.Block = Memory.block(Marked(*Object.Block));
-      if (Object.Released)
-        Object.Released = Memory.release(Marked(*Object.Released));
-    }
-  }
-}
-
 static Summary summarize(const Definition &D, const Program &Whole) {
+  if (D.StandsFor)
+    return joinTargets(*D.StandsFor, Whole);
   PointerOrigins Origins(D, Whole);
   Summary Result = summarizeUses(Origins);
   Result.General = findCases(Origins, TrackedObjects::Table::General);
-  if (D.StandsFor)
-    markAssumed(D.StandsFor->Assumption, Result.General, Whole.memory());
-  else if (D.Replaces && !D.Replaces->Facts.Families.empty())
-    takeFamily(D.Replaces->Facts, Result.General, Whole.memory());
-  else
+  if (!D.Replaces || D.Replaces->Facts.Families.empty()) {
     Result.WithFields = findCases(Origins, TrackedObjects::Table::WithFields);
+    return Result;
+  }
+  // The blocks of a program's own `operator new` go to `delete`, whatever they
+  // are made from.
+  for (Case &C : Result.General.Cases)
+    Whole.Memory.changeFacts(C, [&](auto &Changed) {
+      if (Changed.Facts.releasesOneBlock() ==
+          D.Replaces->Facts.releasesOneBlock()) {
+        static_cast<Position &>(Changed) = {};
+        Changed.Facts.Families = D.Replaces->Facts.Families;
+      }
+    });
   return Result;
 }
 
@@ -136,11 +111,10 @@ namespace {
 
 /// Solves functions that call each other. It writes only to their own nodes and
 /// definitions, so components whose callees are done can be solved at once.
-class ComponentSolver {
-public:
-  ComponentSolver(ArrayRef<CallNode *> Component, const Program &Whole,
-                  MutableArrayRef<std::mutex> ContextLocks)
-      : Component(Component), Whole(Whole), ContextLocks(ContextLocks) {}
+struct ComponentSolver {
+  ArrayRef<CallNode *> Component;
+  const Program &Whole;
+  MutableArrayRef<std::mutex> ContextLocks;
 
   /// A callee without a summary may do anything, and each summary rests on
   /// those before it. So every stage is sound, and the iteration may stop
@@ -149,7 +123,9 @@ public:
     // Keeps the time linear in a large cycle.
     constexpr unsigned MostSweeps = 16;
     for (const CallNode *N : Component)
-      takeChangesOfCallees(*N);
+      for (const CallNode *Callee : N->Callees)
+        if (Callee->HasChanged)
+          N->Body->markStale(Callee->Body->RestsOn);
     auto IsStale = [](const CallNode *N) { return N->Body->IsStale; };
     if (any_of(Component, IsStale))
       findJumps();
@@ -160,6 +136,7 @@ public:
         std::lock_guard<std::mutex> Lock(ContextLocks[N->Context]);
         Definition &D = *N->Body;
         Summary New = summarize(D, Whole);
+        assert(isWellFormed(New.General) && isWellFormed(New.WithFields));
         D.IsStale = false;
         if (!D.Summary || !(*D.Summary == New) || (D.Assumed && Sweep == 0))
           noteChange(*N);
@@ -168,35 +145,11 @@ public:
     }
   }
 
-private:
-  static void markStale(Definition &D, StringRef RestsOn) {
-    D.IsStale = true;
-    if (D.RestsOn.empty())
-      D.RestsOn = RestsOn;
-  }
-
-  /// Of several assumptions, takes the one that a single thread would meet
-  /// first.
-  static void takeChangesOfCallees(const CallNode &N) {
-    auto Changed = to_vector<8>(make_filter_range(
-        N.Callees, [](const CallNode *Callee) { return Callee->HasChanged; }));
-    sort(Changed, [](const CallNode *A, const CallNode *B) {
-      return std::tie(A->Component, A->ChangeOrder) <
-             std::tie(B->Component, B->ChangeOrder);
-    });
-    for (const CallNode *Callee : Changed)
-      markStale(*N.Body, Callee->ChangeRestsOn);
-  }
-
-  void noteChange(CallNode &N) {
+  static void noteChange(CallNode &N) {
     N.HasChanged = true;
-    if (N.ChangeRestsOn.empty()) {
-      N.ChangeRestsOn = N.Body->RestsOn;
-      N.ChangeOrder = Changes++;
-    }
     for (const CallNode *Caller : N.Callers)
       if (Caller->Component == N.Component)
-        markStale(*Caller->Body, N.Body->RestsOn);
+        Caller->Body->markStale(N.Body->RestsOn);
   }
 
   /// If one function of a component may jump, all may.
@@ -204,22 +157,14 @@ private:
     SmallVector<bool, 1> Before;
     for (CallNode *N : Component)
       Before.push_back(std::exchange(N->Body->MayJump, false));
-    bool MayJump = any_of(Component, [&](const CallNode *N) {
-      return any_of(instructions(*N->Body->F), [&](const Instruction &I) {
-        return isa<CallBase>(I) && Whole.mayJump(cast<CallBase>(I));
-      });
-    });
+    bool MayJump = any_of(
+        Component, [&](const CallNode *N) { return Whole.mayJump(*N->Body); });
     for (auto [N, Earlier] : zip(Component, Before)) {
       N->Body->MayJump = MayJump;
       if (MayJump != Earlier)
         noteChange(*N);
     }
   }
-
-  ArrayRef<CallNode *> Component;
-  const Program &Whole;
-  MutableArrayRef<std::mutex> ContextLocks;
-  unsigned Changes = 0;
 };
 
 } // namespace
@@ -232,7 +177,7 @@ void solve(Program &Whole) {
     for (CallNode *N : *Next) {
       N->Component = Components.size();
       N->Context =
-          Contexts.try_emplace(&N->Body->F->getContext(), Contexts.size())
+          Contexts.try_emplace(&N->Body->Type->getContext(), Contexts.size())
               .first->second;
     }
     Components.emplace_back((*Next).begin(), (*Next).end());
@@ -247,9 +192,9 @@ void solve(Program &Whole) {
         Tasks[N->Component].Dependents.push_back(Caller->Component);
   }
   std::vector<std::mutex> ContextLocks(Contexts.size());
-  runTasks(Tasks, Whole.threads(), [&](unsigned Index) {
-    ComponentSolver(Components[Index], Whole, ContextLocks).run();
+  runTasks(Whole.Code.Threads, Tasks, [&](unsigned Index) {
+    ComponentSolver{Components[Index], Whole, ContextLocks}.run();
   });
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -3,22 +3,21 @@
 #include "Infer/Summary/Formulas.h"
 #include "Infer/Summary/Merging.h"
 
-#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-namespace allocfn::summary {
+namespace allocfn::infer {
 
-const Term *State::find(const Value *V) const {
+const AbstractValue *State::find(const Value *V) const {
   for (const auto &[Key, Known] : Values)
     if (Key == V)
       return &Known;
   return nullptr;
 }
 
-void State::set(const Instruction &I, const Term &Value) {
+void State::set(const Instruction &I, const AbstractValue &Value) {
   auto *At = partition_point(
       Values, [&](const auto &Pair) { return std::less<>()(Pair.first, &I); });
   bool Present = At != Values.end() && At->first == &I;
@@ -32,27 +31,32 @@ void State::set(const Instruction &I, const Term &Value) {
   }
 }
 
-static void lose(bool ObjectState::*How, const Term &Pointer,
-                 const Instruction &At, State &S) {
+void Evaluator::lose(bool ObjectState::*How, const AbstractValue &Pointer,
+                     const Instruction &At, State &S) const {
   if (!Pointer.isAddress())
     return;
   ObjectState &Object = S.Objects[Pointer.Object];
   if (Object.Presence == Presence::Zero)
     return;
   if (!Object.isLost())
-    Object.LostAt = &At;
+    Object.LostAt = Origins.idOf(At);
   Object.*How = true;
 }
 
-void State::escape(const Term &Pointer, const Instruction &At) {
-  lose(&ObjectState::Escaped, Pointer, At, *this);
+void State::setNewBlock(unsigned Site, const ObjectState &New,
+                        MutableArrayRef<AbstractValue> Others) {
+  assert(New.Block && New.Presence == Presence::Nonzero);
+  auto IsEarlier = [&](const AbstractValue &Value) {
+    return Value.isAddress() && Value.Object == Site;
+  };
+  erase_if(Values, [&](const auto &Pair) { return IsEarlier(Pair.second); });
+  for (AbstractValue &Value : concat<AbstractValue>(Fields, Others))
+    if (IsEarlier(Value))
+      Value = AbstractValue();
+  Objects[Site] = New;
 }
 
-void State::mayFree(const Term &Pointer, const Instruction &At) {
-  lose(&ObjectState::MayBeFreed, Pointer, At, *this);
-}
-
-Term shifted(Term Pointer, std::optional<int64_t> Bytes) {
+AbstractValue shifted(AbstractValue Pointer, std::optional<int64_t> Bytes) {
   if (Pointer.isAddress())
     Pointer.Offset = addOffsets(Pointer.Offset, Bytes);
   else if (Bytes != 0)
@@ -69,33 +73,38 @@ static const APInt *numberIn(const Value *V) {
   return nullptr;
 }
 
-Term Evaluator::locate(const Value *V, const State &S) const {
+AbstractValue Evaluator::locate(const Value *V, const State &S) const {
   if (Origins.isNull(V))
-    return Term::null();
+    return AbstractValue::null();
   if (const APInt *Number = numberIn(V))
-    return Term::number(signsIn(ConstantRange(*Number)));
+    return AbstractValue::number(signsIn(ConstantRange(*Number)));
   auto [Base, Offset] = Origins.originOf(V);
   if (std::optional<unsigned> Object = Tracked.objectOfParameter(Base))
-    return Term::address(*Object, Offset);
-  const Term *Known = S.find(Base);
-  return Known ? shifted(*Known, Offset) : Term();
+    return AbstractValue::address(*Object, Offset);
+  const AbstractValue *Known = S.find(Base);
+  return Known ? shifted(*Known, Offset) : AbstractValue();
 }
 
-Term Evaluator::locateOrName(const Value *V, const State &S) const {
-  Term Found = locate(V, S);
-  if (!Found.Source && !Found.isAddress() && V->getType()->isPointerTy())
-    Found.Source = Origins.originOf(V).Base;
+AbstractValue Evaluator::locateOrName(const Use &U, const State &S) const {
+  AbstractValue Found = locate(U, S);
+  if (!Found.Source && !Found.isAddress() && U->getType()->isPointerTy()) {
+    const Value *Base = Origins.originOf(U).Base;
+    Found.Source = Origins.idOf(
+        *cast<Instruction>(isa<Instruction>(Base) ? Base : U.getUser()));
+  }
   return Found;
 }
 
-Term Evaluator::resolve(const Term &Value, const HeapState &S) {
+AbstractValue Evaluator::resolve(const AbstractValue &Value,
+                                 const HeapState &S) {
   if (Value.isAddress() && S.Objects[Value.Object].Presence == Presence::Zero)
-    return shifted(Term::null(), Value.Offset);
+    return shifted(AbstractValue::null(), Value.Offset);
   return Value;
 }
 
-bool Evaluator::assumeTerm(const Term &Value, bool Nonzero, State &S) const {
-  Term Known = resolve(Value, S);
+bool Evaluator::assumeValue(const AbstractValue &Value, bool Nonzero,
+                            State &S) const {
+  AbstractValue Known = resolve(Value, S);
   if (!Known.isAddress())
     return (Known.Signs & (Nonzero ? sign::Nonzero : sign::Zero)) != 0;
   ObjectState &Object = S.Objects[Known.Object];
@@ -113,7 +122,7 @@ bool Evaluator::assumeTerm(const Term &Value, bool Nonzero, State &S) const {
 }
 
 bool Evaluator::assumeSigns(const Value *V, Signs Allowed, State &S) const {
-  Term Known = locate(V, S);
+  AbstractValue Known = locate(V, S);
   // No block starts at the last address, which is mmap's sign of failure.
   if (Known.isAddress())
     return Allowed != sign::MinusOne || Known.Offset != 0 ||
@@ -186,8 +195,8 @@ States Evaluator::assume(const Value *V, bool Nonzero, State S,
   if (const auto *Global = dyn_cast<GlobalObject>(V->stripPointerCasts());
       Global && !Global->hasExternalWeakLinkage())
     return Nonzero ? States{std::move(S)} : States();
-  if (std::optional<unsigned> Test = Tracked.objectOfTest(V);
-      Test && !assumeTerm(Term::address(*Test), Nonzero, S))
+  if (std::optional<unsigned> Test = Tracked.objectOfInput(testIn(*V));
+      Test && !assumeValue(AbstractValue::address(*Test), Nonzero, S))
     return {};
   if (!Nonzero)
     noteZeroSize(V, S);
@@ -210,16 +219,16 @@ States Evaluator::assume(const Value *V, bool Nonzero, State S,
     return All;
   }
 
-  // Arithmetic on an input's bits may test for a sentinel, as `(uintptr_t)p -
-  // 1`.
-  if (Term Known = resolve(locate(V, S), S);
+  // Arithmetic on an input's bits, such as `(uintptr_t)p - 1`, may test for a
+  // sentinel.
+  if (AbstractValue Known = resolve(locate(V, S), S);
       Known.isAddress() && Known.Offset != 0 && !V->getType()->isPointerTy() &&
       !Tracked.isSite(Known.Object))
     return {std::move(S)};
-  if (!assumeTerm(locate(V, S), Nonzero, S) ||
+  if (!assumeValue(locate(V, S), Nonzero, S) ||
       !assumeSigns(V, Nonzero ? sign::Nonzero : sign::Zero, S))
     return {};
   return {std::move(S)};
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

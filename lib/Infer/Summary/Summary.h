@@ -14,35 +14,41 @@
 //   n != 0      returns null, having failed   none
 //
 // The cases cover every way in which a call can end. A table entry is turned
-// into cases too (EntryCases.h), so the walk over a caller's paths treats both
-// alike: at a call it goes on once for each case whose condition can hold
-// (PathExplorer.h). Callees are summarized before their callers (Solver.h).
+// into cases too (EntryCases.cpp), so the walk over a caller's paths treats
+// both alike: at a call it goes on once for each case whose condition can hold
+// (PathExplorer.cpp). Callees are summarized before their callers (Solver.cpp).
 //
 // Beside the cases stand facts that hold on all paths, such as "parameter 0
 // does not escape". Every function has those; it has cases only if it has to do
 // with the heap and is small enough.
+//
+// A summary names functions and instructions by id, and points into no IR.
 
-#ifndef ALLOCFN_SUMMARY_SUMMARY_H
-#define ALLOCFN_SUMMARY_SUMMARY_H
+#ifndef ALLOCFN_INFER_SUMMARY_SUMMARY_H
+#define ALLOCFN_INFER_SUMMARY_SUMMARY_H
 
-#include "Infer/Summary/Term.h"
+#include "Infer/Summary/AbstractValue.h"
 #include "Table/HeapFacts.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/InstrTypes.h"
 
 #include <vector>
 
-namespace llvm {
-class CallBase;
-class Function;
-class Instruction;
-} // namespace llvm
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 using detail::Formula;
 using detail::HeapFacts;
 using detail::Names;
+
+/// Returns the index of \p Wanted in \p All, counted from \p First.
+template <typename Range, typename T>
+std::optional<unsigned> indexIn(const Range &All, const T &Wanted,
+                                unsigned First = 0) {
+  const auto *Found = llvm::find(All, Wanted);
+  return Found == All.end()
+             ? std::nullopt
+             : std::optional<unsigned>(First + (Found - All.begin()));
+}
 
 /// Why something could not be proved, and where. No comparison looks at this.
 struct Refusal {
@@ -63,8 +69,7 @@ struct Refusal {
     UnknownHeader,
   };
   Cause Why = Cause::None;
-  /// May be null.
-  const llvm::Instruction *At = nullptr;
+  MaybeInstruction At = {};
 };
 
 /// What a function may do, on any path, with the memory that a pointer is into.
@@ -94,24 +99,48 @@ struct PointerUse {
     return Use;
   }
 
+  /// Adds what another use, or another callee, may do.
+  void join(const PointerUse &O) {
+    Escapes |= O.Escapes;
+    MayFree |= O.MayFree;
+    Returned |= O.Returned;
+    Reads |= O.Reads;
+    Writes |= O.Writes;
+    Merged |= O.Merged;
+    Measures |= O.Measures;
+    StoredInto |= O.StoredInto;
+    Words |= O.Words;
+  }
+
+  // Here and below, the binding stops compiling if a member is added.
   auto key() const {
-    return std::tie(Escapes, MayFree, Returned, Reads, Writes, Merged, Measures,
-                    StoredInto, Words);
+    const auto &[A, B, C, D, E, F, G, H, I] = *this;
+    return std::tie(A, B, C, D, E, F, G, H, I);
   }
   bool operator==(const PointerUse &O) const { return key() == O.key(); }
+};
+
+/// `(x & Mask) Predicate Constant` for a parameter x, compared in Bits bits.
+struct ParameterTest {
+  uint64_t Mask;
+  CmpInst::Predicate Predicate;
+  uint64_t Constant;
+  unsigned Bits;
+
+  auto key() const { return std::tie(Mask, Predicate, Constant, Bits); }
+  bool operator==(const ParameterTest &O) const { return key() == O.key(); }
 };
 
 /// A value that the caller supplies, and that the cases speak of.
 struct Input {
   unsigned Parameter = 0;
-  /// If set, the input is what is stored this many bytes behind where the
+  /// If set, the input is what is stored this many bytes after where the
   /// parameter points.
-  std::optional<int64_t> Field;
+  std::optional<int64_t> Field = {};
   /// The size of a field that holds an integer, and 0 for a pointer.
   unsigned NumberBytes = 0;
-  /// If set, the input is the result of this test of the parameter, such as
-  /// `flags & 2`: see ParameterTests.h.
-  const llvm::Instruction *Test = nullptr;
+  /// If set, the input is the result of this test of the parameter.
+  std::optional<ParameterTest> Test = {};
   /// The cases say whether it is 0, and not what becomes of it.
   bool OnlyTested = false;
 
@@ -123,17 +152,17 @@ struct Input {
 struct Position {
   /// How far it lies into a block of the family in the facts.
   int64_t Offset = 0;
-  /// If set, this function has added or removed a header of varying size...
-  const llvm::Function *VariesIn = nullptr;
-  /// ...which, for a new block, is in front of one of this family. Empty if the
-  /// function writes no header.
-  llvm::StringRef Beneath;
+  /// The function that has added or removed a header of varying size.
+  std::optional<FunctionId> VariesIn;
+  /// For a new block: the family of the block that holds that header. Empty if
+  /// the function writes no header.
+  StringRef UnderlyingFamily;
 
   /// If set, the block may be a part of a buffer instead, which only the frees
   /// of this family take. It is no part of key().
-  llvm::StringRef SlabFamily;
+  StringRef SlabFamily;
 
-  auto key() const { return std::tie(Offset, VariesIn, Beneath); }
+  auto key() const { return std::tie(Offset, VariesIn, UnderlyingFamily); }
   bool operator==(const Position &O) const { return key() == O.key(); }
 };
 
@@ -144,7 +173,7 @@ struct NewBlock : Position {
   HeapFacts Facts;
   /// The block has no more bytes than its Size.
   bool IsExact = true;
-  /// How far behind the parameter that it `copies` the copied bytes start.
+  /// How far after the parameter that it `copies` the copied bytes start.
   int64_t CopyOffset = 0;
   /// The copy leaves the last byte for a terminator.
   bool SparesLastByte = false;
@@ -195,7 +224,7 @@ enum class Presence : uint8_t { Undecided, Nonzero, Zero };
 /// copies that the Program owns, so equal things have equal addresses.
 struct ObjectState {
   /// For an input, this is the condition.
-  summary::Presence Presence = summary::Presence::Undecided;
+  infer::Presence Presence = infer::Presence::Undecided;
   /// Its address is kept somewhere.
   bool Escaped = false;
   /// It may have been freed, in a way that Released cannot describe.
@@ -217,14 +246,13 @@ struct ObjectState {
   std::optional<uint8_t> MadeFrom;
 
   // These two are for messages, and are not compared.
-  const llvm::Instruction *LostAt = nullptr;
-  const llvm::CallBase *ReleasedBy = nullptr;
+  MaybeInstruction LostAt, ReleasedBy;
 
   bool isLost() const { return Escaped || MayBeFreed; }
 
   auto effects() const {
-    return std::tie(Escaped, MayBeFreed, HoldsItself, Read, Written, Measured,
-                    Exposed, Released, Block, MadeFrom);
+    const auto &[Condition, A, B, C, D, E, F, G, H, I, J, Lost, By] = *this;
+    return std::tie(A, B, C, D, E, F, G, H, I, J);
   }
   bool operator==(const ObjectState &O) const {
     return Presence == O.Presence && effects() == O.effects();
@@ -253,10 +281,10 @@ struct ZeroSize {
 /// What is known at one point of a path, but for the values of instructions.
 struct HeapState {
   /// The inputs, and then the new blocks.
-  llvm::SmallVector<ObjectState, 4> Objects;
+  SmallVector<ObjectState, 4> Objects;
   /// The pointers in the fields that are followed. In a Case there is one for
   /// each input, which has a meaning if that input is a field.
-  llvm::SmallVector<Term, 2> Fields;
+  SmallVector<AbstractValue, 2> Fields;
   ZeroSize NoBytes;
   /// An allocation has failed...
   bool Failed = false;
@@ -280,17 +308,17 @@ enum class Ending : uint8_t {
 /// One way in which a call can end. It hands out at most one new block, which
 /// is the object that follows the inputs.
 struct Case : HeapState {
-  summary::Ending Ending = summary::Ending::Returns;
-  Term Result;
+  infer::Ending Ending = infer::Ending::Returns;
+  AbstractValue Result;
 
   // The rest is for messages, and is not compared.
-  const llvm::Instruction *Exit = nullptr;
+  MaybeInstruction Exit;
   /// Why Result is not known, or why the block is no longer fresh.
   Refusal Refused;
   /// The calls that have made or released an object, by its index.
-  llvm::SmallVector<std::pair<unsigned, const llvm::CallBase *>, 2> Calls;
+  SmallVector<std::pair<unsigned, MaybeInstruction>, 2> Calls;
 
-  bool returns() const { return Ending == summary::Ending::Returns; }
+  bool returns() const { return Ending == infer::Ending::Returns; }
 
   /// Returns null if the case hands out no block.
   const ObjectState *block() const {
@@ -309,20 +337,32 @@ struct Case : HeapState {
 };
 
 struct CaseTable {
-  llvm::SmallVector<Input, 4> Inputs;
+  SmallVector<Input, 4> Inputs;
   /// Empty if they are not known, and then Refused says why.
   std::vector<Case> Cases;
   Refusal Refused;
 
   bool makesBlocks() const {
-    return llvm::any_of(Cases, [](const Case &C) { return C.block(); });
+    return any_of(Cases, [](const Case &C) { return C.block(); });
   }
 
-  std::optional<unsigned> indexOf(const Input &Wanted) const {
-    const auto *Found = llvm::find(Inputs, Wanted);
-    if (Found == Inputs.end())
-      return std::nullopt;
-    return Found - Inputs.begin();
+  bool isOnHeap() const {
+    bool Releases = false;
+    forEachRelease([&](auto &&...) { Releases = true; });
+    return Releases || makesBlocks();
+  }
+
+  /// Calls \p Visit with each parameter that some case releases, and how.
+  void
+  forEachRelease(function_ref<void(unsigned, const Release &)> Visit) const {
+    for (const Case &C : Cases)
+      for (auto [In, Object] : zip(Inputs, C.Objects))
+        if (Object.Released)
+          Visit(In.Parameter, *Object.Released);
+  }
+
+  std::optional<unsigned> indexOf(const Input &In) const {
+    return indexIn(Inputs, In);
   }
 
   bool operator==(const CaseTable &O) const {
@@ -332,7 +372,7 @@ struct CaseTable {
 
 struct Summary {
   /// Empty for a table entry.
-  llvm::SmallVector<PointerUse, 4> Parameters;
+  SmallVector<PointerUse, 4> Parameters;
   /// The parameter that every `ret` returns.
   std::optional<unsigned> Returns;
   /// The size_t that every `ret` returns, as in a checked `a * b`.
@@ -349,12 +389,20 @@ struct Summary {
   CaseTable WithFields;
 
   auto key() const {
-    return std::tie(Parameters, Returns, ReturnsSize, ReturnsNull, NeverReturns,
-                    MayReset, General, WithFields);
+    const auto &[A, B, C, D, E, F, G, H] = *this;
+    return std::tie(A, B, C, D, E, F, G, H);
   }
   bool operator==(const Summary &O) const { return key() == O.key(); }
 };
 
-} // namespace allocfn::summary
+/// These print one line for a state, and one for each case.
+raw_ostream &operator<<(raw_ostream &Out, const HeapState &S);
+raw_ostream &operator<<(raw_ostream &Out, const CaseTable &Table);
+raw_ostream &operator<<(raw_ostream &Out, const Summary &S);
+
+/// Returns true if \p Table keeps the invariants that its readers rely on.
+bool isWellFormed(const CaseTable &Table);
+
+} // namespace allocfn::infer
 
 #endif

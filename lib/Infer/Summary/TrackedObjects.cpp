@@ -1,14 +1,11 @@
 #include "Infer/Summary/TrackedObjects.h"
 
 #include "Infer/Summary/Formulas.h"
-#include "Infer/Summary/ParameterTests.h"
 #include "Infer/Summary/PointerUses.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
-using namespace llvm;
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 // Each of these multiplies the states to explore.
 constexpr size_t MostObjects = 8;
@@ -40,7 +37,7 @@ TrackedObjects::TrackedObjects(const PointerOrigins &Origins, Table For,
         Return && Return->getReturnValue())
       follow(Return->getReturnValue());
   if (For == Table::WithFields)
-    for (const Argument &Parameter : Origins.Body.F->args())
+    for (const Argument &Parameter : Origins.F.args())
       followParameterFields(Parameter);
   drain();
   FindsSites = false;
@@ -63,39 +60,36 @@ TrackedObjects::TrackedObjects(const PointerOrigins &Origins, Table For,
 }
 
 bool TrackedObjects::isPointer(unsigned Input) const {
-  const summary::Input &In = Inputs[Input];
+  const infer::Input &In = Inputs[Input];
   return !In.Test && !In.NumberBytes &&
-         Origins.Body.F->getArg(In.Parameter)->getType()->isPointerTy();
+         Origins.F.getArg(In.Parameter)->getType()->isPointerTy();
 }
 
 void TrackedObjects::follow(const Value *V) {
-  Slice.insert(Origins.originOf(V).Base);
+  Slice.follow(Origins.originOf(V).Base);
 }
 
 void TrackedObjects::drain() {
-  while (VisitedValues < Slice.size() ||
-         (VisitedFields < Fields.size() && Fields.size() <= MostFields)) {
-    if (VisitedValues < Slice.size())
-      visit(Slice[VisitedValues++]);
-    else
-      visitField(Fields[VisitedFields++]);
+  Slice.run([&](const Value &V) { visit(V); });
+  while (VisitedFields < Fields.size() && Fields.size() <= MostFields) {
+    visitField(Fields[VisitedFields++]);
+    Slice.run([&](const Value &V) { visit(V); });
   }
 }
 
-void TrackedObjects::visit(const Value *Base) {
-  if (const auto *Parameter = dyn_cast<Argument>(Base)) {
+void TrackedObjects::visit(const Value &V) {
+  if (const NewBlock *Taken = Origins.Whole.effectsOf(V).Becomes;
+      Taken && FindsSites) {
+    Sites.push_back(cast<Instruction>(&V));
+    MayBeReset |= Taken->Resettable;
+  } else if (Origins.originOf(&V).Base != &V) {
+    follow(&V);
+  } else if (const auto *Parameter = dyn_cast<Argument>(&V)) {
     if (!Parameter->hasPointeeInMemoryValueAttr())
-      Inputs.push_back({Parameter->getArgNo(), std::nullopt});
-  } else if (const auto *Phi = dyn_cast<PHINode>(Base)) {
-    for (const Value *Incoming : Phi->incoming_values())
-      follow(Incoming);
-  } else if (const auto *Select = dyn_cast<SelectInst>(Base)) {
-    follow(Select->getTrueValue());
-    follow(Select->getFalseValue());
-  } else if (const auto *Load = dyn_cast<LoadInst>(Base)) {
-    if (Load->getType()->isPointerTy())
-      followField(Load->getPointerOperand(), 0);
-  } else if (const auto *Call = dyn_cast<CallBase>(Base)) {
+      Inputs.push_back({Parameter->getArgNo()});
+  } else if (isa<LoadInst>(V) && V.getType()->isPointerTy()) {
+    followField(cast<LoadInst>(V).getPointerOperand(), 0);
+  } else if (const auto *Call = dyn_cast<CallBase>(&V)) {
     followCall(*Call, std::nullopt);
   }
 }
@@ -148,20 +142,19 @@ void TrackedObjects::followField(const Value *Address, int64_t Further,
     return;
   Fields.push_back({Holder, *Offset, NumberBytes});
   if (const auto *Parameter = dyn_cast<Argument>(Holder))
-    Inputs.push_back({Parameter->getArgNo(), Offset, NumberBytes, nullptr,
+    Inputs.push_back({Parameter->getArgNo(), Offset, NumberBytes, std::nullopt,
                       /*OnlyTested=*/NumberBytes != 0});
 }
 
 /// Returns the uses of \p Holder, and of the addresses at a known offset in it.
 static SmallVector<const Use *, 8> usesWithin(const Value &Holder,
                                               const PointerOrigins &Origins) {
-  SmallVector<const Use *, 8> All(make_pointer_range(Holder.uses()));
-  for (size_t I = 0; I < All.size(); ++I) {
-    const User *Derived = All[I]->getUser();
-    auto [Base, Offset] = Origins.originOf(Derived);
-    if (Base == &Holder && Offset && All[I]->getOperandNo() == 0)
-      append_range(All, make_pointer_range(Derived->uses()));
-  }
+  SmallVector<const Use *, 8> All;
+  walkUses(Holder, [&](const Use &U) {
+    All.push_back(&U);
+    auto [Base, Offset] = Origins.originOf(U.getUser());
+    return Base == &Holder && Offset ? Next::Follow : Next::Skip;
+  });
   return All;
 }
 
@@ -243,7 +236,7 @@ void TrackedObjects::followCall(const CallBase &Call,
   if (!Callee || (Through && !Index))
     return;
   for (const Case &C : Callee->Cases) {
-    const Term &Given = Index ? C.Fields[*Index] : C.Result;
+    const AbstractValue &Given = Index ? C.Fields[*Index] : C.Result;
     if (!Given.isAddress())
       continue;
     const ObjectState &Object = C.Objects[Given.Object];
@@ -262,6 +255,10 @@ bool TrackedObjects::followReleases() {
   bool Found = false;
   for (const BasicBlock *Block : Origins.blocks()) {
     for (const Instruction &I : *Block) {
+      if (Origins.Whole.effectsOf(I).Puts) {
+        follow(I.getOperand(0));
+        Found = true;
+      }
       const auto *Call = dyn_cast<CallBase>(&I);
       const CaseTable *Callee = Call ? casesOf(*Call) : nullptr;
       for (size_t N = 0; Callee && N < Callee->Inputs.size(); ++N) {
@@ -307,7 +304,7 @@ void TrackedObjects::addSite(const CallBase &Call, const CaseTable &Callee) {
     for (unsigned N : factorsOf(Size))
       SizeOperands.push_back(Call.getArgOperand(N));
     for (unsigned N : factorsOf(restateAsBound(Size, Call, Origins)))
-      SizeOperands.push_back(Origins.Body.F->getArg(N));
+      SizeOperands.push_back(Origins.F.getArg(N));
   }
 }
 
@@ -320,7 +317,7 @@ void TrackedObjects::addTestedParameters(Tests Level) {
   const Function &F = *Origins.Body.F;
   for (const Argument &Parameter : F.args())
     if (Level != Tests::None && isSizeOperand(&Parameter))
-      Add({Parameter.getArgNo(), std::nullopt, 0, nullptr, true});
+      Add({Parameter.getArgNo(), std::nullopt, 0, std::nullopt, true});
   for (const Argument &Parameter : F.args())
     if (Level == Tests::All && !Parameter.hasPointeeInMemoryValueAttr())
       for_each(findTests(Parameter, Origins.Whole), Add);
@@ -349,46 +346,6 @@ void TrackedObjects::addTestedFields() {
   }
 }
 
-template <typename Range, typename T>
-static std::optional<unsigned> indexIn(const Range &All, const T &Wanted) {
-  const auto *Found = find(All, Wanted);
-  if (Found == All.end())
-    return std::nullopt;
-  return Found - All.begin();
-}
-
-std::optional<unsigned>
-TrackedObjects::objectOfParameter(const Value *V) const {
-  const auto *Parameter = dyn_cast<Argument>(V);
-  return Parameter ? indexIn(Inputs, Input{Parameter->getArgNo(), std::nullopt})
-                   : std::nullopt;
-}
-
-std::optional<unsigned> TrackedObjects::objectOfTest(const Value *V) const {
-  for (unsigned I = 0; I < Inputs.size(); ++I)
-    if (Inputs[I].Test == V &&
-        parameterOfTest(*Inputs[I].Test).getArgNo() == Inputs[I].Parameter)
-      return I;
-  return std::nullopt;
-}
-
-std::optional<unsigned> TrackedObjects::objectOfInput(const Input &In) const {
-  return indexIn(Inputs, In);
-}
-
-std::optional<unsigned> TrackedObjects::objectOfField(const Field &F) const {
-  const auto *Parameter = dyn_cast<Argument>(F.Holder);
-  return Parameter
-             ? objectOfInput({Parameter->getArgNo(), F.Offset, F.NumberBytes})
-             : std::nullopt;
-}
-
-std::optional<unsigned>
-TrackedObjects::objectOfSite(const CallBase &Call) const {
-  std::optional<unsigned> Index = indexIn(Sites, &Call);
-  return Index ? std::optional<unsigned>(Inputs.size() + *Index) : std::nullopt;
-}
-
 std::optional<unsigned> TrackedObjects::fieldAt(const Value *Address,
                                                 int64_t Further,
                                                 unsigned NumberBytes) const {
@@ -409,4 +366,4 @@ std::optional<unsigned> TrackedObjects::fieldFor(const CallBase &Call,
   return fieldAt(Call.getArgOperand(In.Parameter), *In.Field, In.NumberBytes);
 }
 
-} // namespace allocfn::summary
+} // namespace allocfn::infer

@@ -1,14 +1,13 @@
 // The few things in a function that are worth following along its paths. They
 // are found by walking back from what it returns and releases.
 
-#ifndef ALLOCFN_SUMMARY_TRACKEDOBJECTS_H
-#define ALLOCFN_SUMMARY_TRACKEDOBJECTS_H
+#ifndef ALLOCFN_INFER_SUMMARY_TRACKEDOBJECTS_H
+#define ALLOCFN_INFER_SUMMARY_TRACKEDOBJECTS_H
 
+#include "Infer/IR/Walk.h"
 #include "Infer/Summary/PointerOrigins.h"
 
-#include "llvm/ADT/SetVector.h"
-
-namespace allocfn::summary {
+namespace allocfn::infer {
 
 class TrackedObjects {
 public:
@@ -22,17 +21,17 @@ public:
   /// A value in memory that only this function and its callees can reach.
   struct Field {
     /// A local variable or a parameter.
-    const llvm::Value *Holder;
+    const Value *Holder;
     int64_t Offset;
     /// The size of an integer, and 0 for a pointer.
     unsigned NumberBytes = 0;
   };
 
   // The objects of a state are the inputs, and then one for each site.
-  llvm::SmallVector<Input, 4> Inputs;
-  /// The calls whose new block may be handed out.
-  llvm::SmallVector<const llvm::CallBase *, 4> Sites;
-  llvm::SmallVector<Field, 2> Fields;
+  SmallVector<Input, 4> Inputs;
+  /// The calls, and the loads from free lists, whose block may be handed out.
+  SmallVector<const Instruction *, 4> Sites;
+  SmallVector<Field, 2> Fields;
 
   /// Has a cause if the function is not worth exploring.
   Refusal Refused;
@@ -53,44 +52,53 @@ public:
   bool isPointer(unsigned Input) const;
 
   /// Returns the cases of the callee that hold for this call, or null.
-  const CaseTable *casesOf(const llvm::CallBase &Call) const;
+  const CaseTable *casesOf(const CallBase &Call) const;
 
   /// These return the index of an object, or of a field.
-  std::optional<unsigned> objectOfParameter(const llvm::Value *V) const;
-  std::optional<unsigned> objectOfTest(const llvm::Value *V) const;
-  std::optional<unsigned> objectOfInput(const Input &In) const;
-  std::optional<unsigned> objectOfField(const Field &F) const;
-  std::optional<unsigned> objectOfSite(const llvm::CallBase &Call) const;
-  std::optional<unsigned> fieldAt(const llvm::Value *Address,
-                                  int64_t Further = 0,
+  std::optional<unsigned> objectOfInput(const std::optional<Input> &In) const {
+    return In ? indexIn(Inputs, *In) : std::nullopt;
+  }
+  std::optional<unsigned> objectOfParameter(const Value *V,
+                                            std::optional<int64_t> Field = {},
+                                            unsigned NumberBytes = 0) const {
+    const auto *Own = dyn_cast<Argument>(V);
+    return Own ? indexIn(Inputs, Input{Own->getArgNo(), Field, NumberBytes})
+               : std::nullopt;
+  }
+  std::optional<unsigned> objectOfField(const Field &F) const {
+    return objectOfParameter(F.Holder, F.Offset, F.NumberBytes);
+  }
+  std::optional<unsigned> objectOfSite(const Instruction &I) const {
+    return indexIn(Sites, &I, Inputs.size());
+  }
+  std::optional<unsigned> fieldAt(const Value *Address, int64_t Further = 0,
                                   unsigned NumberBytes = 0) const;
   /// Returns the field that \p In, an input of the callee, stands for.
-  std::optional<unsigned> fieldFor(const llvm::CallBase &Call,
-                                   const Input &In) const;
+  std::optional<unsigned> fieldFor(const CallBase &Call, const Input &In) const;
 
   /// Returns true if \p Base may reach a `ret` or a release.
-  bool matters(const llvm::Value *Base) const { return Slice.contains(Base); }
+  bool matters(const Value *Base) const { return Slice.hasReached(Base); }
 
   /// Returns true if some site asks for 0 bytes where \p V is 0.
-  bool isSizeOperand(const llvm::Value *V) const {
-    return llvm::is_contained(SizeOperands, V);
+  bool isSizeOperand(const Value *V) const {
+    return is_contained(SizeOperands, V);
   }
 
 private:
-  void follow(const llvm::Value *V);
-  void followField(const llvm::Value *Address, int64_t Further,
+  void follow(const Value *V);
+  void followField(const Value *Address, int64_t Further,
                    unsigned NumberBytes = 0);
-  void followInput(const llvm::CallBase &Call, const Input &In);
-  void followCall(const llvm::CallBase &Call, std::optional<Input> Through);
-  void followInitialized(const llvm::Use &Address);
-  void followParameterFields(const llvm::Argument &Parameter);
-  void visit(const llvm::Value *Base);
+  void followInput(const CallBase &Call, const Input &In);
+  void followCall(const CallBase &Call, std::optional<Input> Through);
+  void followInitialized(const Use &Address);
+  void followParameterFields(const Argument &Parameter);
+  void visit(const Value &V);
   void visitField(Field F);
   void drain();
-  bool isPrivate(const llvm::Value *Holder) const;
-  bool isOnlyWay(const llvm::CallBase &Call, unsigned Parameter) const;
+  bool isPrivate(const Value *Holder) const;
+  bool isOnlyWay(const CallBase &Call, unsigned Parameter) const;
   bool followReleases();
-  void addSite(const llvm::CallBase &Call, const CaseTable &Callee);
+  void addSite(const CallBase &Call, const CaseTable &Callee);
   void addTestedParameters(Tests Level);
   void addTestedFields();
 
@@ -100,13 +108,25 @@ private:
   bool FindsSites = true;
   bool GrowsField = false;
   bool MayBeReset = false;
-  llvm::SmallSetVector<const llvm::Value *, 16> Slice;
-  size_t VisitedValues = 0;
+  BackwardWalk Slice{Through::Choices, SIZE_MAX};
   size_t VisitedFields = 0;
-  mutable llvm::SmallDenseMap<const llvm::Value *, bool> Private;
-  llvm::SmallVector<const llvm::Value *, 4> SizeOperands;
+  mutable SmallDenseMap<const Value *, bool> Private;
+  SmallVector<const Value *, 4> SizeOperands;
 };
 
-} // namespace allocfn::summary
+/// Returns true if \p V is compared with 0, or is a condition itself.
+bool isTestedForZero(const Value &V);
+
+/// Returns the inputs that stand for the tests of \p Parameter, here and in the
+/// callees that get it.
+SmallVector<Input, 2> findTests(const Argument &Parameter,
+                                const Program &Whole);
+
+/// Returns the input that \p V is, if it tests some bits of a parameter.
+std::optional<Input> testIn(const Value &V);
+
+bool evaluateTest(const ParameterTest &Test, uint64_t Given);
+
+} // namespace allocfn::infer
 
 #endif

@@ -1,0 +1,56 @@
+// The assumptions of `infer --assume`, each in a file of its own. Each reads
+// the index and the summaries, and returns what is not assumed yet. None comes
+// from a name.
+
+#ifndef ALLOCFN_INFER_ASSUME_ASSUMPTIONS_H
+#define ALLOCFN_INFER_ASSUME_ASSUMPTIONS_H
+
+#include "Infer/Assume/Chunks.h"
+#include "Infer/Header/Families.h"
+
+namespace allocfn::infer {
+
+using Assumptions = std::vector<Assumption>;
+
+/// One for each definition of the Program, in its order.
+using Findings = std::vector<Finding>;
+
+/// Returns what holds without `--assume`.
+Findings findProved(Program &Whole);
+
+/// Adds to \p Proved, the result of findProved, what `--assume` finds.
+Findings findAssumed(Program &Whole, Findings Proved);
+
+/// Returns true if \p D is described by the configuration or by inference.
+inline bool hasEntry(const Definition &D, const Program &Whole) {
+  return D.Assumed || D.IsKnown || classify(D, Whole.Memory).Facts.has_value();
+}
+
+/// A hook behaves as the functions that it is seen to hold.
+Assumptions findHookAssumptions(const Program &Whole);
+
+/// A function that carves up chunks is a pool. \p D has no entry.
+Assumptions findPool(const Definition &D, ChunkFinder &Chunks);
+
+/// What releases the chunks of a pool is its `free-all`.
+Assumptions findFreeAlls(const Program &Whole);
+
+/// A list that \p D takes from, where it else allocates, is a free list. \p D
+/// has no entry.
+Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks);
+
+/// Putting a parameter on a free list releases it.
+Assumptions findPuts(const Program &Whole);
+
+/// Returns the functions that take from a list which is filled without a free,
+/// or fill one that is taken from without an allocator.
+std::set<FunctionId> findUnpaired(const Program &Whole);
+
+/// A function with both `malloc` and `alloc_size` is what it says. The first
+/// is for those without a body, and the second for \p D, which has no entry.
+Assumptions findDeclaredAllocators(const Program &Whole);
+Assumptions findDeclaredAllocator(const Definition &D, const Program &Whole);
+
+} // namespace allocfn::infer
+
+#endif

@@ -1,0 +1,11 @@
+allocfn_layer(Assume
+  Addresses.cpp
+  Carving.cpp
+  Chunks.cpp
+  Declared.cpp
+  FreeAll.cpp
+  FreeLists.cpp
+  Hooks.cpp
+  Lists.cpp
+  Pools.cpp
+  Rounds.cpp)

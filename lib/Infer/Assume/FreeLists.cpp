@@ -1,0 +1,157 @@
+// The assumption that a free list before an allocator is that allocator.
+//
+//   struct node *get(void) {              void put(struct node *n) {
+//     struct node *n = spare;               n->next = spare;
+//     if (!n) return malloc(sizeof *n);     spare = n;
+//     spare = n->next;                    }
+//     return n;
+//   }
+//
+// The store that takes a block off the list makes it a new block, and the one
+// that puts a block on releases it. All else about these functions, such as
+// whether they keep the block, is then proved as usual.
+//
+// Where the program also puts parts of a buffer on the list, the allocator's
+// free could not take those. The function then has a family of its own.
+//
+// Where a function without an entry uses the list too, blocks go there or come
+// back without a call that shows it. The entries on the other side of the list
+// then get `lifetime: unknown`.
+
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Lists.h"
+#include "Infer/Summary/Formulas.h"
+
+namespace allocfn::infer {
+
+/// Returns each free list, and whether it holds only whole blocks.
+static auto freeListsOf(const Program &Whole) {
+  std::vector<std::pair<const Assumption::FreeList *, bool>> All;
+  for (const Assumption &Made : Whole.assumptions())
+    for (const Assumption::FreeList &List : Made.Lists)
+      All.emplace_back(&List, !Made.Entry && List.How.SlabFamily.empty());
+  return All;
+}
+
+Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  const std::vector<Case> &Cases = D.Summary->General.Cases;
+  auto Fresh = find_if(Cases, [](const Case &C) {
+    return C.returnsBlock() && !C.block()->Escaped && !C.block()->MadeFrom;
+  });
+  if (Fresh == Cases.end())
+    return {};
+  NewBlock Block = *Fresh->block()->Block;
+  Block.IsExact = false;
+  Block.Facts.Alignment = {};
+  Block.setContents(Contents::Unknown);
+  // Nothing says that a block on the list is as large as this call asks.
+  if (!constantIn(Block.Facts.Size))
+    Block.Facts.Size = {};
+  SmallVector<Pop, 1> Pops = findPops(*D.F, Whole);
+  for (const Pop &Taken : Pops) {
+    if (Chunks.usageOf(Taken.Head).MayBeStatic)
+      return {};
+    if (Chunks.usageOf(Taken.Head).HoldsSlices)
+      Block.SlabFamily = Whole.Memory.text(D.F->getName());
+  }
+
+  Assumptions All;
+  for (const Pop &Taken : Pops) {
+    Assumption New;
+    New.Sentence = sentenceFor(Taken, Whole);
+    auto Take = [&](const Instruction &After, const Instruction &Pointer) {
+      if (!Whole.effectsOf(Pointer).Becomes)
+        New.Takes.push_back(
+            {Whole.Code.idOf(After), Whole.Code.idOf(Pointer), Block});
+    };
+    if (Taken.Helper)
+      Take(*Taken.Helper, *Taken.Helper);
+    // A stack's count may go down before its top is read.
+    for (const LoadInst *Load :
+         Taken.Helper ? decltype(Taken.Loads)() : Taken.Loads)
+      if (Load->getParent() == Taken.Unlink->getParent() &&
+          Taken.Unlink->comesBefore(Load))
+        Take(*Load, *Load);
+      else
+        Take(*Taken.Unlink, *Load);
+    addList(Taken, Block, Whole, New);
+    if (!New.Takes.empty())
+      All.push_back(std::move(New));
+  }
+  return All;
+}
+
+Assumptions findPuts(const Program &Whole) {
+  Assumptions All;
+  std::set<InstructionId> Seen;
+  for (auto [List, HoldsWholeBlocks] : freeListsOf(Whole)) {
+    Assumption New;
+    New.Sentence = List->How.Facts.Assumed;
+    for (InstructionId Store : Whole.Index.aliasing(List->Head).Stores) {
+      const Instruction &Link = Whole.Code[Store];
+      if (isa<Argument>(Link.getOperand(0)->stripInBoundsConstantOffsets()) &&
+          !Whole.effectsOf(Link).Puts && isPush(Link, Whole) &&
+          Seen.insert(Store).second)
+        New.Puts.emplace_back(Store, List->How);
+    }
+    if (!New.Puts.empty())
+      All.push_back(std::move(New));
+  }
+  return All;
+}
+
+std::set<FunctionId> findUnpaired(const Program &Whole) {
+  auto Lists = freeListsOf(Whole);
+  std::set<FunctionId> Helpers, Unpaired;
+  for (const auto *List : make_first_range(Lists))
+    if (List->Helper)
+      Helpers.insert(*List->Helper);
+  auto LacksEntry = [&](FunctionId Id, bool Allocates) {
+    const Definition *D = Whole.definitionOf(Id);
+    if (!D || D->Assumed || D->IsKnown)
+      return !D;
+    std::optional<HeapFacts> Facts = classify(*D, Whole.Memory).Facts;
+    return !Facts || Facts->allocates() != Allocates;
+  };
+
+  for (auto [List, HoldsWholeBlocks] : Lists) {
+    PathSet Head{{List->Head}};
+    std::set<FunctionId> Takers, Givers;
+    auto NoteTaker = [&](FunctionId Id) {
+      bool EmptiesList =
+          any_of(callsIn(Whole.Code[Id], Whole), [&](const CallBase &Call) {
+            return any_of(releasedBy(Call, Whole), [&](const Value *Released) {
+              return loadsFrom(alternativesOf(*Released), Head, Whole);
+            });
+          });
+      if (!EmptiesList || Whole.Code[Id].getReturnType()->isPointerTy())
+        Takers.insert(Id);
+    };
+    Accesses All = Whole.Index.aliasing(List->Head);
+    for (InstructionId At : concat<InstructionId>(All.Loads, All.Stores)) {
+      if (!isPop(Whole.Code[At], Whole))
+        continue;
+      if (!Helpers.count(At.Function))
+        NoteTaker(At.Function);
+      else
+        for (InstructionId Call : Whole.Index.callsOf(At.Function))
+          NoteTaker(Call.Function);
+    }
+    // Only a parameter's push is a release. A pool pushes new parts too.
+    bool IsFilledUnseen = false;
+    for (InstructionId At : All.Stores)
+      if (Whole.effectsOf(Whole.Code[At]).Puts)
+        Givers.insert(At.Function);
+      else
+        IsFilledUnseen |= HoldsWholeBlocks && isPush(Whole.Code[At], Whole);
+    if (IsFilledUnseen ||
+        any_of(Givers, [&](FunctionId Id) { return LacksEntry(Id, false); }))
+      Unpaired.insert(Takers.begin(), Takers.end());
+    if (any_of(Takers, [&](FunctionId Id) { return LacksEntry(Id, true); }))
+      Unpaired.insert(Givers.begin(), Givers.end());
+  }
+  return Unpaired;
+}
+
+} // namespace allocfn::infer

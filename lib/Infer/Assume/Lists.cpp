@@ -1,0 +1,161 @@
+#include "Infer/Assume/Lists.h"
+
+#include "Infer/IR/LinearSum.h"
+#include "Support/Text.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+/// Unoptimized code computes an address anew for each use.
+static bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 6;
+  A = A->stripPointerCasts();
+  B = B->stripPointerCasts();
+  const auto *Left = dyn_cast<Instruction>(A);
+  const auto *Right = dyn_cast<Instruction>(B);
+  if (A == B || !Left || !Right || Depth == MostDepth)
+    return A == B;
+  // The address of a thread's variable comes from an intrinsic.
+  return isa<GetElementPtrInst, LoadInst, CastInst, BinaryOperator,
+             IntrinsicInst>(Left) &&
+         Left->getOpcode() == Right->getOpcode() &&
+         std::equal(Left->op_begin(), Left->op_end(), Right->op_begin(),
+                    Right->op_end(), [&](const Value *L, const Value *R) {
+                      return isSameValue(L, R, Depth + 1);
+                    });
+}
+
+static bool isLoadOf(const Value *V, const Value *Address) {
+  const auto *Load = dyn_cast<LoadInst>(V->stripPointerCasts());
+  return Load && isSameValue(Load->getPointerOperand(), Address);
+}
+
+/// Returns true for `head = head->next`.
+static bool unlinksHead(const StoreInst &Store) {
+  const auto *Next =
+      dyn_cast<LoadInst>(Store.getValueOperand()->stripPointerCasts());
+  return Next &&
+         any_of(alternativesOf(
+                    *Next->getPointerOperand()->stripInBoundsConstantOffsets()),
+                [&](const Value *Head) {
+                  return isLoadOf(Head, Store.getPointerOperand());
+                });
+}
+
+/// Returns true for `count += Step`, where `count` is an index of \p Element.
+static bool movesIndexOf(const StoreInst &Store, int64_t Step,
+                         const Value &Element, const Program &Whole) {
+  const Value *Before = beforeAdding(Step, *Store.getValueOperand());
+  return Before && isLoadOf(Before, Store.getPointerOperand()) &&
+         any_of(leavesOf(Element, Whole), [&](const Value *Leaf) {
+           return isLoadOf(Leaf, Store.getPointerOperand());
+         });
+}
+
+static SmallVector<Pop, 1> findOwnPops(const Function &F,
+                                       const Program &Whole) {
+  SmallVector<const LoadInst *, 2> Returned;
+  for (const Value *Result : resultsOf(F))
+    if (const auto *Load = dyn_cast<LoadInst>(Result))
+      Returned.push_back(Load);
+  SmallVector<Pop, 1> All;
+  // Each store is held against each of these loads.
+  constexpr size_t MostLoads = 16;
+  if (Returned.empty() || Returned.size() > MostLoads)
+    return All;
+  for (const Instruction &I : instructions(F)) {
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    if (!Store)
+      continue;
+    bool IsLinked = unlinksHead(*Store);
+    Pop Found{Store, {}, {}};
+    copy_if(
+        Returned, std::back_inserter(Found.Loads), [&](const LoadInst *Load) {
+          // A list may also be a stack in an array: `spare[--count]`.
+          return IsLinked ? isLoadOf(Load, Store->getPointerOperand())
+                          : Load->getParent() == Store->getParent() &&
+                                movesIndexOf(*Store, -1,
+                                             *Load->getPointerOperand(), Whole);
+        });
+    if (Found.Loads.empty())
+      continue;
+    Found.Head = pathOf(*Found.Loads.front(), Whole);
+    All.push_back(Found);
+  }
+  return All;
+}
+
+SmallVector<Pop, 1> findPops(const Function &F, const Program &Whole) {
+  SmallVector<Pop, 1> All = findOwnPops(F, Whole);
+  for (const Value *Result : resultsOf(F)) {
+    const auto *Call = dyn_cast<CallBase>(Result);
+    const Definition *Helper = Call ? Whole.calleeOf(*Call) : nullptr;
+    if (!Helper || !Helper->F || Whole.entryOf(*Call))
+      continue;
+    SmallVector<Pop, 1> Inner = findOwnPops(*Helper->F, Whole);
+    if (Inner.size() == 1 && all_of(resultsOf(*Helper->F), [&](const Value *V) {
+          return isa<ConstantPointerNull>(V) || Inner.front().gives(V);
+        })) {
+      All.push_back(Inner.front());
+      All.back().Helper = Call;
+    }
+  }
+  return All;
+}
+
+bool isPop(const Instruction &Access, const Program &Whole) {
+  if (const auto *Store = dyn_cast<StoreInst>(&Access))
+    return unlinksHead(*Store);
+  return Access.getType()->isPointerTy() &&
+         any_of(*Access.getParent(), [&](const Instruction &I) {
+           return isa<StoreInst>(I) &&
+                  movesIndexOf(cast<StoreInst>(I), -1, *Access.getOperand(0),
+                               Whole);
+         });
+}
+
+bool isPush(const Instruction &Link, const Program &Whole) {
+  const Value *Block = Link.getOperand(0)->stripInBoundsConstantOffsets();
+  const Value *Head = Link.getOperand(1);
+  return Block->getType()->isPointerTy() &&
+         any_of(*Link.getParent(), [&](const Instruction &I) {
+           const auto *Store = dyn_cast<StoreInst>(&I);
+           return Store &&
+                  ((isLoadOf(Store->getValueOperand(), Head) &&
+                    Store->getPointerOperand()
+                            ->stripInBoundsConstantOffsets() == Block) ||
+                   movesIndexOf(*Store, 1, *Head, Whole));
+         });
+}
+
+StringRef sentenceFor(const Pop &Taken, const Program &Whole) {
+  return Whole.Memory.text(
+      "The free list that " +
+      detail::printable(Taken.Unlink->getFunction()->getName()) +
+      " takes from holds only blocks that are not in use.");
+}
+
+void addList(const Pop &Taken, const NewBlock &Block, const Program &Whole,
+             Assumption &To) {
+  // `*list` may be any list, and so may an offset of which nothing is known.
+  Location Head = Taken.Head.empty() ? Location() : Taken.Head.front();
+  if (Head.Name.empty() ||
+      (Head.Where == Location::Kind::Untyped && Head == Head.owner()))
+    return;
+  Assumption::FreeList &List = To.Lists.emplace_back();
+  List.Head = Taken.Head;
+  if (Taken.Helper)
+    List.Helper = Whole.Code.idOf(*Taken.Unlink->getFunction());
+  List.How.Offset = Block.Offset;
+  List.How.SlabFamily = Block.SlabFamily;
+  HeapFacts &Facts = List.How.Facts;
+  Facts.Kind = Kind::Free;
+  Facts.Families = Block.Facts.Families;
+  Facts.Lifetime = Block.Facts.Lifetime;
+  Facts.Assumed = Whole.Memory.joinSentences(sentenceFor(Taken, Whole),
+                                             Block.Facts.Assumed);
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,170 @@
+// The assumption that a function which carves up chunks (Carving.cpp) is a
+// pool.
+
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Lists.h"
+#include "Infer/Summary/Formulas.h"
+#include "Support/Text.h"
+
+#include "llvm/IR/Constants.h"
+
+namespace allocfn::infer {
+
+static Formula productOf(ArrayRef<const Argument *> Factors, Interner &Memory) {
+  SmallVector<Step, 3> Steps;
+  for (const Argument *Factor : Factors) {
+    bool Signed =
+        any_of(Factor->users(), [](const User *U) { return isa<SExtInst>(U); });
+    Steps.push_back(
+        {Signed ? Step::Op::SignedArgument : Step::Op::UnsignedArgument,
+         Factor->getArgNo()});
+  }
+  if (Factors.size() == 2)
+    Steps.push_back({Step::Op::Mul, 0});
+  return Memory.formula(Steps);
+}
+
+static HeapFacts carvedBy(const Function &F, const Carving &Carved,
+                          const Program &Whole) {
+  Interner &Memory = Whole.Memory;
+  // Functions that move one cursor share a family.
+  StringRef Family = F.getName();
+  for (const Assumption &Made : Whole.assumptions())
+    if (Made.Entry && mayAlias(Made.Cursor, Carved.Cursor))
+      Family = Made.Entry->second.Families.front();
+  HeapFacts Facts;
+  Facts.Families = Memory.names(Family);
+  Facts.Result = Place{Place::In::Return, 0};
+  Facts.MinSize = Carved.Stride
+                      ? Memory.formula(Step{Step::Op::Constant, Carved.Stride})
+                      : productOf(Carved.Size, Memory);
+  Facts.Lifetime = Lifetime::Arena;
+  if (Carved.Pool)
+    Facts.Pool = Carved.Pool->getArgNo();
+  return Facts;
+}
+
+/// Describes the first result of \p D that comes from a known pool.
+static std::optional<HeapFacts> passedOnBy(const Definition &D,
+                                           const Program &Whole) {
+  for (const Value *Result : resultsOf(*D.F)) {
+    const auto *Call = dyn_cast<CallBase>(Result);
+    const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
+    if (!Callee || !Callee->Assumed ||
+        Callee->Assumed->Facts.Lifetime != Lifetime::Arena)
+      continue;
+    HeapFacts Facts = Callee->Assumed->Facts;
+    PointerOrigins Origins(D, Whole);
+    Facts.MinSize = restateAsBound(Facts.MinSize, *Call, Origins);
+    if (!Facts.Pool)
+      return Facts;
+    Facts.Pool =
+        parameterAt(Origins.originOf(Call->getArgOperand(*Facts.Pool)));
+    if (Facts.Pool)
+      return Facts;
+  }
+  return std::nullopt;
+}
+
+namespace {
+
+/// Decides whether results other than carved parts are from one pool too. A
+/// pool also hands out from a new chunk, which it keeps in order to release it.
+struct SourceCheck {
+  const Program &Whole;
+  Names Family;
+  bool MakesChunks = false;
+  SmallPtrSet<const Function *, 4> Open = {};
+
+  /// \p Pool is the parameter that names the pool, or null.
+  bool accepts(const Value &Result, const Value *Pool) {
+    ValueSet Pointers = leavesOf(Result, Whole);
+    Pointers.remove_if(
+        [](const Value *V) { return !V->getType()->isPointerTy(); });
+    if (Pointers.empty())
+      return isa<ConstantPointerNull, UndefValue>(Result);
+    return all_of(Pointers, [&](const Value *Leaf) {
+      return isa<CallBase>(Leaf) && acceptsCall(*cast<CallBase>(Leaf), Pool);
+    });
+  }
+
+  bool acceptsCall(const CallBase &Call, const Value *Pool) {
+    const Use *Given = find(Call.args(), Pool);
+    bool GetsPool = !Pool || Given != Call.arg_end();
+    const ObjectState *Block = blockFrom(Call, Whole);
+    const Summary *CalleeSummary = Whole.summaryOf(Call);
+    if (Block && Block->Block->Facts.Families == Family && Whole.entryOf(Call))
+      return GetsPool;
+    if (Block && all_of(CalleeSummary->General.Cases, [](const Case &C) {
+          return !C.returns() || C.Result.isNull() ||
+                 (C.returnsBlock() && !C.block()->MadeFrom);
+        })) {
+      bool IsKept =
+          (GetsPool && Block->Escaped) ||
+          any_of(findChunkStores(*Call.getFunction(), Whole),
+                 [&](const ChunkStore &S) { return S.Allocation == &Call; });
+      MakesChunks |= IsKept;
+      if (IsKept)
+        return true;
+    }
+    constexpr size_t MostFunctions = 4;
+    const Definition *Callee = Whole.calleeOf(Call);
+    if (!Callee || !CalleeSummary || CalleeSummary->ReturnsNull)
+      return Callee && CalleeSummary;
+    if (!GetsPool || !Callee->F || Whole.entryOf(Call) ||
+        Open.size() == MostFunctions ||
+        (Pool && Given->getOperandNo() >= Callee->F->arg_size()))
+      return false;
+    const Value *Inner =
+        Pool ? Callee->F->getArg(Given->getOperandNo()) : nullptr;
+    return !Open.insert(Callee->F).second ||
+           all_of(resultsOf(*Callee->F),
+                  [&](const Value *Result) { return accepts(*Result, Inner); });
+  }
+};
+
+} // namespace
+
+Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  const Function &F = *D.F;
+  std::optional<Carving> Carved = findCarving(F, Chunks);
+  std::optional<HeapFacts> Facts =
+      Carved ? carvedBy(F, *Carved, Whole) : passedOnBy(D, Whole);
+  if (!Facts)
+    return {};
+  SmallVector<Pop, 1> Pops = findPops(F, Whole);
+  SourceCheck Check{Whole, Facts->Families};
+  Check.Open.insert(&F);
+  for (const Value *Result : resultsOf(F)) {
+    bool IsOwn = (Carved && Carved->Parts.count(Result)) ||
+                 any_of(Pops, [&](const Pop &P) { return P.gives(Result); });
+    if (!IsOwn &&
+        !Check.accepts(*Result, Facts->Pool ? F.getArg(*Facts->Pool) : nullptr))
+      return {};
+  }
+  // A plain wrapper of a pool is for the proof to accept or refuse.
+  if (!Carved && !Check.MakesChunks)
+    return {};
+
+  Assumption New;
+  New.Sentence = Facts->Assumed =
+      Whole.Memory.text(detail::printable(Facts->Families.front()) +
+                        " is a pool: it hands out parts of its chunks, and "
+                        "never one that is in use.");
+  New.Entry = {D.Id, *Facts};
+  ChunkStores All = findChunkStores(F, Whole);
+  if (Carved) {
+    New.Cursor = Carved->Cursor;
+    All.append(Carved->Chunks);
+  }
+  for (const ChunkStore &Chunk : All)
+    New.Chunks.insert(Chunk.Where);
+  NewBlock Block;
+  Block.Facts = *Facts;
+  for (const Pop &Taken : Pops)
+    addList(Taken, Block, Whole, New);
+  return {New};
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,5 @@
+allocfn_layer(Header
+  Arithmetic.cpp
+  Families.cpp
+  HeaderProof.cpp
+  SymbolicExecutor.cpp)

@@ -1,0 +1,183 @@
+#include "Infer/IR/LinearSum.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+static ValueSum sumWithin(const Value &V, unsigned Depth) {
+  if (const auto *Number = dyn_cast<ConstantInt>(&V);
+      Number && Number->getValue().isSignedIntN(64))
+    return Number->getSExtValue();
+  const auto *I = dyn_cast<BinaryOperator>(&V);
+  if (!I || Depth == 0 || !V.getType()->isIntegerTy())
+    return &V;
+  auto Operand = [&](unsigned N) {
+    return sumWithin(*I->getOperand(N), Depth - 1);
+  };
+  if (I->getOpcode() == Instruction::Add)
+    return Operand(0) + Operand(1);
+  if (I->getOpcode() == Instruction::Sub)
+    return Operand(0) - Operand(1);
+  bool IsSwapped = I->isCommutative() && isa<ConstantInt>(I->getOperand(0));
+  ValueSum Number = sumWithin(*I->getOperand(!IsSwapped), 0);
+  if (!Number.isConstant())
+    return &V;
+  if (I->getOpcode() == Instruction::Mul)
+    return Operand(IsSwapped) * Number.Constant;
+  if (I->getOpcode() == Instruction::Shl && Number.Constant < 64)
+    return Operand(0) * (uint64_t{1} << Number.Constant);
+  if (I->getOpcode() == Instruction::Xor && Number.Constant == UINT64_MAX)
+    return Number - Operand(IsSwapped);
+  return &V;
+}
+
+ValueSum sumOf(const Value &V) {
+  constexpr unsigned MostDepth = 5;
+  return sumWithin(V, MostDepth);
+}
+
+std::optional<ValueSum> offsetOf(const GEPOperator &GEP,
+                                 const DataLayout &Layout) {
+  ValueSum Bytes;
+  for (auto It = gep_type_begin(GEP); It != gep_type_end(GEP); ++It) {
+    ValueSum Index = sumWithin(*It.getOperand(), 0);
+    TypeSize Size = Layout.getTypeAllocSize(It.getIndexedType());
+    if (Size.isScalable())
+      return std::nullopt;
+    StructType *Struct = It.getStructTypeOrNull();
+    Bytes = Bytes +
+            (Struct ? ValueSum(Layout.getStructLayout(Struct)->getElementOffset(
+                          Index.Constant))
+                    : Index * Size);
+  }
+  return Bytes;
+}
+
+const Value *beforeAdding(int64_t Step, const Value &V) {
+  ValueSum Rest = sumOf(V) - Step;
+  bool IsOneValue = Rest.Constant == 0 && Rest.Factors.size() == 1 &&
+                    Rest.Factors.begin()->second == 1;
+  return IsOneValue ? Rest.Factors.begin()->first : nullptr;
+}
+
+static std::optional<Rounding> matchMask(const Value &Operand,
+                                         const Value &Mask) {
+  ValueSum Bits = sumOf(Mask);
+  ValueSum Negated = Bits * UINT64_MAX;
+  // Any other mask may keep a whole address, and strip only a tag.
+  if (Bits.isConstant() ? Bits.isAtLeast(0)
+                        : isa_and_nonnull<Argument>(beforeAdding(-1, Mask)))
+    return Rounding{Rounding::Part::Remainder, sumOf(Operand), Bits + 1};
+  if (Bits.isConstant() ? isPowerOf2_64(Negated.Constant)
+                        : Negated.Constant == 0 && Negated.isAtLeast(0))
+    return Rounding{Rounding::Part::Multiple, sumOf(Operand), Negated};
+  return std::nullopt;
+}
+
+std::optional<Rounding> matchRounding(const Value &V) {
+  using Part = Rounding::Part;
+  if (!isa<BinaryOperator, TruncInst>(V) || !V.getType()->isIntegerTy())
+    return std::nullopt;
+  const auto &I = cast<Instruction>(V);
+  const Value &Left = *I.getOperand(0);
+  auto PowerOfTwo = [&](Part Keeps, const ValueSum &Bits) {
+    return Bits.isConstant() && Bits.Constant < 64
+               ? std::optional(
+                     Rounding{Keeps, sumOf(Left), uint64_t{1} << Bits.Constant})
+               : std::nullopt;
+  };
+  switch (I.getOpcode()) {
+  case Instruction::Trunc:
+    return PowerOfTwo(Part::Remainder, V.getType()->getIntegerBitWidth());
+  case Instruction::LShr:
+    return PowerOfTwo(Part::Quotient, sumOf(*I.getOperand(1)));
+  case Instruction::UDiv:
+  case Instruction::URem:
+    return Rounding{I.getOpcode() == Instruction::URem ? Part::Remainder
+                                                       : Part::Quotient,
+                    sumOf(Left), sumOf(*I.getOperand(1))};
+  case Instruction::And: {
+    // In `(align - 1) & -x`, either side looks like a mask.
+    std::optional<Rounding> Usual = matchMask(Left, *I.getOperand(1));
+    std::optional<Rounding> Swapped = matchMask(*I.getOperand(1), Left);
+    return !Usual || (Swapped && Swapped->Keeps > Usual->Keeps &&
+                      !Usual->roundsUp())
+               ? Swapped
+               : Usual;
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+namespace {
+
+/// One of two values, and the condition under which it is chosen.
+struct Choice {
+  const Value *Chosen;
+  const Value *Condition = nullptr;
+  bool Holds = true;
+};
+
+Choice choiceOf(const PHINode &Phi, unsigned Index) {
+  const BasicBlock *To = Phi.getParent();
+  const BasicBlock *From = Phi.getIncomingBlock(Index);
+  if (From->getSingleSuccessor() && From->getSinglePredecessor())
+    To = std::exchange(From, From->getSinglePredecessor());
+  const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+  if (!Branch || !Branch->isConditional() ||
+      Branch->getSuccessor(0) == Branch->getSuccessor(1))
+    return {Phi.getIncomingValue(Index)};
+  return {Phi.getIncomingValue(Index), Branch->getCondition(),
+          Branch->getSuccessor(0) == To};
+}
+
+bool impliesAtMost(const Choice &C, const Value *Small, const Value *Large,
+                   const DataLayout &Layout) {
+  if (!C.Condition)
+    return false;
+  auto Implied = isImpliedCondition(C.Condition, CmpInst::ICMP_ULE, Small,
+                                    Large, Layout, C.Holds);
+  return Implied && *Implied;
+}
+
+std::optional<LowerBound> boundOf(const Choice &A, const Choice &B,
+                                  const DataLayout &Layout) {
+  for (auto [Usual, Raised] : {std::pair(A, B), std::pair(B, A)}) {
+    const Value *Least = Usual.Chosen;
+    if (isa<Constant>(Least))
+      continue;
+    if (impliesAtMost(Raised, Least, Constant::getNullValue(Least->getType()),
+                      Layout))
+      return LowerBound{Least, true};
+    if (impliesAtMost(Raised, Least, Raised.Chosen, Layout))
+      return LowerBound{Least, false};
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<LowerBound> findLowerBound(const Value &V,
+                                         const DataLayout &Layout) {
+  if (!V.getType()->isIntegerTy())
+    return std::nullopt;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&V);
+      Call && Call->getIntrinsicID() == Intrinsic::umax) {
+    const auto *Floor = dyn_cast<ConstantInt>(Call->getArgOperand(1));
+    return LowerBound{Call->getArgOperand(0), Floor && Floor->isOne()};
+  }
+  if (const auto *Select = dyn_cast<SelectInst>(&V))
+    return boundOf({Select->getTrueValue(), Select->getCondition(), true},
+                   {Select->getFalseValue(), Select->getCondition(), false},
+                   Layout);
+  if (const auto *Phi = dyn_cast<PHINode>(&V);
+      Phi && Phi->getNumIncomingValues() == 2)
+    return boundOf(choiceOf(*Phi, 0), choiceOf(*Phi, 1), Layout);
+  return std::nullopt;
+}
+
+} // namespace allocfn::infer

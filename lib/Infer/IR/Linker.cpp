@@ -1,0 +1,127 @@
+#include "Infer/IR/Linker.h"
+
+#include "Recognizer/Rules.h"
+#include "Support/Compat.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
+
+namespace allocfn::infer {
+
+bool isAlike(const FunctionType &A, const FunctionType &B) {
+  return A.isVarArg() == B.isVarArg() &&
+         std::equal(A.subtype_begin(), A.subtype_end(), B.subtype_begin(),
+                    B.subtype_end(), [](Type *L, Type *R) {
+                      return L->getTypeID() == R->getTypeID() &&
+                             L->getScalarSizeInBits() ==
+                                 R->getScalarSizeInBits();
+                    });
+}
+
+bool isReplaceable(const Value &Callee) {
+  const auto *F = dyn_cast<Function>(&Callee);
+  return F && F->hasFnAttribute(Attribute::NoBuiltin);
+}
+
+/// The definition that is linked need not be like an `extern inline` one.
+static bool isFinal(const GlobalValue &Global) {
+  return !Global.isInterposable() && !Global.isDeclarationForLinker();
+}
+
+Linker::Linker(const Modules &Code) : Code(Code) {
+  for (const Module &M : Code.all()) {
+    for (const Function &F : M)
+      if (isFinal(F) && !F.callsFunctionThatReturnsTwice() &&
+          !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine())
+        Analysed.insert(&F);
+    for (const GlobalValue &Global : M.global_values())
+      add(Global);
+  }
+}
+
+const Function *Linker::bodyInModule(const GlobalValue *Global) const {
+  while (isa_and_nonnull<GlobalAlias>(Global) && isFinal(*Global))
+    Global = dyn_cast<GlobalValue>(
+        cast<GlobalAlias>(Global)->getAliasee()->stripPointerCasts());
+  const auto *F = dyn_cast_or_null<Function>(Global);
+  return Analysed.contains(F) ? F : nullptr;
+}
+
+void Linker::add(const GlobalValue &Global) {
+  const Function *Body = bodyInModule(&Global);
+  if (Global.hasLocalLinkage()) {
+    if (Global.getValueType()->isFunctionTy() && Body != &Global)
+      OpaqueStatics.insert(Global.getName());
+    return;
+  }
+  External.insert(Global.getName());
+  if (!Global.isDeclarationForLinker()) {
+    Defined.insert(Global.getName());
+    ReplacesOperators |=
+        isReplaceable(Global) && isKnown(cast<Function>(Global));
+  }
+  if (!Body)
+    return;
+  auto [Known, IsNew] = ByExternalName.try_emplace(Global.getName(), Body);
+  if (!IsNew && Known->second && Global.hasExternalLinkage())
+    Known->second = Known->second->hasExternalLinkage() ? nullptr : Body;
+}
+
+const Function *Linker::bodyOf(const GlobalValue &Called) const {
+  return Called.isDeclarationForLinker()
+             ? ByExternalName.lookup(Called.getName())
+             : bodyInModule(&Called);
+}
+
+const Function *Linker::bodyOf(const CallBase &Call,
+                               const Value &Called) const {
+  const Function *Body =
+      isa<GlobalValue>(Called) ? bodyOf(cast<GlobalValue>(Called)) : nullptr;
+  bool Fits = Body && Body->getCallingConv() == Call.getCallingConv() &&
+              isAlike(*Body->getFunctionType(), *Call.getFunctionType());
+  return Fits ? Body : nullptr;
+}
+
+bool Linker::isOpaqueSymbol(StringRef Name) const {
+  const Function *Body = ByExternalName.lookup(Name);
+  return OpaqueStatics.contains(Name) ||
+         (External.contains(Name) && !ByExternalName.count(Name)) ||
+         (Body && Body->getName() != Name);
+}
+
+bool Linker::isKnown(const Function &F) const {
+  // A name that is shipped, but not in use, is free for the program to use.
+  const Recognizer &R = Code.recognizerFor(*F.getParent());
+  Verdict Outcome = R.explainFunction(F).verdict();
+  if (Outcome == Verdict::NotEnabled)
+    return detail::Rules::of(R).resolve(nullptr, &F).Listed.DisabledBy !=
+           nullptr;
+  return Outcome != Verdict::UnknownName;
+}
+
+bool Linker::isOverridden(const Value &Callee) const {
+  return (isa<GlobalValue>(Callee) && isDefined(Callee.getName())) ||
+         (isReplaceable(Callee) && ReplacesOperators);
+}
+
+void Linker::learnLibrary() {
+  for (Module &M : Code.all()) {
+    if (Code.recognizerFor(M).isFreestanding())
+      continue;
+    TargetLibraryInfoImpl Baseline{Triple(M.getTargetTriple())};
+    for (Function &F : M) {
+      if (!F.isDeclaration() || isReplaceable(F) || isDefined(F.getName()))
+        continue;
+      TargetLibraryInfo Info(Baseline, &F);
+      LibFunc Which = NotLibFunc;
+      if (!Info.getLibFunc(F, Which) || !Info.has(Which))
+        continue;
+      compat::inferLibraryAttributes(F, Info);
+      Library.insert(&F);
+      if (Which == LibFunc_strlen)
+        Strlen.insert(&F);
+    }
+  }
+}
+
+} // namespace allocfn::infer

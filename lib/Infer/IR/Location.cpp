@@ -1,0 +1,182 @@
+#include "Infer/IR/Location.h"
+
+#include "Recognizer/AccessPath.h"
+#include "Recognizer/FindSlots.h"
+#include "Support/Compat.h"
+#include "Support/Demangle.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+namespace allocfn::infer {
+
+const Value *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
+                            Type &Loaded) {
+  const Constant *Found = ConstantFoldLoadFromConst(
+      cast<Constant>(Variable.getOperand(0)), &Loaded, APInt(64, Offset),
+      Variable.getParent()->getDataLayout());
+  return Found ? Found->stripPointerCasts() : nullptr;
+}
+
+const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
+                        const DataLayout &Layout) {
+  APInt Bytes =
+      APInt(64, Offset)
+          .sextOrTrunc(Layout.getIndexTypeSizeInBits(Address.getType()));
+  const auto *Variable = dyn_cast<GlobalVariable>(
+      Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true));
+  if (!Variable || !Variable->isConstant() ||
+      !Variable->hasDefinitiveInitializer())
+    return nullptr;
+  return initialValueOf(*Variable, Bytes.getSExtValue(), Loaded);
+}
+
+/// Returns nothing for a union, and for a struct without a name of its own.
+static std::string sourceNameOf(const Type &T) {
+  const auto *Struct = dyn_cast<StructType>(&T);
+  auto Named = Struct && Struct->hasName()
+                   ? detail::Slot::inType(Struct->getName(), 0)
+                   : std::nullopt;
+  return Named ? Named->Name.str().str() : "";
+}
+
+Location Locator::fieldOf(std::string Type, int64_t Offset,
+                          bool IsLocal) const {
+  IsLocal |= !detail::namesOneType(Type);
+  return {Location::Kind::Field, std::move(Type),
+          IsLocal ? std::optional(Number) : std::nullopt, Offset};
+}
+
+// Clang calls two instances `struct.Stack` and `struct.Stack.0`, in an order
+// that differs between modules. Only the symbol of a function that takes one
+// as a parameter says which it is.
+Locator::Locator(const Module &M, unsigned Number)
+    : Layout(M.getDataLayout()), Number(Number) {
+  DenseMap<Type *, StringSet<>> Spellings;
+  for (const Function &F : M) {
+    SmallPtrSet<Type *, 4> OfParameters;
+    for (const Instruction &I : instructions(F)) {
+      const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+      Type *T = GEP ? GEP->getSourceElementType() : I.getType();
+      if (!GEP || !T->isStructTy())
+        continue;
+      StringSet<> &Known = Spellings[T];
+      if (isa<Argument>(GEP->getOperand(0)) && OfParameters.insert(T).second)
+        for (auto &Text : detail::instancesIn(F.getName(), sourceNameOf(*T)))
+          Known.insert(Text);
+    }
+  }
+  StringMap<unsigned> TypesOfName;
+  for (Type *T : make_first_range(Spellings))
+    ++TypesOfName[sourceNameOf(*T)];
+  for (const auto &[T, Known] : Spellings) {
+    std::string Name = sourceNameOf(*T);
+    if (Known.size() == 1 && detail::namesOneType(Known.begin()->getKey()))
+      Instances[T] = fieldOf(Known.begin()->getKey().str(), 0, false);
+    else if (!Name.empty() && (!Known.empty() || TypesOfName[Name] > 1))
+      Instances[T] = fieldOf(T->getStructName().str(), 0, true);
+  }
+}
+
+Location Locator::locationOf(const GlobalVariable &Variable) const {
+  return {Location::Kind::Global, Variable.getName().str(),
+          Variable.hasLocalLinkage() ? std::optional(Number) : std::nullopt};
+}
+
+/// Puts a field of each struct in \p Outer that holds \p Offset before the
+/// fields that \p Path has.
+void Locator::addFields(Type *Outer, int64_t Offset, LocationPath &Path) const {
+  size_t Added = 0;
+  APInt Rest(64, Offset, /*isSigned=*/true);
+  while (Outer->isSized() &&
+         Rest.ult(Layout.getTypeAllocSize(Outer).getKnownMinValue())) {
+    // A union's type shows one of its members, and another may be in use.
+    const auto *Struct = dyn_cast<StructType>(Outer);
+    if (Struct && Struct->hasName() &&
+        compat::startsWith(Struct->getName(), "union."))
+      return;
+    if (std::string Name = sourceNameOf(*Outer); !Name.empty()) {
+      Location Field = Instances.count(Outer) ? Instances.lookup(Outer)
+                                              : fieldOf(Name, 0, false);
+      Field.Offset = Rest.getSExtValue();
+      if (!is_contained(Path, Field))
+        Path.insert(Path.begin() + Added++, std::move(Field));
+    }
+    if (!Layout.getGEPIndexForOffset(Outer, Rest))
+      return;
+  }
+}
+
+LocationPath Locator::pathAt(const Value &Address, int64_t Offset) const {
+  LocationPath Path;
+  const Value *Base = &Address;
+  bool IsElement = false;
+  // False after pointer arithmetic, which may leave the type indexed before.
+  bool IsWithinType = true;
+  while (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(Base) ||
+         detail::isThreadLocalAddress(*Base)) {
+    const auto *GEP = dyn_cast<GEPOperator>(Base);
+    Base = cast<User>(Base)->getOperand(0);
+    if (!GEP || !GEP->hasIndices())
+      continue;
+    // The first index steps over whole objects, and the others go into one.
+    uint64_t Bytes[2] = {0, 0};
+    for (auto It = gep_type_begin(GEP); It != gep_type_end(GEP); ++It) {
+      const auto *Index = dyn_cast<ConstantInt>(It.getOperand());
+      uint64_t N = Index ? Index->getValue().sextOrTrunc(64).getZExtValue() : 0;
+      StructType *Struct = It.getStructTypeOrNull();
+      Bytes[It != gep_type_begin(GEP)] +=
+          Struct ? uint64_t(Layout.getStructLayout(Struct)->getElementOffset(N))
+                 : N * Layout.getTypeAllocSize(It.getIndexedType())
+                           .getKnownMinValue();
+    }
+    Offset += Bytes[1];
+    if (IsWithinType && GEP->getNumIndices() > 1)
+      addFields(GEP->getSourceElementType(), Offset, Path);
+    if (!GEP->hasAllConstantIndices() && !Path.empty())
+      return Path;
+    IsElement |= !GEP->hasAllConstantIndices();
+    IsWithinType &= Bytes[0] == 0;
+    Offset += Bytes[0];
+  }
+
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Base)) {
+    addFields(Variable->getValueType(), Offset, Path);
+    Path.insert(Path.begin(), locationOf(*Variable));
+    Path.front().Offset = Offset;
+    Path.front().IsElement = IsElement;
+  } else if (isa<LoadInst>(Base) && IsElement && Path.empty()) {
+    Path = pathOf(*cast<LoadInst>(Base));
+    for (Location &Array : Path)
+      Array.IsElement = true;
+  } else if (Path.empty() && !isa<AllocaInst>(Base)) {
+    Path.push_back({Location::Kind::Untyped, "", Number, Offset, IsElement});
+  }
+  return Path;
+}
+
+LocationPath Locator::pathOf(const Instruction &Access) const {
+  LocationPath ByType = pathAt(*getLoadStorePointerOperand(&Access), 0);
+  // Optimized IR addresses a field by a plain offset, and only its TBAA tag
+  // still names the struct.
+  LocationPath Path;
+  for (const detail::TaggedField &Field : detail::fieldsInTag(Access))
+    if (!Field.Type.empty())
+      Path.push_back(
+          fieldOf(detail::readableType(Field.Type), Field.Offset, false));
+  if (Path.empty()) {
+    for (Location &Where : ByType)
+      if (Where.Where == Location::Kind::Untyped)
+        Where.Name = detail::typeInTag(Access).str();
+    return ByType;
+  }
+  if (!ByType.empty() && ByType.front().Where == Location::Kind::Global)
+    Path.insert(Path.begin(), ByType.front());
+  return Path;
+}
+
+} // namespace allocfn::infer

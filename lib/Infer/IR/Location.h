@@ -1,0 +1,104 @@
+// Names the memory that a load or a store accesses. With
+//
+//   struct list { struct node *head; };
+//   static struct cache { int count; struct list spare; } cache;
+//
+// `cache.spare.head` has three locations, from the most specific down: 8 bytes
+// into this module's `cache`, 8 bytes into any `struct cache`, and the start of
+// any `struct list`. An access through a `struct list *` has only the last.
+
+#ifndef ALLOCFN_INFER_IR_LOCATION_H
+#define ALLOCFN_INFER_IR_LOCATION_H
+
+#include "Infer/IR/Ids.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Instructions.h"
+
+#include <optional>
+
+namespace allocfn::infer {
+
+struct Location {
+  enum class Kind : uint8_t {
+    Global,
+    /// Of a struct or class. Each instance of a template is a type of its own.
+    Field,
+    /// An offset into a struct that the IR does not name. Name is the type of
+    /// the value there, if TBAA gives one.
+    Untyped,
+  };
+  Kind Where = Kind::Untyped;
+  /// Of the variable or the type. It is compared, and never taken apart.
+  std::string Name;
+  /// Set for a static, and for a type that other modules cannot name.
+  std::optional<unsigned> Module;
+  int64_t Offset = 0;
+  /// This is any element of an array: the one at Offset, or the one that a
+  /// pointer there points to.
+  bool IsElement = false;
+
+  /// Returns the start of the variable or struct.
+  Location owner() const { return {Where, Name, Module}; }
+
+  auto key() const { return std::tie(Where, Offset, Module, IsElement, Name); }
+  bool operator==(const Location &O) const { return key() == O.key(); }
+  bool operator<(const Location &O) const { return key() < O.key(); }
+};
+
+/// The locations of one access, most specific first. A local variable has none.
+using LocationPath = SmallVector<Location, 2>;
+
+/// Returns true if all that \p Inner may be is also \p Outer.
+inline bool isWithin(const LocationPath &Inner, const LocationPath &Outer) {
+  return !Outer.empty() && is_contained(Inner, Outer.front());
+}
+
+inline bool mayAlias(const LocationPath &A, const LocationPath &B) {
+  return isWithin(A, B) || isWithin(B, A);
+}
+
+struct PathSet : SmallVector<LocationPath, 1> {
+  void insert(const LocationPath &Path) {
+    if (!Path.empty() && !is_contained(*this, Path))
+      push_back(Path);
+  }
+  bool overlaps(const LocationPath &Path) const {
+    return any_of(*this, [&](auto &Own) { return mayAlias(Own, Path); });
+  }
+};
+
+/// Returns what a load of \p Loaded at \p Offset first finds, without casts; or
+/// null. \p Variable must have an initializer.
+const Value *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
+                            Type &Loaded);
+
+/// Returns what a load of \p Loaded finds \p Offset bytes after \p Address, if
+/// that is in a constant; and else null.
+const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
+                        const DataLayout &Layout);
+
+/// Works out the locations in one module.
+class Locator {
+public:
+  /// \p Number differs for each module of the program.
+  Locator(const Module &M, unsigned Number);
+
+  LocationPath pathOf(const Instruction &Access) const;
+  /// Returns the path of what is \p Offset bytes after \p Address.
+  LocationPath pathAt(const Value &Address, int64_t Offset) const;
+  Location locationOf(const GlobalVariable &Variable) const;
+
+private:
+  Location fieldOf(std::string Type, int64_t Offset, bool IsLocal) const;
+  void addFields(Type *Outer, int64_t Offset, LocationPath &Path) const;
+
+  const DataLayout &Layout;
+  unsigned Number;
+  /// The types that their name in the source does not identify.
+  DenseMap<const Type *, Location> Instances;
+};
+
+} // namespace allocfn::infer
+
+#endif

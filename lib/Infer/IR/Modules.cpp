@@ -1,0 +1,114 @@
+#include "Infer/IR/Modules.h"
+
+#include "Infer/IR/Threads.h"
+#include "Support/Compat.h"
+#include "Support/Text.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace allocfn::infer {
+
+/// Returns what the modules that can share a Recognizer have in common.
+static std::string platformKey(const Module &M) {
+  return Triple(M.getTargetTriple()).str() + " " + M.getDataLayoutStr();
+}
+
+/// Returns the index at which each run of modules that share a context starts,
+/// and then the end. An empty context takes many times the memory of a small
+/// module, but only one thread at a time can work in it. The runs do not depend
+/// on the number of threads, so neither does the result.
+static std::vector<size_t>
+splitIntoRuns(ArrayRef<std::unique_ptr<MemoryBuffer>> Bitcode) {
+  constexpr size_t BytesPerContext = size_t{128} * 1024;
+  std::vector<size_t> Starts;
+  size_t Bytes = 0;
+  for (size_t I = 0; I < Bitcode.size(); ++I) {
+    Bytes += Bitcode[I]->getBufferSize();
+    if (Starts.empty() || Bytes > BytesPerContext) {
+      Starts.push_back(I);
+      Bytes = Bitcode[I]->getBufferSize();
+    }
+  }
+  Starts.push_back(Bitcode.size());
+  return Starts;
+}
+
+Modules::Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode,
+                 const Config &C, unsigned Threads)
+    : Threads(Threads) {
+  std::vector<size_t> Starts = splitIntoRuns(Bitcode);
+  std::vector<Unit> Loaded(Bitcode.size());
+  std::vector<std::string> Faults(Bitcode.size());
+  forEachIndex(Threads, Starts.size() - 1, [&](size_t Run) {
+    auto Shared = std::make_shared<LLVMContext>();
+    for (size_t I = Starts[Run]; I < Starts[Run + 1]; ++I) {
+      std::unique_ptr<MemoryBuffer> Bytes = std::move(Bitcode[I]);
+      Unit &U = Loaded[I];
+      U.Context = Shared;
+      if (errorToBool(parseBitcodeFile(*Bytes, *Shared).moveInto(U.M))) {
+        // In LLVM 15 and 16, a context has typed or opaque pointers, not both.
+        U.Context = std::make_shared<LLVMContext>();
+        if (Error Fault = parseBitcodeFile(*Bytes, *U.Context).moveInto(U.M)) {
+          Faults[I] = Bytes->getBufferIdentifier().str() + ": " +
+                      llvm::toString(std::move(Fault));
+          continue;
+        }
+      }
+      for (Function &F : *U.M)
+        if (!F.isDeclaration())
+          normalize(F);
+      U.Locations = std::make_unique<Locator>(*U.M, I);
+    }
+  });
+
+  for (auto [U, Fault] : zip(Loaded, Faults)) {
+    if (!U.M) {
+      Errors.push_back(detail::printable(Fault));
+      continue;
+    }
+    U.R = &ByPlatform.try_emplace(platformKey(*U.M), *U.M, C).first->second;
+    for (const Function &F : *U.M)
+      Ids.try_emplace(&F, static_cast<FunctionId>(Ids.size()));
+    const Unit &Kept = Units.emplace_back(std::move(U));
+    UnitOf[Kept.M.get()] = &Kept;
+  }
+  Functions.resize(Ids.size());
+  forEach([&](const Module &M, size_t) {
+    for (const Function &F : M)
+      number(F);
+  });
+}
+
+void Modules::forEach(function_ref<void(const Module &, size_t)> Work) const {
+  DenseMap<const LLVMContext *, unsigned> Lanes;
+  std::vector<Task> Tasks;
+  for (const Unit &U : Units)
+    Tasks.push_back(
+        {Lanes.try_emplace(U.Context.get(), Lanes.size()).first->second, {}});
+  runTasks(Threads, Tasks, [&](unsigned I) { Work(*Units[I].M, I); });
+}
+
+void Modules::number(const Function &F) {
+  NumberedFunction &Own = Functions[static_cast<size_t>(idOf(F))];
+  Own.F = &F;
+  for (const Instruction &I : instructions(F)) {
+    Own.ByAddress.push_back(Own.Instructions.size());
+    Own.Instructions.push_back(&I);
+  }
+  sort(Own.ByAddress, [&](uint32_t A, uint32_t B) {
+    return std::less<>()(Own.Instructions[A], Own.Instructions[B]);
+  });
+}
+
+InstructionId Modules::idOf(const Instruction &I) const {
+  FunctionId Function = idOf(*I.getFunction());
+  const NumberedFunction &Own = numbered(Function);
+  uint32_t Index = *partition_point(Own.ByAddress, [&](uint32_t Other) {
+    return std::less<>()(Own.Instructions[Other], &I);
+  });
+  assert(Own.Instructions[Index] == &I && "the IR has changed since loading");
+  return {Function, Index};
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,92 @@
+// Private copies of the user's modules, in SSA form, and the ids of their
+// functions and instructions. After loading, no instruction changes.
+
+#ifndef ALLOCFN_INFER_IR_MODULES_H
+#define ALLOCFN_INFER_IR_MODULES_H
+
+#include "Infer/IR/Ids.h"
+#include "Infer/IR/Location.h"
+#include "allocfn/Recognizer.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <deque>
+
+namespace allocfn::infer {
+
+/// Makes -O0 look enough like -O2. \p F must have a body.
+void normalize(Function &F);
+
+class Modules {
+public:
+  /// Reads bitcode that LLVM has written from verified modules.
+  Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode, const Config &C,
+          unsigned Threads);
+
+  /// One line for each module that could not be read, and is left out.
+  std::vector<std::string> Errors;
+
+  size_t size() const { return Units.size(); }
+  auto all() const {
+    return map_range(Units, [](const Unit &U) -> Module & { return *U.M; });
+  }
+  /// Calls \p Work with each module and its index, on several threads. No two
+  /// of them work in one LLVMContext at once.
+  void forEach(function_ref<void(const Module &, size_t)> Work) const;
+
+  const Recognizer &recognizerFor(const Module &M) const {
+    return *UnitOf.lookup(&M)->R;
+  }
+  const Locator &locatorFor(const Module &M) const {
+    return *UnitOf.lookup(&M)->Locations;
+  }
+  /// Returns what a load or a store accesses.
+  LocationPath pathOf(const Instruction &Access) const {
+    return locatorFor(*Access.getModule()).pathOf(Access);
+  }
+
+  FunctionId idOf(const Function &F) const { return Ids.lookup(&F); }
+  InstructionId idOf(const Instruction &I) const;
+  const Function &operator[](FunctionId Id) const { return *numbered(Id).F; }
+  const Instruction &operator[](InstructionId Id) const {
+    return *numbered(Id.Function).Instructions[Id.Index];
+  }
+  const Instruction *find(MaybeInstruction Id) const {
+    return Id ? &(*this)[*Id] : nullptr;
+  }
+
+  const unsigned Threads;
+
+private:
+  struct Unit {
+    /// Small modules share one.
+    std::shared_ptr<LLVMContext> Context;
+    std::unique_ptr<Module> M;
+    const Recognizer *R = nullptr;
+    std::unique_ptr<Locator> Locations;
+  };
+  struct NumberedFunction {
+    const Function *F = nullptr;
+    std::vector<const Instruction *> Instructions;
+    /// Their indices, sorted by address. A hash map would take far more room.
+    std::vector<uint32_t> ByAddress;
+  };
+
+  const NumberedFunction &numbered(FunctionId Id) const {
+    return Functions[static_cast<size_t>(Id)];
+  }
+  void number(const Function &F);
+
+  StringMap<Recognizer> ByPlatform;
+  std::deque<Unit> Units;
+  DenseMap<const Module *, const Unit *> UnitOf;
+  std::vector<NumberedFunction> Functions;
+  DenseMap<const Function *, FunctionId> Ids;
+};
+
+} // namespace allocfn::infer
+
+#endif

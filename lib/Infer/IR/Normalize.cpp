@@ -1,0 +1,68 @@
+// Brings the private copy of a function into the form that the walks expect.
+
+#include "Infer/IR/Modules.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+namespace allocfn::infer {
+
+static void promoteVariables(Function &F) {
+  // Promoting a pointer to a variable frees that variable for the next round.
+  constexpr unsigned MostRounds = 3;
+  for (unsigned Round = 0; Round < MostRounds; ++Round) {
+    SmallVector<AllocaInst *, 16> Variables;
+    for (Instruction &I : F.getEntryBlock())
+      if (auto *Variable = dyn_cast<AllocaInst>(&I);
+          Variable && isAllocaPromotable(Variable))
+        Variables.push_back(Variable);
+    if (Variables.empty())
+      return;
+    DominatorTree Tree(F);
+    PromoteMemToReg(Variables, Tree);
+  }
+}
+
+/// Turns a switch into comparisons, which a summary can record as tests.
+static void expandSwitch(SwitchInst &Switch) {
+  BasicBlock *Home = Switch.getParent();
+  auto Redirect = [&](BasicBlock *Target, BasicBlock *From) {
+    for (PHINode &Phi : Target->phis())
+      Phi.setIncomingBlock(Phi.getBasicBlockIndex(Home), From);
+  };
+  BasicBlock *Next =
+      BasicBlock::Create(Home->getContext(), "", Home->getParent());
+  IRBuilder<> Builder(&Switch);
+  Builder.CreateBr(Next);
+  for (auto Case : Switch.cases()) {
+    Builder.SetInsertPoint(Next);
+    Redirect(Case.getCaseSuccessor(), Next);
+    Next = BasicBlock::Create(Home->getContext(), "", Home->getParent());
+    Builder.CreateCondBr(
+        Builder.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
+        Case.getCaseSuccessor(), Next);
+  }
+  Builder.SetInsertPoint(Next);
+  Redirect(Switch.getDefaultDest(), Next);
+  Builder.CreateBr(Switch.getDefaultDest());
+  Switch.eraseFromParent();
+}
+
+void normalize(Function &F) {
+  // There a value may depend on itself, which no walk expects.
+  EliminateUnreachableBlocks(F);
+  // After longjmp a variable in memory may hold what no path has stored there.
+  if (F.callsFunctionThatReturnsTwice())
+    return;
+  promoteVariables(F);
+  constexpr unsigned MostModes = 4;
+  for (Argument &Parameter : F.args())
+    for (User *By : to_vector<4>(Parameter.users()))
+      if (auto *Switch = dyn_cast<SwitchInst>(By);
+          Switch && Switch->getNumCases() <= MostModes)
+        expandSwitch(*Switch);
+}
+
+} // namespace allocfn::infer

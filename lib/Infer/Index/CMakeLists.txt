@@ -1,0 +1,2 @@
+allocfn_layer(Index
+  Index.cpp)

@@ -1,0 +1,121 @@
+// How much a profile covers, and how to cover more.
+
+#include "Infer/Assume/Addresses.h"
+#include "Infer/Report/Mentions.h"
+#include "Infer/Report/Report.h"
+#include "Support/Demangle.h"
+#include "Support/Source.h"
+
+#include "llvm/Support/Format.h"
+
+namespace allocfn::infer {
+
+/// Returns the program's functions, with one copy of each inline one.
+static std::vector<const Function *>
+distinctFunctions(const Program &Whole, InferredProfile &Result) {
+  StringSet<> Seen;
+  std::set<StringRef> Twice;
+  std::vector<const Function *> All;
+  for (const Module &M : Whole.Code.all()) {
+    for (const Function &F : M) {
+      if (F.isDeclaration())
+        continue;
+      std::string Key =
+          F.hasLocalLinkage() ? detail::placeInHeader(F) : F.getName().str();
+      bool IsFirst = Key.empty() || Seen.insert(Key).second;
+      if (IsFirst || F.hasExternalLinkage())
+        All.push_back(&F);
+      if (!IsFirst && F.hasExternalLinkage() && F.getName() != "main" &&
+          !Whole.Link.bodyOf(F.getName()))
+        Twice.insert(F.getName());
+    }
+  }
+  // An archive beside its own objects would silently hide every wrapper.
+  if (!Twice.empty())
+    Result.Warnings.push_back(
+        "the inputs have several bodies for " +
+        counted(Twice.size(), "function") + ", such as " +
+        mention(*Twice.begin()) +
+        "; calls of those from other files are not followed");
+  return All;
+}
+
+namespace {
+
+struct SiteCount {
+  size_t Allocations = 0, Frees = 0;
+
+  std::string text() const {
+    return counted(Allocations, "allocation site") + " and " +
+           counted(Frees, "free");
+  }
+};
+
+} // namespace
+
+/// Counts the heap calls, and the assumed ones, that \p Profile and \p C
+/// identify. As in `allocfn scan`, the calls inside allocators are left out.
+static std::pair<SiteCount, SiteCount>
+coverageOf(StringRef Profile, Config C, ArrayRef<const Function *> Callers,
+           const Program &Whole, InferredProfile &Result) {
+  if (!Profile.empty())
+    handleAllErrors(C.addText(Profile, "the inferred profile"),
+                    [&](const ErrorInfoBase &Fault) {
+                      Result.Warnings.push_back(
+                          StringRef(Fault.message()).split('\n').first.str());
+                    });
+  SiteCount All, Assumed;
+  std::map<const Recognizer *, Recognizer> WithProfile;
+  for (const Function *F : Callers) {
+    const Module &M = *F->getParent();
+    const Recognizer &R =
+        WithProfile.try_emplace(&Whole.Code.recognizerFor(M), M, C)
+            .first->second;
+    for (const CallBase &Call : callsIn(*F, Whole)) {
+      std::optional<HeapCall> Heap = R.identify(Call);
+      if (!Heap)
+        continue;
+      if (R.isHeapFunction(*F))
+        break;
+      bool Makes = Heap->kind() == Kind::Alloc || Heap->kind() == Kind::Realloc;
+      ++(Makes ? All.Allocations : All.Frees);
+      (Makes ? Assumed.Allocations : Assumed.Frees) +=
+          !Heap->assumption().empty();
+    }
+  }
+  return {All, Assumed};
+}
+
+void advise(const Program &Whole, ArrayRef<Finding> All, const Config &C,
+            const InferredProfile *WithAssume, InferredProfile &Result) {
+  constexpr size_t MostShown = 5;
+  std::vector<const Function *> Callers = distinctFunctions(Whole, Result);
+  auto Covered = [&](StringRef Profile) {
+    return coverageOf(Profile, C, Callers, Whole, Result);
+  };
+  raw_string_ostream Out(Result.Advice);
+  auto [Now, Assumed] = Covered(Result.Text);
+  SiteCount Before = Covered("").first;
+  Out << "This profile covers " << Now.text() << " (without it, "
+      << Before.Allocations << " and " << Before.Frees << ").\n";
+  if (!WithAssume || Assumed.Allocations + Assumed.Frees > 0)
+    Out << "Of those, " << Assumed.text() << " are assumed.\n";
+  if (WithAssume && WithAssume->Entries.size() == Result.Entries.size())
+    Out << "--assume would add nothing.\n";
+  else if (WithAssume)
+    Out << "With --assume it would cover "
+        << Covered(WithAssume->Text).first.text() << ".\n";
+
+  std::vector<Candidate> Likely = findCandidates(Whole, All, Callers);
+  if (!Likely.empty())
+    Out << "These look like allocators, and get no entry even with --assume. "
+           "--why NAME drafts one:\n";
+  for (const Candidate &Root :
+       ArrayRef<Candidate>(Likely).take_front(MostShown))
+    Out << right_justify(counted(Root.Sites, "site"), 12) << "  "
+        << detail::readableSlot(Root.Symbol)
+        << (Root.Wrappers ? ", with " + counted(Root.Wrappers, "wrapper") : "")
+        << "\n";
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,11 @@
+allocfn_layer(Report
+  Advice.cpp
+  Candidates.cpp
+  Causes.cpp
+  Draft.cpp
+  Infer.cpp
+  Lookup.cpp
+  Mentions.cpp
+  Report.cpp
+  Signature.cpp
+  Why.cpp)

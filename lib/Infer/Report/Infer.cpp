@@ -1,0 +1,96 @@
+// Finds a program's own allocators.
+//
+// Real programs allocate through functions such as
+//
+//   void *must_get(size_t n) {
+//     void *p = malloc(n);
+//     if (!p) abort();
+//     return p;
+//   }
+//
+// The tables say what malloc does. From that, Summary/ works out the ways in
+// which a call of must_get can end: it returns a new block of n bytes, or it
+// aborts after a failure. Classify.h then asks what is true of all those cases.
+// Each one that returns gives a fresh block of one family, so this is an
+// allocator, with `size: n` and `on-failure: does-not-return`. Had one case
+// returned anything else, the function would have been refused, with that cause
+// and its instruction.
+//
+// Hooks, pools and free lists cannot be proved. Assume/ says what they are
+// taken to do, the program is solved again, and whatever is found only then is
+// `assumed`.
+//
+// The result is a list of findings. Report.h decides which of them a profile
+// can name, and prints that profile.
+
+#include "allocfn/Infer.h"
+
+#include "Infer/Report/Report.h"
+#include "Support/Text.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace allocfn {
+
+Expected<InferredProfile>
+inferFromBitcode(std::vector<std::unique_ptr<MemoryBuffer>> Modules,
+                 const Config &C, const InferOptions &Options) {
+  using namespace infer;
+  auto Begin = [&](const Twine &Phase) {
+    if (Options.OnPhase)
+      Options.OnPhase(Phase.str());
+  };
+  Begin("loading " + Twine(Modules.size()) + " modules");
+  infer::Modules Code(
+      std::move(Modules), C,
+      hardware_concurrency(Options.Threads).compute_thread_count());
+  Program Whole(Code);
+  Expected<Explainer> Why = Explainer::create(Options.Why, Whole);
+  if (!Why)
+    return Why.takeError();
+
+  Begin("looking for wrappers");
+  Findings All = findProved(Whole);
+  InferredProfile Result = report(Whole, All, /*WithRefusals=*/!Options.Assume);
+  // The summaries change with the assumptions, and so do the causes.
+  Why->note(All, Assuming::No);
+  if (Options.Assume || Options.Advise || !Options.Why.empty()) {
+    Begin("looking for hooks, pools and free lists");
+    All = findAssumed(Whole, std::move(All));
+    Why->note(All, Assuming::Yes);
+    InferredProfile Other = report(Whole, All, Options.Assume);
+    if (Options.Assume)
+      std::swap(Result, Other);
+    if (Options.Advise)
+      advise(Whole, All, C, Options.Assume ? nullptr : &Other, Result);
+    Result.Explanation =
+        Why->text(Options.Assume ? Assuming::Yes : Assuming::No);
+  }
+  Result.Unreadable = Code.Errors;
+  return Result;
+}
+
+Expected<InferredProfile> inferWrappers(ArrayRef<const Module *> Modules,
+                                        const Config &C,
+                                        const InferOptions &Options) {
+  // Unlike a clone, these copies leave nothing behind in the user's context.
+  std::vector<std::unique_ptr<MemoryBuffer>> Copies;
+  for (const Module *M : Modules) {
+    SmallVector<char, 0> Bytes;
+    raw_svector_ostream Stream(Bytes);
+    WriteBitcodeToFile(*M, Stream);
+    Copies.push_back(std::make_unique<SmallVectorMemoryBuffer>(
+        std::move(Bytes), M->getModuleIdentifier()));
+  }
+  Expected<InferredProfile> Result =
+      inferFromBitcode(std::move(Copies), C, Options);
+  if (Result && !Result->Unreadable.empty())
+    return detail::makeError(Result->Unreadable.front());
+  return Result;
+}
+
+} // namespace allocfn

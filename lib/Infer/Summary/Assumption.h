@@ -1,0 +1,48 @@
+// Something that cannot be proved, as data: a sentence for the user to review,
+// the locations that it is about, and the effects that it gives to calls and
+// instructions. lib/Infer/Assume finds these. The solver looks the effects up,
+// and proves all else as usual.
+
+#ifndef ALLOCFN_INFER_SUMMARY_ASSUMPTION_H
+#define ALLOCFN_INFER_SUMMARY_ASSUMPTION_H
+
+#include "Infer/IR/Location.h"
+#include "Infer/Summary/Summary.h"
+
+namespace allocfn::infer {
+
+struct Assumption {
+  StringRef Sentence;
+
+  /// For a pool: where its cursor is, and where addresses in its chunks are.
+  LocationPath Cursor;
+  PathSet Chunks;
+  /// A list of blocks that are not in use.
+  struct FreeList {
+    LocationPath Head;
+    /// What putting a block on it amounts to.
+    Release How;
+    /// A function that only takes from it, on behalf of its callers.
+    std::optional<FunctionId> Helper;
+  };
+  std::vector<FreeList> Lists;
+
+  /// Every call of the function does what these facts say.
+  std::optional<std::pair<FunctionId, HeapFacts>> Entry;
+  /// The calls of these hooks reach only their known targets. Each is an index
+  /// of Program::hooks.
+  std::vector<size_t> Hooks;
+  /// From the instruction After on, Pointer is a new block. If Pointer is a
+  /// call, it may be null instead.
+  struct Take {
+    InstructionId After, Pointer;
+    NewBlock Block;
+  };
+  std::vector<Take> Takes;
+  /// Each of these stores releases the pointer that it stores.
+  std::vector<std::pair<InstructionId, Release>> Puts;
+};
+
+} // namespace allocfn::infer
+
+#endif

@@ -1,0 +1,22 @@
+allocfn_layer(Summary
+  ApplyCase.cpp
+  BasicBlockStates.cpp
+  Cases.cpp
+  Classify.cpp
+  Describe.cpp
+  EntryCases.cpp
+  Formulas.cpp
+  HookSummary.cpp
+  HookTargets.cpp
+  NewBlocks.cpp
+  Operands.cpp
+  ParameterTests.cpp
+  PathExplorer.cpp
+  PointerOrigins.cpp
+  PointerUses.cpp
+  Program.cpp
+  ProgramCalls.cpp
+  Solver.cpp
+  State.cpp
+  Summary.cpp
+  TrackedObjects.cpp)

@@ -1,0 +1,308 @@
+#include "Infer/Summary/Classify.h"
+
+#include "Infer/Summary/Cases.h"
+#include "Table/Failure.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace allocfn::infer {
+namespace {
+
+using Cause = Refusal::Cause;
+
+bool anyCase(const Case &) { return true; }
+
+/// No caller goes on after such a case, or has more to do than after any call.
+bool cannotBeSeen(const Case &C, unsigned Input) {
+  return C.Ending == Ending::Terminates ||
+         (C.Ending == Ending::MayJump && !C.Objects[Input].Released);
+}
+
+struct Classifier {
+  const Definition &D;
+  Interner &Memory;
+  const Summary &S = *D.Summary;
+  const CaseTable &Table = S.General;
+
+  Conclusion run() {
+    Conclusion Found = classify();
+    if (!Found.Facts)
+      if (Conclusion Stored = storingAllocator(); Stored.Facts)
+        Found = std::move(Stored);
+    if (Found.Facts)
+      finish(*Found.Facts, Found);
+    return Found;
+  }
+
+  Conclusion classify() {
+    if (Table.Cases.empty())
+      return Conclusion::refuse(Table.Refused);
+    Conclusion Made = Table.makesBlocks()
+                          ? describeReturned(D, anyCase, Memory)
+                          : Conclusion::refuse({Cause::NothingOnHeap});
+    if (!Made.Facts) {
+      Conclusion Other = soleResult([&](unsigned Input) {
+        Conclusion Free = asFree(Input);
+        return Free.Facts || !Table.makesBlocks() ? Free
+                                                  : asReallocInPlace(Input);
+      });
+      return Other.Facts || !Table.makesBlocks() ? Other : Made;
+    }
+    Conclusion Both =
+        soleResult([&](unsigned Input) { return asRealloc(Made, Input); });
+    // It would be wrong to hide that the block may be the caller's old one.
+    bool Moves = any_of(Table.Cases, [](const Case &C) {
+      return C.returns() && C.returnsBlock() && C.block()->MadeFrom;
+    });
+    return Both.Facts || Moves ? Both : Made;
+  }
+
+  /// Tries each released parameter, and succeeds if exactly one does.
+  Conclusion soleResult(function_ref<Conclusion(unsigned)> Try) const {
+    Conclusion Found = Conclusion::refuse({Cause::NothingOnHeap});
+    for (unsigned I = 0; I < Table.Inputs.size(); ++I) {
+      if (none_of(Table.Cases, [&](const Case &C) {
+            return C.returns() && C.Objects[I].Released;
+          }))
+        continue;
+      Conclusion Next = Try(I);
+      if (Next.Facts && Found.Facts)
+        return Conclusion::refuse({Cause::SeveralReleased});
+      if (!Found.Facts)
+        Found = std::move(Next);
+    }
+    return Found;
+  }
+
+  Conclusion asFree(unsigned Input) {
+    // What a realloc has moved lives on somewhere.
+    for (const Case &C : Table.Cases)
+      if (const Release *How = C.Objects[Input].Released;
+          How && C.returns() && How->Facts.Kind != Kind::Free)
+        return Conclusion::refuse(
+            {Cause::Escapes, C.Objects[Input].ReleasedBy});
+    return describeReleased(D, Input, anyCase, Memory);
+  }
+
+  Conclusion asRealloc(Conclusion Made, unsigned Input) {
+    Conclusion Old = describeReleased(
+        D, Input, [](const Case &C) { return C.returnsBlock(); }, Memory);
+    if (!Old.Facts || !Made.Facts)
+      return Old;
+    HeapFacts &Facts = *Made.Facts;
+    bool Moves = any_of(Table.Cases, [&](const Case &C) {
+      return C.block() && C.block()->MadeFrom == Input;
+    });
+    if (!is_contained(Old.Facts->Families, Facts.Families.front()))
+      Facts.ReleasesFamily = Old.Facts->Families.front();
+    if (Old.VariesIn || Made.VariesIn || Old.Offset != Made.Offset ||
+        !Made.takeSlabFamily(Old.SlabFamily) ||
+        (!Facts.ReleasesFamily.empty() && (!Moves || Old.Offset != 0)) ||
+        Facts.Lifetime == Lifetime::Counted)
+      return Conclusion::refuse({Cause::SeveralFamilies});
+
+    Facts.Kind = Kind::Realloc;
+    Facts.Releases = Old.Facts->Releases;
+    Facts.Assumed = Memory.joinSentences(Facts.Assumed, Old.Facts->Assumed);
+    for (const Case &C : Table.Cases)
+      if (const Release *How = C.Objects[Input].Released;
+          How &&
+          (How->Position::key() != Old.key() ||
+           !is_contained(How->Facts.Families, Old.Facts->Families.front())))
+        return Conclusion::refuse(
+            {Cause::SeveralFamilies, C.Objects[Input].ReleasedBy});
+    // An entry has one pool, for the old block and the new.
+    if (Facts.Pool && any_of(Table.Cases, [&](const Case &C) {
+          const Release *How = C.Objects[Input].Released;
+          return How && How->Facts.Pool && How->Facts.Pool != Facts.Pool;
+        })) {
+      Facts.Pool.reset();
+      Facts.Lifetime = Lifetime::Unknown;
+    }
+    if (const Case *Unclear = settleFailure(Input, Facts))
+      return Conclusion::refuse({Cause::UnclearOnFailure, Unclear->Exit});
+    settleNoBytes(Input, Facts, Made);
+    Made.Wraps.merge(Old.Wraps);
+    return Made;
+  }
+
+  /// A proof cannot allow this: a caller may know that the block stays where it
+  /// is, and go on using its old pointer.
+  Conclusion asReallocInPlace(unsigned Input) {
+    auto IsInPlace = [&](const Case &C) {
+      const ObjectState &Object = C.Objects[Input];
+      return C.Result == AbstractValue::address(Input) && !Object.Released &&
+             !Object.isLost() && !C.Failed;
+    };
+    Conclusion Made = describeReturned(
+        D, [&](const Case &C) { return !IsInPlace(C); }, Memory);
+    if (!Made.Facts || Made.Facts->Assumed.empty())
+      return Conclusion::refuse({Cause::ReturnsArgument});
+    HeapFacts &Facts = *Made.Facts;
+    Facts.Size = Facts.MinSize = Facts.Alignment = {};
+    Facts.Contents = Contents::Unknown;
+    Facts.ZeroedIf.reset();
+    Facts.Assumed = Memory.joinSentences(
+        Facts.Assumed,
+        "Where it returns its argument, that counts as a new block.");
+    return asRealloc(Made, Input);
+  }
+
+  /// Returns true if \p C has 0 for a number that is never 0 when the block
+  /// moves. That the number is the size is likely, and not proved.
+  bool seemsEmpty(const Case &C) const {
+    return any_of(seq<size_t>(0, Table.Inputs.size()), [&](size_t I) {
+      return D.Type->getParamType(Table.Inputs[I].Parameter)->isIntegerTy() &&
+             C.Objects[I].Presence == Presence::Zero &&
+             all_of(Table.Cases, [&](const Case &Other) {
+               return !Other.block() || !Other.block()->MadeFrom ||
+                      Other.Objects[I].Presence == Presence::Nonzero;
+             });
+    });
+  }
+
+  /// The caller must know whether the old block is still there when it gets no
+  /// new one, by an exception or longjmp too. Returns a case that leaves this
+  /// unclear, or null.
+  const Case *settleFailure(unsigned Input, HeapFacts &Facts) const {
+    bool Keeps = false;
+    for (const Case &C : Table.Cases) {
+      const ObjectState &Object = C.Objects[Input];
+      bool MayBeEmpty =
+          Facts.usableSize().empty() && !C.Failed &&
+          C.NoBytes.Kind != ZeroSize::Form::No &&
+          (C.returns() || (Object.Released && Object.Released->ForNoBytes));
+      // Without a size, the caller cannot tell such a null from a failure.
+      if (MayBeEmpty && C.returns() && C.Result.isNull() && Object.Released &&
+          Facts.OnFailure == OnFailure::ReturnsNull)
+        Facts.OnFailure = OnFailure::Unknown;
+      if (cannotBeSeen(C, Input) || (C.returns() && !C.Result.isNull()) ||
+          Object.Presence == Presence::Zero ||
+          (!Facts.Assumed.empty() && Facts.usableSize().empty() &&
+           seemsEmpty(C)) ||
+          MayBeEmpty || isForNoBytes(C, Table, Facts))
+        continue;
+      Facts.ReleasesOnFailure |= Object.Released || Object.isLost();
+      Keeps |= !Object.Released;
+      if (Keeps && Facts.ReleasesOnFailure)
+        return &C;
+    }
+    return nullptr;
+  }
+
+  void settleNoBytes(unsigned Input, HeapFacts &Facts, Conclusion &Made) const {
+    Formula Size = Facts.usableSize();
+    bool Frees = false;
+    bool AlwaysNull = true;
+    for (const Case &C : Table.Cases) {
+      const ObjectState &Object = C.Objects[Input];
+      if (presenceIn(Size, C, Table.Inputs) == Presence::Nonzero ||
+          cannotBeSeen(C, Input))
+        continue;
+      bool IsNull = C.returns() && C.Result.isNull();
+      if (Object.Presence != Presence::Zero && !(IsNull && Object.Released))
+        return;
+      Frees |= Object.Released != nullptr;
+      AlwaysNull &= IsNull;
+    }
+    if (!Frees || Size.empty())
+      return;
+    Facts.OnZeroSize = OnZeroSize::Frees;
+    if (AlwaysNull && Size.size() == 1 && detail::isIntegerArgument(Size[0]) &&
+        Facts.ReleasesFamily.empty())
+      Made.FreesIf = {static_cast<unsigned>(Size[0].Value), std::nullopt, true};
+  }
+
+  /// Only a parameter that is used for nothing else counts, or every function
+  /// that sets the first field of a struct would be an allocator.
+  Conclusion storingAllocator() const {
+    const CaseTable &Fielded = S.WithFields;
+    Conclusion Found;
+    for (unsigned I = 0; I < Fielded.Inputs.size(); ++I) {
+      const Input &In = Fielded.Inputs[I];
+      if (In.Field != 0 || In.OnlyTested ||
+          S.Parameters[In.Parameter].Words != 1 ||
+          any_of(Fielded.Cases, [&](const Case &C) {
+            return C.returns() && !(C.Objects[I] == ObjectState());
+          }))
+        continue;
+      if (Conclusion Next = describeStored(D, I, Memory); Next.Facts)
+        Found = std::move(Next);
+    }
+    bool NeedsStatus =
+        Found.Facts && detail::failureSign(Found.Facts->OnFailure).Where ==
+                           detail::FailureSign::In::Status;
+    return NeedsStatus && !D.Type->getReturnType()->isIntegerTy() ? Conclusion()
+                                                                  : Found;
+  }
+
+  void finish(HeapFacts &Facts, Conclusion &Found) const {
+    if (Facts.Kind == Kind::Alloc &&
+        Facts.Copies.Where == CopySource::From::Argument) {
+      Facts.Contents = Contents::Unknown;
+      Facts.ZeroedIf.reset();
+    }
+    if (Found.VariesIn && Facts.Kind == Kind::Free)
+      return;
+    SmallVector<StringRef, 2> Families;
+    for (StringRef Name : Facts.Families)
+      Families.push_back(Found.Offset == 0
+                             ? Name
+                             : Memory.text(Name + "+" + Twine(Found.Offset)));
+    if (!Found.SlabFamily.empty()) {
+      if (Facts.Kind == Kind::Alloc) {
+        Found.BypassesSlabIf = conditionWithoutSlab();
+        Found.FamilyWithoutSlab = Memory.names(Families);
+      }
+      if (Facts.allocates())
+        Families.clear();
+      Families.insert(Families.begin(), Found.SlabFamily);
+    }
+    Facts.Families = Memory.names(Families);
+  }
+
+  /// Finds `db == NULL` for `db ? take_slot(db) : malloc(n)`.
+  std::optional<detail::Condition> conditionWithoutSlab() const {
+    for (unsigned I = 0; I < Table.Inputs.size(); ++I) {
+      auto MakesBlockForZero = [&](const Case &C) {
+        return C.block() && C.Objects[I].Presence != Presence::Nonzero;
+      };
+      auto Plain = make_filter_range(Table.Cases, MakesBlockForZero);
+      if (!Table.Inputs[I].Test && Plain.begin() != Plain.end() &&
+          all_of(Plain, [](const Case &C) {
+            return C.block()->Block->SlabFamily.empty();
+          }))
+        return detail::Condition{Table.Inputs[I].Parameter, std::nullopt, true};
+    }
+    return std::nullopt;
+  }
+};
+
+} // namespace
+
+Conclusion classify(const Definition &D, Interner &Memory) {
+  return Classifier{D, Memory}.run();
+}
+
+std::optional<HeapFacts> Conclusion::refinement() const {
+  if (Facts && BypassesSlabIf) {
+    HeapFacts Plain = *Facts;
+    Plain.OnlyIf = BypassesSlabIf;
+    Plain.Families = FamilyWithoutSlab;
+    return Plain;
+  }
+  if (!FreesIf || !Facts)
+    return std::nullopt;
+  const HeapFacts &Realloc = *Facts;
+  HeapFacts Free;
+  Free.Kind = Kind::Free;
+  Free.OnlyIf = FreesIf;
+  Free.Families = Realloc.Families;
+  Free.Releases = Realloc.Releases;
+  Free.Pool = Realloc.Pool;
+  Free.Lifetime = Realloc.Lifetime;
+  Free.Assumed = Realloc.Assumed;
+  return Free;
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,82 @@
+// Decides from its cases whether a function is an allocator, a realloc or a
+// free, and what is true of every call of it.
+
+#ifndef ALLOCFN_INFER_SUMMARY_CLASSIFY_H
+#define ALLOCFN_INFER_SUMMARY_CLASSIFY_H
+
+#include "Infer/Summary/Program.h"
+
+#include <set>
+
+namespace allocfn::infer {
+
+/// An entry, or the reason why there is none.
+struct Conclusion : Position {
+  /// Nothing where the cases do not allow an entry, and then Refused says why.
+  std::optional<HeapFacts> Facts;
+  /// The instructions through which it allocates and releases.
+  std::set<InstructionId> Wraps;
+  Refusal Refused;
+  /// For a realloc: the condition under which it is only a free.
+  std::optional<detail::Condition> FreesIf;
+  /// Where there is a SlabFamily: the condition under which the block is surely
+  /// no part of a slab, and its family then.
+  std::optional<detail::Condition> BypassesSlabIf;
+  Names FamilyWithoutSlab;
+  /// The cases have headers of different sizes. They are of one family only if
+  /// a free is proved to tell them apart.
+  bool HeadersDiffer = false;
+
+  static Conclusion refuse(Refusal Why) {
+    Conclusion None;
+    None.Refused = Why;
+    return None;
+  }
+
+  /// Returns false if this has another SlabFamily already.
+  bool takeSlabFamily(StringRef Name) {
+    if (SlabFamily.empty())
+      SlabFamily = Name;
+    return Name.empty() || Name == SlabFamily;
+  }
+
+  /// Adds to Wraps the calls that have made or released \p Object in \p C.
+  void noteCalls(const Case &C, unsigned Object) {
+    for (auto [Index, Call] : C.Calls)
+      if (Index == Object && Call)
+        Wraps.insert(*Call);
+  }
+
+  /// Returns the case that refines the entry, if it has one: see FreesIf and
+  /// BypassesSlabIf.
+  std::optional<HeapFacts> refinement() const;
+};
+
+/// \p D must have a summary. The facts refer to \p Memory.
+Conclusion classify(const Definition &D, Interner &Memory);
+
+// The halves of an entry, which classify puts together.
+
+using CaseFilter = function_ref<bool(const Case &)>;
+
+/// Describes the new block that each case which \p Counts returns.
+Conclusion describeReturned(const Definition &D, CaseFilter Counts,
+                            Interner &Memory);
+
+/// Describes the new block that is stored in the field \p Input.
+Conclusion describeStored(const Definition &D, unsigned Input,
+                          Interner &Memory);
+
+/// Describes how the cases that \p Counts picks release \p Input, if each does
+/// so unless it is null, and some does.
+Conclusion describeReleased(const Definition &D, unsigned Input,
+                            CaseFilter Counts, Interner &Memory);
+
+/// Returns true if an entry with \p Facts shows the caller that \p C is a
+/// request for 0 bytes.
+bool isForNoBytes(const Case &C, const CaseTable &Table,
+                  const HeapFacts &Facts);
+
+} // namespace allocfn::infer
+
+#endif
