@@ -19,6 +19,7 @@
 //   catalog      the shipped tables
 //   proofs       what `infer` proves or refuses
 //   assumptions  what `infer --assume` adds
+//   shapes       allocators as real programs write them, inferred from -O0 only
 
 #include "Support/Compat.h"
 #include "Support/Shell.h"
@@ -189,7 +190,9 @@ TEST_P(Conformance, MeetsItsExpectations) {
   if (sys::path::extension(GetParam()) != ".ll") {
     REQUIRE_LLVM_TOOL("clang");
     std::string Flags = join(directive(Text, "flags"), " ");
-    Builds = {compile(Sources, "-O0", Flags), compile(Sources, "-O2", Flags)};
+    Builds = {compile(Sources, "-O0", Flags)};
+    if (sys::path::filename(sys::path::parent_path(GetParam())) != "shapes")
+      Builds.push_back(compile(Sources, "-O2", Flags));
   } else if (is_contained(split(Text, '\n'), "; infer")) {
     Builds = {Sources};
   }
@@ -215,6 +218,8 @@ INSTANTIATE_TEST_SUITE_P(Proofs, Conformance,
                          testing::ValuesIn(casesIn("proofs")), nameOfFile);
 INSTANTIATE_TEST_SUITE_P(Assumptions, Conformance,
                          testing::ValuesIn(casesIn("assumptions")), nameOfFile);
+INSTANTIATE_TEST_SUITE_P(Shapes, Conformance,
+                         testing::ValuesIn(casesIn("shapes")), nameOfFile);
 
 } // namespace
 } // namespace allocfn::test
