@@ -73,7 +73,7 @@ static void checkOverlap(const Block *Old, const Block *New,
   // Other blocks may end without a call.
   bool BothAreOwned =
       (Old->IsManual || Old->IsArena) && (New->IsManual || New->IsArena);
-  if (Old->State != Live || !BothAreOwned)
+  if (Old->State != Live || !BothAreOwned || mayBeSwept(Old))
     return;
   // A pool may take its chunk from another pool of its own kind.
   if (Old->Pool != New->Pool && Old->Start <= New->Start &&

@@ -14,6 +14,7 @@ add_library(allocfn-trace-objects OBJECT
   Sites.c
   Stacks.c
   Summary.c
+  Sweeps.c
   Symbols.c)
 target_include_directories(allocfn-trace-objects PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_features(allocfn-trace-objects PRIVATE c_std_11)

@@ -82,7 +82,8 @@ EXPORTED void allocfn_trace_v1_begin(void *Frame, struct TraceModule *Module,
   T->IsExcused &= (At->Flags & TraceInEntry) != 0;
   dropAbandoned((uintptr_t)__builtin_frame_address(0));
   bool Releases = Released && entryHas(At, TraceReleases);
-  if (Call->IsRedundant || !(Releases || entryHas(At, TraceResets) || !HasEnd))
+  if (Call->IsRedundant ||
+      !(Releases || entryHas(At, TraceResets | TraceSweeps) || !HasEnd))
     return;
 
   int Errno = errno;
@@ -94,6 +95,8 @@ EXPORTED void allocfn_trace_v1_begin(void *Frame, struct TraceModule *Module,
       beginRelease(Call, &Found);
     if (entryHas(At, TraceResets))
       beginReset(Call);
+    if (entryHas(At, TraceSweeps))
+      noteSweep(Call);
     if (!HasEnd)
       loseSightOf(Call);
     Call->Time = now();
@@ -191,6 +194,9 @@ EXPORTED void allocfn_trace_v1_end(void *Frame, uint64_t Made, uint64_t Size,
       endReset(Call);
     else
       endRelease(Call, &Found);
+    // It may have released blocks that were made while it ran.
+    if (entryHas(At, TraceSweeps))
+      noteSweep(Call);
     collectUnplaced(Call, Own, (uintptr_t)__builtin_frame_address(0), &Blocks);
     unlockTracer();
     checkZeroes(Call, &New, &Found);

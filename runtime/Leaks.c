@@ -2,8 +2,7 @@
 
 #include "ExitReport.h"
 
-#include "Blocks.h"
-#include "Report.h"
+#include "Tracer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +22,7 @@ static bool isLeak(const Block *B, uint64_t Since) {
                            entryHas(B->Releaser, TraceAllocates) &&
                            !entryHas(B->Releaser, TraceReleasesOnFailure));
   return IsHeld && (B->IsManual || B->HoldsManual) && !B->IsHandedOn &&
-         B->Made > Since;
+         B->Made > Since && !mayBeSwept(B);
 }
 
 /// Returns the number of leaked blocks, and writes them to \p Into if that is

@@ -18,6 +18,9 @@ typedef struct Family {
   struct Block *Blocks;
   /// In the list of the families that have ever had a block.
   struct Family *NextUsed;
+  /// The times of its latest `free-some`, and of the latest without a `pool`.
+  uint64_t SomePoolSweptAt;
+  uint64_t EveryPoolSweptAt;
   bool IsUsed;
 } Family;
 

@@ -108,6 +108,14 @@ Site *sitesOf(struct TraceModule *Module);
 /// an error that the program has yet to get from dlerror.
 void prepareLibcHeap(void);
 
+// Sweeps.c. These need the lock.
+
+/// Notes that a `free-some` may have released any block made so far.
+void noteSweep(const CallFrame *Call);
+
+/// Returns true if one may have released \p B, or a block that it lies in.
+bool mayBeSwept(const Block *B);
+
 // Release.c and Allocate.c. These need the lock.
 
 /// Removes \p B for good, with what was made inside it up to the time \p Until.

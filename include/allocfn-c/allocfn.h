@@ -133,7 +133,9 @@ enum {
   AllocFnKindRealloc = 1,
   AllocFnKindFree = 2,
   /// Releases every block of a pool.
-  AllocFnKindFreeAll = 3
+  AllocFnKindFreeAll = 3,
+  /// Releases some blocks of a pool. Any at the released place is among them.
+  AllocFnKindFreeSome = 4
 };
 AllocFnCallKind AllocFnGetKind(AllocFnHeapCallRef Call);
 
@@ -284,6 +286,12 @@ LLVMValueRef AllocFnGetReleasedPointer(AllocFnHeapCallRef Call);
 
 /// Returns the operand that names the heap, zone or arena, or NULL.
 LLVMValueRef AllocFnGetPool(AllocFnHeapCallRef Call);
+
+/// Returns true if the call may keep, release or write through its pointer
+/// argument number \p Index, besides what the other facts say of that argument.
+/// It is true of every argument if the entry has no `touches`, and for a NULL
+/// call.
+LLVMBool AllocFnMayTouch(AllocFnHeapCallRef Call, unsigned Index);
 
 typedef int AllocFnProperty;
 enum {

@@ -46,7 +46,7 @@ llvm::Value *emitMinSize(const HeapCall &Heap, llvm::IRBuilderBase &Builder,
 /// Emits the pointer that the call is about to release, in front of the call,
 /// as a pointer to bytes. \p Builder keeps its position.
 ///
-/// Declines for an Alloc and a FreeAll.
+/// Declines for a call that has no released place.
 llvm::Value *emitReleasedPointer(const HeapCall &Heap,
                                  llvm::IRBuilderBase &Builder);
 
@@ -54,7 +54,7 @@ llvm::Value *emitReleasedPointer(const HeapCall &Heap,
 /// the call has failed. A returned pointer whose failure is unknown is given as
 /// it is. \p Builder is left behind the new code.
 ///
-/// Declines for a Free and a FreeAll, for a pointer stored through a parameter
+/// Declines for every kind of free, for a pointer stored through a parameter
 /// if failure is unknown, and where moveBehind does.
 llvm::Value *emitNewPointer(const HeapCall &Heap, llvm::IRBuilderBase &Builder);
 

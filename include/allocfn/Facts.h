@@ -20,6 +20,9 @@ enum class Kind : uint8_t {
   Free = 2,
   /// Releases every block of a pool.
   FreeAll = 3,
+  /// Releases some blocks of a pool and does not say which, as a rewind to a
+  /// mark does. If it has a released place, that block is among them.
+  FreeSome = 4,
 };
 
 /// What a new block holds. For a realloc: what its added bytes hold.

@@ -68,14 +68,22 @@ public:
   /// a pair that the library forbids, such as aligned_alloc with free_sized.
   bool mayRelease(const HeapFunction &Allocation) const;
 
-  /// Returns where the new pointer goes; nothing for a Free or FreeAll.
+  /// Returns where the new pointer goes; nothing unless it is an Alloc or a
+  /// Realloc.
   std::optional<Place> resultPlace() const;
 
-  /// Returns where the released pointer is; nothing for an Alloc or FreeAll.
+  /// Returns where the released pointer is; nothing for an Alloc, a FreeAll, or
+  /// a FreeSome that names no block.
   std::optional<Place> releasedPlace() const;
 
   /// Returns the number of the parameter that names the heap, zone or arena.
   std::optional<unsigned> poolIndex() const;
+
+  /// Returns the numbers, in rising order, of the pointer parameters that a
+  /// call may keep, release or write through, besides those that the other
+  /// facts name. Returns nothing if that is unknown. It does not speak of the
+  /// arguments for a `...`.
+  std::optional<llvm::SmallVector<unsigned, 2>> touches() const;
 
   /// These return how many bytes a block has and how it is aligned, or no steps
   /// if that is unknown. On a Free they are what the caller says of the block.

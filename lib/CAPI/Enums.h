@@ -39,6 +39,7 @@ constexpr AllocFnCallKind toC(Kind Value) {
     SAME(Kind::Realloc, AllocFnKindRealloc);
     SAME(Kind::Free, AllocFnKindFree);
     SAME(Kind::FreeAll, AllocFnKindFreeAll);
+    SAME(Kind::FreeSome, AllocFnKindFreeSome);
   }
   return AllocFnKindNone;
 }

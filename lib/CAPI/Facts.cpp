@@ -15,7 +15,11 @@ AllocFnOpaqueHeapCall::AllocFnOpaqueHeapCall(const Recognizer &R,
       Copies(Call.copies()), OnFailure(Call.onFailure()),
       OnZeroSize(Call.onZeroSize()), Lifetime(Call.lifetime()),
       ResultPlace(Call.resultPlace()), ReleasedPlace(Call.releasedPlace()),
-      ReleasedPointer(wrap(Call.releasedPointer())), Pool(wrap(Call.pool())) {
+      ReleasedPointer(wrap(Call.releasedPointer())), Pool(wrap(Call.pool())),
+      Touches(Call.touches()) {
+  for (unsigned I = Call.call().getFunctionType()->getNumParams();
+       Touches && I < Call.call().arg_size(); ++I)
+    Touches->push_back(I);
   Quantities[AllocFnQuantitySize] = {Call.constantSize(), Call.sizeFormula()};
   Quantities[AllocFnQuantityMinSize] = {Call.constantMinSize(),
                                         Call.minSizeFormula()};
@@ -135,6 +139,10 @@ LLVMValueRef AllocFnGetReleasedPointer(AllocFnHeapCallRef Call) {
 
 LLVMValueRef AllocFnGetPool(AllocFnHeapCallRef Call) {
   return Call ? Call->Pool : nullptr;
+}
+
+LLVMBool AllocFnMayTouch(AllocFnHeapCallRef Call, unsigned Index) {
+  return !Call || !Call->Touches || is_contained(*Call->Touches, Index);
 }
 
 LLVMBool AllocFnHasProperty(AllocFnHeapCallRef Call, AllocFnProperty Property) {

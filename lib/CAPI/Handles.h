@@ -48,6 +48,8 @@ struct AllocFnOpaqueHeapCall {
   std::optional<allocfn::Place> ReleasedPlace;
   LLVMValueRef ReleasedPointer;
   LLVMValueRef Pool;
+  /// With the arguments for a `...`.
+  std::optional<llvm::SmallVector<unsigned, 2>> Touches;
 };
 
 #endif

@@ -101,6 +101,12 @@ static void parseParameter(Lexer &Tokens, TypeScope &Types, Declaration &D) {
   if (isIdentifier(Tokens.peek()))
     failOnTwoNames(Name.empty() ? Tokens.peek() : Name, Tokens.peek());
 
+  // The word is not reserved: a program may have a type of that name.
+  if (!Type.Known && Type.Name == "sret") {
+    if (!D.Parameters.empty())
+      fail("'sret' stands only for the first parameter; write 'any' here");
+    Type.Known = CType{Base::StructReturn};
+  }
   if (Type.byValue().Kind == Base::Void) {
     if (!Name.empty() || !D.Parameters.empty() || Tokens.peek() != ")")
       fail("a parameter cannot be 'void'");

@@ -38,7 +38,7 @@ public:
       return E;
     if (E.allocates())
       completeResult();
-    if (E.releasesOneBlock())
+    if (E.releasesOneBlock() || E.Releases)
       completeReleases();
     checkFailure();
     checkContradictions();
@@ -207,7 +207,9 @@ private:
 
   void completeReleases() {
     if (!E.Releases) {
-      auto IsPointer = [](CType Type) { return Type.isPointer(); };
+      auto IsPointer = [](CType Type) {
+        return Type.isPointer() && Type.Kind != CType::Base::StructReturn;
+      };
       auto Pointers = count_if(D.Parameters, IsPointer);
       if (Pointers != 1) {
         Map.error("declare", D.Name + " has " + Twine(Pointers) +
@@ -257,6 +259,10 @@ private:
   }
 
   void checkContradictions() {
+    bool ReleasesFirst = E.Releases && E.Releases->Index == 0;
+    if (E.Type.returnsInMemory() && (ReleasesFirst || E.Pool == 0U))
+      Map.error(ReleasesFirst ? "releases" : "pool",
+                "an 'sret' parameter only receives the result");
     if (!E.Size.empty() && !E.MinSize.empty())
       Map.error("min-size", "'min-size' contradicts 'size', which says that "
                             "the block has no more bytes");

@@ -75,6 +75,25 @@ public:
     Value = parse(Key, "a parameter", parseParameterName);
   }
 
+  void readPointerSet(StringRef Key, std::optional<ParameterSet> &Value) {
+    if (!D)
+      return;
+    Value.emplace();
+    for (const auto &[Name, At] : Map.names(Key)) {
+      try {
+        Lexer Tokens(Name, Lexer::Of::Expression);
+        unsigned Index = D->takePointer(Tokens, Key);
+        Tokens.expectEnd();
+        if (Index >= ParameterSet::Capacity)
+          fail(inQuotes(Key) + " can name only the first " +
+               Twine(ParameterSet::Capacity) + " parameters; leave it out");
+        Value->insert(Index);
+      } catch (const SyntaxError &Fault) {
+        Map.diagnostics().error(At, Fault.Message);
+      }
+    }
+  }
+
 private:
   template <typename T>
   std::optional<T> parse(StringRef Key, const char *Expected,

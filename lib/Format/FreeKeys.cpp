@@ -51,6 +51,8 @@ static std::string operandFault(const Entry &E, StringRef Name,
   if (E.Releases && E.Releases->Index == *Index)
     return "sets the parameter that gets the block";
   CType Type = E.Type.Parameters[*Index];
+  if (Type.Kind == CType::Base::StructReturn)
+    return "sets the parameter that gets the result";
   if (IsString && !Type.isPointer())
     return "passes a string for what is no pointer";
   if (IsNumber && Number != 0 && Type.isPointer())

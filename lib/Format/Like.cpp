@@ -190,7 +190,8 @@ private:
     // carries over.
     if (Key == "removable" || Key == "hosted")
       return !From.File && In.File.has(Key) && Fact.Value == FactValue(false);
-    if (Key == "other-effects" || Key == "implied-align" || Key == "emit")
+    if (Key == "other-effects" || Key == "touches" || Key == "implied-align" ||
+        Key == "emit")
       return false;
     // Keep what rules out the family's usual free, or changes its operands.
     if (Key == "freed-by")

@@ -38,12 +38,8 @@ public:
   void flag(StringRef Key, bool Value) { key(Key) << Value; }
 
   void list(StringRef Key, Names Values) {
-    if (Values.empty())
-      return;
-    key(Key) << YAML::Flow << YAML::BeginSeq;
-    for (StringRef Value : Values)
-      name(Value);
-    Out << YAML::EndSeq;
+    if (!Values.empty())
+      sequence(Key, Values);
   }
 
   /// The reader takes a lone name that holds a comma or a space for a mistake.
@@ -63,6 +59,9 @@ public:
       nameOrList(Fact.Key, *Name);
     else if (const auto *List = std::get_if<Names>(&Fact.Value))
       nameOrList(Fact.Key, *List);
+    else if (const auto *Set =
+                 std::get_if<std::vector<std::string>>(&Fact.Value))
+      sequence(Fact.Key, *Set);
   }
 
   std::string finish() {
@@ -73,6 +72,13 @@ public:
 private:
   YAML::Emitter &key(StringRef Key) {
     return Out << YAML::Key << Key.str() << YAML::Value;
+  }
+
+  template <typename Range> void sequence(StringRef Key, const Range &Values) {
+    key(Key) << YAML::Flow << YAML::BeginSeq;
+    for (StringRef Value : Values)
+      name(Value);
+    Out << YAML::EndSeq;
   }
 
   void name(StringRef Name) {

@@ -81,7 +81,8 @@ bool Abi::fits(CType Wanted, const Type &Found) const {
   }
   if (Wanted.isPointer()) {
     const auto *Pointer = dyn_cast<PointerType>(&Found);
-    if (!Pointer || Wanted.Kind == Base::AnyPointer)
+    if (!Pointer || Wanted.Kind == Base::AnyPointer ||
+        Wanted.Kind == Base::StructReturn)
       return Pointer != nullptr;
     const Type *Pointee = compat::pointeeType(Found);
     return (!HeapSpace || Pointer->getAddressSpace() == *HeapSpace) &&
@@ -143,6 +144,8 @@ std::string Abi::spell(const Prototype &Wanted, bool TypedPointers) const {
       return "double";
     case Base::Any:
       return "any";
+    case Base::StructReturn:
+      return "sret";
     default:
       std::string Space;
       if (Type.Kind != Base::AnyPointer && HeapSpace.value_or(0) != 0)
@@ -226,7 +229,8 @@ Attribute findChangedParameter(const Prototype &Wanted, AttributeList Call,
                                                   : findChange(Set);
   };
   for (unsigned I = 0; I < Wanted.Parameters.size(); ++I) {
-    if (Wanted.Parameters[I].Kind == Base::Any)
+    if (Wanted.Parameters[I].Kind == Base::Any ||
+        Wanted.Parameters[I].Kind == Base::StructReturn)
       continue;
     if (Attribute A = Check(Call.getParamAttrs(I)); A.isValid())
       return A;
@@ -234,6 +238,13 @@ Attribute findChangedParameter(const Prototype &Wanted, AttributeList Call,
       return A;
   }
   return {};
+}
+
+bool lacksStructReturn(const Prototype &Wanted, AttributeList Call,
+                       AttributeList Callee) {
+  return Wanted.returnsInMemory() &&
+         !Call.hasParamAttr(0, Attribute::StructRet) &&
+         !Callee.hasParamAttr(0, Attribute::StructRet);
 }
 
 } // namespace allocfn::detail

@@ -69,6 +69,10 @@ llvm::Attribute findChangedParameter(const Prototype &Wanted,
                                      llvm::AttributeList Call,
                                      llvm::AttributeList Callee);
 
+/// Returns true if \p Wanted has an `sret` parameter, and neither list agrees.
+bool lacksStructReturn(const Prototype &Wanted, llvm::AttributeList Call,
+                       llvm::AttributeList Callee);
+
 } // namespace allocfn::detail
 
 #endif

@@ -28,6 +28,8 @@ static json::Value jsonFact(const detail::SpelledFact &Fact) {
     return *Flag;
   if (const auto *List = std::get_if<detail::Names>(&Fact.Value))
     return jsonNames(*List);
+  if (const auto *List = std::get_if<std::vector<std::string>>(&Fact.Value))
+    return json::Array(*List);
   if (const auto *Name = std::get_if<StringRef>(&Fact.Value))
     return jsonText(*Name);
   const auto *Text = std::get_if<std::string>(&Fact.Value);

@@ -99,6 +99,9 @@ std::string Rules::explainMismatch(const ResolvedCall &Site,
       A.isValid())
     return Start + Attribute::getNameFromAttrKind(A.getKindAsEnum()).str() +
            " on a parameter";
+  if (lacksStructReturn(SameType->Facts->Type, Site.CallAttributes,
+                        Site.CalleeAttributes))
+    return Start + "no sret on the first parameter";
   return Start + "the calling convention " + spell(Site.Convention) +
          ", which no C function has";
 }

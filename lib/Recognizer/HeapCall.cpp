@@ -57,6 +57,12 @@ std::optional<unsigned> HeapFunction::poolIndex() const {
   return Row ? Row->Pool : std::nullopt;
 }
 
+std::optional<SmallVector<unsigned, 2>> HeapFunction::touches() const {
+  if (!Row || !Row->Touches)
+    return std::nullopt;
+  return Row->Touches->elements();
+}
+
 std::optional<Place> HeapFunction::resultPlace() const {
   return EntryView(*this)->Result;
 }

@@ -131,6 +131,8 @@ bool Rules::fits(const Entry &E, const ResolvedCall &Site) const {
          !findChangedParameter(E.Type, Site.CallAttributes,
                                Site.CalleeAttributes)
               .isValid() &&
+         !lacksStructReturn(E.Type, Site.CallAttributes,
+                            Site.CalleeAttributes) &&
          (isCConvention(Site.Convention) || !isHosted(E, Site.Symbol) ||
           // The optimizer gives an internalized function a faster convention.
           (InUse.isWholeProgram() && Site.Convention == CallingConv::Fast &&

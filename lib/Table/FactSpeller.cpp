@@ -130,6 +130,15 @@ struct FactSpeller {
       return {};
     return parameterName(Parameters, *Index);
   }
+
+  FactValue spellPointerSet(std::optional<ParameterSet> Set) const {
+    if (!Set)
+      return {};
+    std::vector<std::string> Spelled;
+    for (unsigned Index : Set->elements())
+      Spelled.push_back(parameterName(Parameters, Index));
+    return Spelled;
+  }
 };
 
 } // namespace

@@ -12,9 +12,11 @@
 
 namespace allocfn::detail {
 
-/// The value of a key: nothing, a flag, a word or expression, a name, or names.
+/// The value of a key: nothing, a flag, a word or expression, a name, names,
+/// or a list of parameters, which may be empty.
 using FactValue =
-    std::variant<std::monostate, bool, std::string, llvm::StringRef, Names>;
+    std::variant<std::monostate, bool, std::string, llvm::StringRef, Names,
+                 std::vector<std::string>>;
 
 struct SpelledFact {
   llvm::StringRef Key;

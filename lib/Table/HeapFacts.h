@@ -6,6 +6,7 @@
 #define ALLOCFN_TABLE_HEAPFACTS_H
 
 #include "Table/Formula.h"
+#include "Table/ParameterSet.h"
 
 #include <optional>
 #include <tuple>
@@ -60,10 +61,10 @@ inline constexpr llvm::StringRef NoFree = "none";
 /// The kinds of entry that may have a key.
 enum class KeyKinds : uint8_t {
   Any,
-  /// Every kind but FreeAll.
+  /// Every kind but FreeAll and FreeSome.
   OneBlock,
   Allocating,
-  /// Free and Realloc.
+  /// Free, Realloc and FreeSome.
   Releasing,
   Realloc,
   Free,
@@ -85,6 +86,10 @@ struct HeapFacts {
   }
   bool releasesOneBlock() const {
     return Kind == allocfn::Kind::Free || Kind == allocfn::Kind::Realloc;
+  }
+  /// Returns true if a call releases blocks that it is not given.
+  bool resets() const {
+    return Kind == allocfn::Kind::FreeAll || Kind == allocfn::Kind::FreeSome;
   }
 
   /// Returns the bytes that are surely usable in a new block.
@@ -118,11 +123,11 @@ struct HeapFacts {
     case KeyKinds::Any:
       return true;
     case KeyKinds::OneBlock:
-      return Kind != allocfn::Kind::FreeAll;
+      return !resets();
     case KeyKinds::Allocating:
       return allocates();
     case KeyKinds::Releasing:
-      return releasesOneBlock();
+      return releasesOneBlock() || Kind == allocfn::Kind::FreeSome;
     case KeyKinds::Realloc:
       return Kind == allocfn::Kind::Realloc;
     case KeyKinds::Free:

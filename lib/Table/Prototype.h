@@ -30,6 +30,8 @@ struct CType {
     DataPointer,
     /// `ptr`: a pointer into any address space.
     AnyPointer,
+    /// `sret`: such a pointer with that attribute, as the first parameter.
+    StructReturn,
   };
   Base Kind = Base::Void;
   bool Signed = false;
@@ -58,6 +60,11 @@ struct Prototype {
   bool operator==(const Prototype &Other) const {
     return Result == Other.Result && Parameters == Other.Parameters &&
            ReturnsStruct == Other.ReturnsStruct && Variadic == Other.Variadic;
+  }
+
+  bool returnsInMemory() const {
+    return !Parameters.empty() &&
+           Parameters.front().Kind == CType::Base::StructReturn;
   }
 
   /// Returns the form "ptr (i64, ...)", with \p Spell's name for each type.

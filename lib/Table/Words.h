@@ -16,8 +16,8 @@ constexpr bool coversEnum(const Row (&)[Rows], Enum Last) {
 }
 
 inline constexpr llvm::StringRef KindWords[] = {"alloc", "realloc", "free",
-                                                "free-all"};
-static_assert(coversEnum(KindWords, Kind::FreeAll));
+                                                "free-all", "free-some"};
+static_assert(coversEnum(KindWords, Kind::FreeSome));
 
 inline constexpr llvm::StringRef ContentsWords[] = {"unknown", "uninitialized",
                                                     "zeroed"};

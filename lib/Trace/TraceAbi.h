@@ -29,6 +29,8 @@ enum TraceEntryFlag {
   TraceShipped = 1 << 11,
   /// It describes a function pointer, and not a function.
   TraceHook = 1 << 13,
+  /// It is a `free-some`.
+  TraceSweeps = 1 << 14,
 };
 
 enum TraceSiteFlag {

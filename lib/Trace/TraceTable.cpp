@@ -34,8 +34,9 @@ static uint32_t traceFlagsOf(const HeapFunction &Heap) {
   bool IsCounted = E->Lifetime == Lifetime::Counted;
   return Origin | If(Heap.isHook(), TraceHook) |
          If(E->allocates(), TraceAllocates) |
-         If(E->releasesOneBlock() && !IsCounted, TraceReleases) |
+         If(E->Releases && !IsCounted, TraceReleases) |
          If(E->Kind == Kind::FreeAll, TraceResets) |
+         If(E->Kind == Kind::FreeSome, TraceSweeps) |
          If(E->Pool.has_value(), TraceHasPool) |
          If(E->Lifetime == Lifetime::Manual, TraceManual) |
          If(E->Lifetime == Lifetime::Arena, TraceArena) |

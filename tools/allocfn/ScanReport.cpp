@@ -165,12 +165,17 @@ void ScanReport::printUnusedEntries(const Options &Opts) const {
 
 void ScanReport::printFamilies() const {
   std::vector<std::vector<std::string>> Rows = {
-      {"family", "alloc", "realloc", "free", "free-all"}};
+      {"family", "alloc", "realloc", "free", "free-all", "free-some"}};
   for (const auto &[Family, Counts] : Families) {
     Rows.push_back({Family.empty() ? "(unknown)" : Family});
     for (size_t Count : Counts)
       Rows.back().push_back(utostr(Count));
   }
+  // Few programs have a free-some.
+  if (all_of(drop_begin(Rows),
+             [](const auto &Row) { return Row.back() == "0"; }))
+    for (std::vector<std::string> &Row : Rows)
+      Row.pop_back();
   outs() << "\n";
   printTable(Rows);
 }

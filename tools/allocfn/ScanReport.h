@@ -78,7 +78,7 @@ private:
   /// The present function is a copy of one that has been shown.
   bool InCopy = false;
 
-  std::map<std::string, std::array<size_t, 4>> Families;
+  std::map<std::string, std::array<size_t, 5>> Families;
   std::map<std::string, bool> Symbols;
   llvm::StringSet<> Applying;
   size_t Modules = 0;

@@ -106,6 +106,7 @@ private:
   }
   std::string spell(Step S) { return braces(S.Operation, S.Value); }
   std::string spell(Place P) { return "Place" + braces(P.Where, P.Index); }
+  std::string spell(ParameterSet S) { return "ParameterSet" + braces(S.Bits); }
   std::string spell(CopySource S) { return braces(S.Where, S.Index); }
   std::string spell(const Condition &C) {
     return "Condition" + braces(C.Parameter, C.Mask, C.IfZero);

@@ -191,6 +191,18 @@ functions:
   EXPECT_TRUE(AllocFnHasProperty(Call, AllocFnPropertyReleasesOnFailure));
 }
 
+TEST_F(CAPI, GivesAFreeSomeAndWhatItTouches) {
+  addProfile("functions: [{declare: 'void undo(void *a, void *b)', family: f, "
+             "kind: free-some, touches: b}]");
+  load("declare void @undo(i8*, i8*) declare void @free(i8*)",
+       "call void @undo(i8* %p, i8* %p) call void @free(i8* %p)");
+  EXPECT_EQ(AllocFnGetKind(match(0)), AllocFnKindFreeSome);
+  EXPECT_FALSE(AllocFnMayTouch(match(0), 0));
+  EXPECT_TRUE(AllocFnMayTouch(match(0), 1));
+  EXPECT_TRUE(AllocFnMayTouch(match(1), 0));
+  EXPECT_TRUE(AllocFnMayTouch(nullptr, 0));
+}
+
 TEST_F(CAPI, PairsOnlyWhatTheLibraryAllows) {
   load("declare i8* @malloc(i64) declare i8* @aligned_alloc(i64, i64)"
        "declare void @free_sized(i8*, i64) declare void @_ZdlPv(i8*)",

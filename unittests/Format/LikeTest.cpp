@@ -70,6 +70,13 @@ TEST(Like, TakesAnAssumptionAndNotAUsersPromises) {
             "alloc f");
 }
 
+TEST(Like, NeverTakesTouches) {
+  EXPECT_EQ(written("{declare: void *a(), kind: alloc, touches: []}, "
+                    "{declare: void *my(void *kept), like: a}",
+                    "family: f"),
+            "alloc f");
+}
+
 TEST(Like, OtherKeysOverrideAndDropWhatTheyContradict) {
   EXPECT_EQ(written("{symbols: my, like: calloc, family: f, min-size: count, "
                     "zeroed-if: size, on-failure: unknown}"),

@@ -174,6 +174,15 @@ functions:
     copies: (none)
     accessible: false
     on-zero-size: frees
+  - declare: void span(sret out, void *a, void *b)
+    kind: alloc
+    family: a
+    result: out
+    touches: [a, b]
+  - declare: void rewind(void *mark)
+    kind: free-some
+    family: a
+    touches: []
   - declare: void put(void *p)
     kind: free
     family: [a, b]

@@ -90,6 +90,8 @@ TEST(Schema, AcceptsShortFormsAndEdgeValues) {
        entry("kind: alloc, size: 16, align: 0x10, family: [f]"),
        entry("kind: alloc, symbols: g, symbol-patterns: 'h*'"),
        entry("kind: alloc, when: {os: linux, size_t: [32, 64]}"),
+       entry("kind: alloc, touches: []"), entry("kind: alloc, touches: p"),
+       entry("kind: free-some"), entry("kind: free-some, releases: p"),
        entry("kind: free, family: [f, g], releases-on-failure: false")},
       true);
 }
@@ -163,6 +165,8 @@ TEST(Schema, RefusesKeysThatContradictEachOther) {
        entry("kind: free, releases-on-failure: true"),
        entry("kind: free-all, pool: p, size: n"),
        entry("kind: free-all, pool: p, align: n"),
+       entry("kind: free-some, size: n"),
+       entry("kind: free-some, contents: zeroed"),
        entry("kind: free-all, pool: p, releases: p"),
        entry("kind: alloc, contents: zeroed, zeroed-if: n"),
        entry("kind: alloc, lifetime: counted, removable: true"),

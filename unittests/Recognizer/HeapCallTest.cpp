@@ -124,6 +124,20 @@ TEST(HeapCall, AConditionOnAPointerNeedsAConstant) {
   EXPECT_EQ(T.heap(3).contents(), Contents::Unknown);
 }
 
+TEST(HeapCall, AFreeSomeReleasesAPointerOnlyIfItsEntryNamesOne) {
+  TestModule T(calling("declare void @undo(i8*)\ndeclare void @cut(i8*)",
+                       "call void @undo(i8* %p)\ncall void @cut(i8* %p)"),
+               profile("family: f\nfunctions:\n"
+                       "- {declare: void undo(void *mark), kind: free-some}\n"
+                       "- {declare: void cut(void *p), kind: free-some, "
+                       "releases: p, touches: []}"));
+  EXPECT_EQ(T.heap(0).kind(), Kind::FreeSome);
+  EXPECT_EQ(T.heap(0).releasedPointer(), nullptr);
+  EXPECT_FALSE(T.heap(0).touches());
+  EXPECT_EQ(T.heap(1).releasedPointer(), T.call(1).getArgOperand(0));
+  EXPECT_EQ(T.heap(1).touches(), (SmallVector<unsigned, 2>()));
+}
+
 TEST(HeapCall, AMinSizeIsNoBoundAndASizeIsAMinSizeToo) {
   TestModule T(calling("declare i8* @get(i64)\ndeclare i8* @malloc(i64)",
                        "call i8* @get(i64 8)\ncall i8* @malloc(i64 9)"),

@@ -66,6 +66,29 @@ TEST(Prototype, AnythingButTheExactOneIsValidAndDeclined) {
   }
 }
 
+TEST(Prototype, TheTypeSretNeedsThatAttribute) {
+  TestModule T(
+      calling("declare void @a(i8** sret(i8*))\ndeclare void @b(i8**)",
+              "call void @a(i8** sret(i8*) null)\n"
+              "call void @b(i8** null)"),
+      profile("functions: [{declare: void a(sret out), symbols: [a, b], "
+              "kind: alloc, family: f, result: out}]"));
+  EXPECT_EQ(T.verdict(0), Verdict::Recognized);
+  EXPECT_EQ(T.verdict(1), Verdict::PrototypeMismatch);
+  EXPECT_TRUE(contains(T.message(1), "no sret on the first parameter"));
+}
+
+TEST(Prototype, AProgramMayHaveItsOwnTypeNamedSret) {
+  for (const char *Rest :
+       {"sret *p)}]", "sret p)}]\ntypes: {sret: void *}", "void *sret)}]"}) {
+    TestModule T(calling("declare void @a(i8*)", "call void @a(i8* %p)"),
+                 profile(std::string("functions: [{kind: free, family: f, "
+                                     "declare: void a(") +
+                         Rest));
+    EXPECT_EQ(T.verdict(), Verdict::Recognized) << Rest;
+  }
+}
+
 TEST(Prototype, AttributesThatLeaveAParameterWhatItIsDoNotCount) {
   TestModule T(calling("declare noalias i8* @malloc(i64 inreg noundef signext)",
                        "call i8* @malloc(i64 inreg noundef signext 8)"));

@@ -62,10 +62,11 @@ std::string declare(StringRef Symbol, const FunctionType &Type,
     StringRef Name = F ? F->getArg(N)->getName() : "";
     bool Usable = isPlainWord(Name) && Name.size() <= LongestParameter &&
                   !compat::startsWith(Name, "arg");
-    Parameters.push_back(
-        (Own.empty() || isPassedSpecially(Attributes.getParamAttrs(N)) ? "any "
-                                                                       : Own) +
-        (Usable ? Name.str() : "arg" + utostr(N)));
+    if (N == 0 && Attributes.hasParamAttr(N, Attribute::StructRet))
+      Own = "sret ";
+    else if (Own.empty() || isPassedSpecially(Attributes.getParamAttrs(N)))
+      Own = "any ";
+    Parameters.push_back(Own + (Usable ? Name.str() : "arg" + utostr(N)));
   }
   if (Type.isVarArg())
     Parameters.emplace_back("...");

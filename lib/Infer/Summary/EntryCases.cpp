@@ -162,7 +162,7 @@ private:
 };
 
 bool canBeFollowed(const HeapFacts &Entry) {
-  if (Entry.Kind == Kind::FreeAll || Entry.Families.empty())
+  if (Entry.resets() || Entry.Families.empty())
     return false;
   if (Entry.Releases && (Entry.Releases->Where != Place::In::Argument ||
                          Entry.Lifetime == Lifetime::Counted))
@@ -177,7 +177,7 @@ bool canBeFollowed(const HeapFacts &Entry) {
 Summary summarizeEntry(const HeapFacts &Entry, bool Resettable,
                        Interner &Memory) {
   Summary Result;
-  Result.MayReset = Entry.Kind == Kind::FreeAll;
+  Result.MayReset = Entry.resets();
   if (!canBeFollowed(Entry))
     return Result;
   EntryCases Builder(Entry, Memory, Result.General);

@@ -65,7 +65,7 @@ const KnownEntry *Program::keepEntry(const HeapFunction &Heap,
     auto [Known, IsNew] = Resettable.try_emplace(&R);
     if (IsNew)
       for (const HeapFunction &E : R.entries())
-        if (E.kind() == Kind::FreeAll)
+        if (detail::EntryView(E)->resets())
           for (StringRef Family : E.families())
             Known->second.insert(Family);
     Kept = &makeEntry(Facts, Known->second.contains(Heap.family()));

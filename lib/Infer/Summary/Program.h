@@ -197,7 +197,7 @@ private:
   DenseMap<const CallBase *, const Hook *> HookOf;
   DenseMap<const Value *, Effects> Assumed;
   Effects NoEffects;
-  /// The families that have a `free-all`.
+  /// The families that have a `free-all` or a `free-some`.
   std::map<const Recognizer *, StringSet<>> Resettable;
 };
 

@@ -21,6 +21,34 @@ static struct pool Global;
 void *global_get(size_t Size) { return carve(&Global, Size); }
 void global_reset(void) { Global.Used = 0; }
 
+void pool_rewind(struct pool *Pool, size_t Mark) { Pool->Used = Mark; }
+void pool_cut(struct pool *Pool, void *Block) {
+  Pool->Used = (char *)Block - Pool->Chunk;
+}
+void global_rewind(size_t Mark) { Global.Used = Mark; }
+void *part_of(char *Block) { return Block + 4; }
+
+// A rewind may have released any older block of its pool, or none.
+static void rewinds(void) {
+  static char Bytes[256];
+  struct pool Pool = {Bytes, 0};
+  void *Survivor = pool_get(&Pool, 8);
+  for (int Round = 0; Round < 3; ++Round) {
+    pool_get(&Pool, 8 + Round);
+    part_of(pool_get(&Pool, 32 - 8 * Round));
+    global_get(8 + Round);
+    pool_rewind(&Pool, 8);
+    global_rewind(0);
+  }
+  pool_put(Survivor);
+
+  void *Mark = pool_get(&Pool, 8);
+  pool_get(&Pool, 8);
+  pool_cut(&Pool, Mark);
+  pool_cut(&Pool, Mark); // double free: released by pool_cut
+  pool_get(&Pool, 7); // leak: 1 block, 7 bytes, from pool_get
+}
+
 void (*volatile Reset)(struct pool *) = pool_reset;
 
 int main(void) {
@@ -48,4 +76,5 @@ int main(void) {
 
   pool_put(malloc(8)); // mismatch: released by pool_put
   arena_get(&Arena, 8);
+  rewinds();
 }
