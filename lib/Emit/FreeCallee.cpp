@@ -106,6 +106,9 @@ bool FreeCallee::findHook() {
              (Allocator->isThreadLocal() || Allocator->hasLocalLinkage()));
   }
 
+  if (At.Where == Slot::In::VTable)
+    return false;
+
   // Only the struct that the allocator was loaded from has the right free.
   std::optional<Slot> Own =
       Allocation.isHook() ? parseSlot(Allocation.symbol()) : std::nullopt;

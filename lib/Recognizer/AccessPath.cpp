@@ -1,34 +1,11 @@
 #include "Recognizer/AccessPath.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Metadata.h"
 
 using namespace llvm;
 
 namespace allocfn::detail {
-
-/// Returns `ns::Hooks` for `_ZTSN2ns5HooksE`, and a C name as it is. LLVM's
-/// demangler would allocate.
-static SmallString<64> sourceNameOf(StringRef Tag) {
-  if (!Tag.consume_front("_ZTS")) {
-    bool IsC = all_of(Tag, [](char C) { return isAlnum(C) || C == '_'; });
-    return IsC ? Tag : StringRef();
-  }
-  if (Tag.consume_front("N") && !Tag.consume_back("E"))
-    return {};
-  SmallString<64> Name;
-  while (!Tag.empty()) {
-    size_t Length = 0;
-    if (Tag.consumeInteger(10, Length) || Length > Tag.size())
-      return {};
-    StringRef Part = Tag.take_front(Length);
-    Name += Name.empty() ? "" : "::";
-    Name += Part == "_GLOBAL__N_1" ? "(anonymous namespace)" : Part;
-    Tag = Tag.drop_front(Length);
-  }
-  return Name;
-}
 
 template <typename T>
 static const T *operandAs(const MDNode &Node, unsigned I) {
@@ -81,7 +58,7 @@ StringRef typeInTag(const Instruction &Access) {
 SmallVector<Slot, 4> readAccessPath(const Instruction &Access) {
   SmallVector<Slot, 4> Path;
   for (const TaggedField &Field : fieldsInTag(Access))
-    Path.push_back({Slot::In::Struct, sourceNameOf(Field.Type), Field.Offset});
+    Path.push_back({Slot::In::Struct, plainTypeName(Field.Type), Field.Offset});
   return Path;
 }
 

@@ -18,4 +18,5 @@ allocfn_layer(Recognizer
   SizeQueries.cpp
   SymbolTable.cpp
   TypeLayout.cpp
-  UsedAsType.cpp)
+  UsedAsType.cpp
+  VirtualCalls.cpp)

@@ -3,6 +3,7 @@
 #include "Recognizer/AccessPath.h"
 #include "Recognizer/ResolvedCall.h"
 #include "Recognizer/TypeLayout.h"
+#include "Recognizer/VirtualCalls.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -194,6 +195,16 @@ template <typename Set> bool addSources(const Value &V, Set &Values) {
   return true;
 }
 
+SlotList slotsOfMethod(const Value &Loaded) {
+  SlotList Slots;
+  for (const VirtualMethod &Method : methodsLoadedBy(Loaded))
+    if (std::optional<Slot> Named = Method.slot())
+      addOnce(Slots, *Named);
+  // The order of uses is no part of a module's meaning.
+  sort(Slots);
+  return Slots;
+}
+
 } // namespace
 
 bool isThreadLocalAddress(const Value &V) {
@@ -242,9 +253,11 @@ FoundSlots slotsLoadedInto(const Value &Pointer, TypeNames Types) {
     if (addSources(*Values[I], Values))
       continue;
     const auto *Load = dyn_cast<LoadInst>(Values[I]);
-    if (!Load)
+    FoundSlots Found = Load ? slotsAccessedBy(*Load, Types) : FoundSlots();
+    if (Found.Slots.empty())
+      Found.Slots = slotsOfMethod(*Values[I]);
+    if (Found.Slots.empty())
       return {};
-    FoundSlots Found = slotsAccessedBy(*Load, Types);
     if (!Common) {
       Common = std::move(Found);
       continue;

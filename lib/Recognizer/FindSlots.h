@@ -6,6 +6,7 @@
 //
 // The names come from the offset to a global, from that global's type, from the
 // types in field accesses (unoptimized IR), and from TBAA (optimized IR).
+// VirtualCalls.h finds those of a virtual method.
 
 #ifndef ALLOCFN_RECOGNIZER_FINDSLOTS_H
 #define ALLOCFN_RECOGNIZER_FINDSLOTS_H

@@ -297,6 +297,22 @@ TEST(EmitFree, AUsersAllocatorInAShippedFamily) {
             "none");
 }
 
+TEST(EmitFree, DoesNotTakeAVirtualMethodForAFieldOfItsClass) {
+  TestModule T(R"(
+%struct.Pool = type { i8*, i8* (i64)* }
+define void @f(%struct.Pool* %pool) {
+  %field = getelementptr %struct.Pool, %struct.Pool* %pool, i32 0, i32 1
+  %get = load i8* (i64)*, i8* (i64)** %field
+  %b = call i8* %get(i64 8)
+  ret void
+})",
+               profile(R"(family: f
+functions:
+  - {declare: void *(*get)(size_t), symbols: struct.Pool+8, kind: alloc}
+  - {declare: void (*put)(void *), symbols: Pool->vtable+0, kind: free})"));
+  EXPECT_EQ(freeAtEnd(T), nullptr);
+}
+
 TEST(EmitFree, LoadsAHookFromTheStructThatTheAllocatorCameFrom) {
   TestModule T(R"(
 %struct.hooks = type { void (i8*)*, i8* (i64)* }

@@ -2,9 +2,11 @@
 
 #include "Support/Shell.h"
 #include "Support/TestModule.h"
+#include "Table/Slot.h"
 #include "allocfn/Emit.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -50,6 +52,87 @@ TEST(Hooks, ACallOfWhatAVariableHoldsHasTheEntrysFacts) {
   EXPECT_EQ(Get.constantSize(), 24U);
   EXPECT_EQ(T.heap(1).releasedPointer(), &T.call(0));
   EXPECT_TRUE(T.heap(1).mayRelease(Get));
+}
+
+const std::string IsAPool = R"(
+  %fits = call i1 @llvm.type.test(i8* %vtable, metadata !"_ZTSN2ns4PoolE")
+  call void @llvm.assume(i1 %fits)
+)";
+
+/// A call of the second method of `%p`, between two pieces of IR.
+std::string virtualCall(const std::string &Before,
+                        const std::string &After = "") {
+  return calling(R"(
+    declare i1 @llvm.type.test(i8*, metadata)
+    declare void @llvm.assume(i1))",
+                 R"(
+    %start = bitcast i8* %p to i8**
+    %vtable = load i8*, i8** %start
+    )" + Before + R"(
+    %byte = getelementptr i8, i8* %vtable, i64 8
+    %at = bitcast i8* %byte to i8* (i8*, i64)**
+    %get = load i8* (i8*, i64)*, i8* (i8*, i64)** %at
+    %block = call i8* %get(i8* %p, i64 24)
+    )" + After);
+}
+
+std::string method(const std::string &Slot) {
+  return Heading + "- {declare: 'void *(*get)(void *self, size_t n)', " +
+         "kind: alloc, size: n, symbols: ['" + Slot + "']}\n";
+}
+
+const CallBase &indirectCallIn(const TestModule &T) {
+  for (const Function &F : *T.M)
+    for (const Instruction &I : instructions(F))
+      if (isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall())
+        return cast<CallBase>(I);
+  throw std::runtime_error("no indirect call");
+}
+
+TEST(Hooks, AVirtualMethodHasOneSlotHoweverItIsWritten) {
+  for (const char *Slot : {"ns::Pool->vtable+8", "ns::Pool->vtable + 8",
+                           "_ZTSN2ns4PoolE->vtable+8"}) {
+    TestModule T(virtualCall(IsAPool), profile(method(Slot)));
+    HeapCall Get = valueOf(T.R.match(indirectCallIn(T)));
+    EXPECT_TRUE(Get.isHook());
+    EXPECT_EQ(Get.symbol(), "ns::Pool->vtable+8");
+    EXPECT_EQ(Get.constantSize(), 24U);
+  }
+}
+
+TEST(Hooks, AVirtualMethodIsNoOtherSlot) {
+  for (const char *Slot : {"ns::Pool->vtable+0", "Pool->vtable+8",
+                           "struct.ns::Pool+8", "ns::Pool+8"}) {
+    TestModule T(virtualCall(IsAPool), profile(method(Slot)));
+    EXPECT_FALSE(T.R.identify(indirectCallIn(T))) << Slot;
+  }
+}
+
+TEST(Hooks, AClassCountsOnlyIfEveryPathToTheCallHasAssumedIt) {
+  const std::string Fork = "%c = icmp eq i64 %n, 0\n"
+                           "br i1 %c, label %one, label %two\none:\n";
+  auto VerdictOf = [](const std::string &IR) {
+    TestModule T(IR, profile(method("ns::Pool->vtable+8")));
+    return T.R.explain(indirectCallIn(T)).verdict();
+  };
+  EXPECT_EQ(VerdictOf(virtualCall(IsAPool + Fork + "br label %two\ntwo:")),
+            Verdict::Recognized);
+  EXPECT_EQ(VerdictOf(virtualCall(Fork + "ret void\ntwo:" + IsAPool +
+                                  "br label %next\nnext:")),
+            Verdict::Recognized);
+  for (const std::string &IR :
+       {virtualCall(""), virtualCall("", IsAPool),
+        virtualCall(IsAPool.substr(0, IsAPool.find("call void"))),
+        virtualCall(Fork + IsAPool + "br label %two\ntwo:")})
+    EXPECT_EQ(VerdictOf(IR), Verdict::IndirectCall) << IR;
+}
+
+TEST(Hooks, AVirtualMethodNeedsAnOffsetAndAPlainName) {
+  for (auto [Slot, Message] :
+       {std::pair("Pool->vtable", "as in 'Pool->vtable+16'"),
+        std::pair("Pool<int>->vtable+8", "no plain name of a class")})
+    EXPECT_NE(toString(detail::Slot::parse(Slot).takeError()).find(Message),
+              std::string::npos);
 }
 
 TEST(Hooks, AreNotAmongTheEntriesOrTheDirectCalls) {

@@ -79,6 +79,31 @@ TEST(Slots, AreFoundInCompiledCodeAndNoneIsEverWrong) {
   }
 }
 
+TEST(Slots, OfVirtualMethodsAreFoundWhereTheIRNamesTheClass) {
+  REQUIRE_LLVM_TOOL("clang");
+  std::string Source = readFile(sourcePath("unittests/Inputs/virtual.cpp"));
+  std::vector<Case> Cases = casesIn(Source);
+  ASSERT_GT(Cases.size(), 5U);
+  Shell Here;
+  const std::string Named = " -flto -fwhole-program-vtables";
+  // LLVM 14 names only hidden classes. The last flag gives checked loads.
+  const std::string Hidden = Named + " -fvisibility=hidden";
+  for (const std::string &Flags :
+       {"-O0" + (compat::LLVMMajor > 14 ? Named : Hidden), "-O2" + Hidden,
+        "-O2" + Hidden + " -fvirtual-function-elimination",
+        std::string("-O0")}) {
+    Here.output(
+        "clang -c -emit-llvm $INPUTS/virtual.cpp -o virtual.bc --target=" +
+        std::string(Linux64) + " " + Flags);
+    LLVMContext Context;
+    std::unique_ptr<Module> M = loadIR(Here.path("virtual.bc"), Context);
+    for (const Case &C : Cases)
+      EXPECT_EQ(slotsOfCallIn(*M->getFunction(C.Function)),
+                Flags == "-O0" ? "" : C.Always)
+          << C.Function.str() << " " << Flags;
+  }
+}
+
 std::string slotsOfCallAt(const std::string &Address) {
   TestModule T(calling(R"(
     %struct.pair = type { i8* (i64)*, i8* (i64)* }
