@@ -97,6 +97,7 @@ allocfn_test(allocfn-infer-tests
   Infer/InferTest.cpp
   Infer/LinearSumTest.cpp
   Infer/LocationTest.cpp
+  Infer/ReviewTest.cpp
   Infer/SolverTest.cpp
   Infer/WhyTest.cpp)
 add_dependencies(allocfn-infer-tests allocfn-tool)

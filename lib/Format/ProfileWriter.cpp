@@ -1,6 +1,5 @@
 #include "Format/ProfileWriter.h"
 
-#include "Format/Declaration.h"
 #include "Format/ProfileParser.h"
 #include "Support/Text.h"
 #include "Table/FactSpeller.h"
@@ -75,7 +74,9 @@ private:
   }
 
   template <typename Range> void sequence(StringRef Key, const Range &Values) {
-    key(Key) << YAML::Flow << YAML::BeginSeq;
+    constexpr size_t LongestLine = 80;
+    bool IsLong = Values.size() > 1 && join(Values, ", ").size() > LongestLine;
+    key(Key) << (IsLong ? YAML::Block : YAML::Flow) << YAML::BeginSeq;
     for (StringRef Value : Values)
       name(Value);
     Out << YAML::EndSeq;
@@ -91,17 +92,6 @@ private:
 
   YAML::Emitter Out;
 };
-
-/// Returns the declaration as the reader will see it, or nothing if the reader
-/// will refuse it.
-std::optional<Declaration> tryParse(StringRef Text) {
-  TypeScope Types;
-  try {
-    return parseDeclaration(Text, Types);
-  } catch (const SyntaxError &) {
-    return std::nullopt;
-  }
-}
 
 bool mustWrite(const SpelledFact &Fact, const Entry &E,
                const std::optional<Declaration> &D) {
@@ -127,7 +117,11 @@ std::string entryText(const Entry &E) {
 /// The emitter cannot put an entry into a comment, or a comment on a line of
 /// its own, so each entry is emitted alone and then set in its place.
 std::string listElement(StringRef Map, const EntryNote &Note) {
-  std::string Text = Note.Comments.empty() ? "" : "\n";
+  std::string Text;
+  if (!Note.Section.empty())
+    Text += "\n  # == " + Note.Section.str() + " ==\n";
+  if (!Note.Comments.empty())
+    Text += "\n";
   for (const std::string &Comment : Note.Comments)
     Text += "  # " + printable(Comment) + "\n";
   const char *Marker = "- ";
@@ -140,6 +134,15 @@ std::string listElement(StringRef Map, const EntryNote &Note) {
 }
 
 } // namespace
+
+std::optional<Declaration> tryParse(StringRef Text) {
+  TypeScope Types;
+  try {
+    return parseDeclaration(Text, Types);
+  } catch (const SyntaxError &) {
+    return std::nullopt;
+  }
+}
 
 std::string writeEntries(ArrayRef<Entry> Entries, ArrayRef<EntryNote> Notes) {
   assert(Notes.empty() || Notes.size() == Entries.size());

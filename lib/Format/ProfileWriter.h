@@ -4,6 +4,7 @@
 #ifndef ALLOCFN_FORMAT_PROFILEWRITER_H
 #define ALLOCFN_FORMAT_PROFILEWRITER_H
 
+#include "Format/Declaration.h"
 #include "Table/Profile.h"
 
 #include "llvm/Support/Error.h"
@@ -16,7 +17,13 @@ struct EntryNote {
   llvm::SmallVector<std::string, 2> Comments;
   /// The entry itself is written as a comment too.
   bool CommentedOut = false;
+  /// The title of the part of the file that starts here, or nothing.
+  llvm::StringRef Section = {};
 };
+
+/// Returns a declaration as the reader will see it in a file without `types`,
+/// or nothing if the reader will refuse it. The result refers to \p Text.
+std::optional<Declaration> tryParse(llvm::StringRef Text);
 
 /// Writes the entries of \p P, and no other key of the file. Each has the keys
 /// whose values are not their defaults. As with all that inference finds, none

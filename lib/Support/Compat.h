@@ -57,6 +57,17 @@ void inferLibraryAttributes(Function &F, const LibraryInfo &Info) {
 #endif
 }
 
+/// Calls \p Visit with the variable of each debug record before \p I. Older
+/// versions have only the debug intrinsics.
+template <typename Instruction, typename Callback>
+void forEachRecordedVariable([[maybe_unused]] const Instruction &I,
+                             [[maybe_unused]] Callback Visit) {
+#if LLVM_VERSION_MAJOR >= 19
+  for (const auto &Record : filterDbgVars(I.getDbgRecordRange()))
+    Visit(*Record.get().getVariable());
+#endif
+}
+
 /// Returns what a typed pointer points to, or null for an opaque one.
 inline llvm::Type *pointeeType([[maybe_unused]] const llvm::Type &Pointer) {
 #if LLVM_VERSION_MAJOR <= 15

@@ -34,8 +34,7 @@ static std::string baseName(const std::string &Symbol) {
   return Name ? "...::" + std::string(Name.get()) + "(...)" : Symbol;
 }
 
-/// Returns \p Name as it is if its angle brackets do not pair up.
-static std::string withoutTemplateArguments(StringRef Name) {
+std::string withoutTemplateArguments(StringRef Name, StringRef Instead) {
   std::string Short;
   size_t Depth = 0;
   for (StringRef Rest = Name; !Rest.empty();) {
@@ -46,7 +45,7 @@ static std::string withoutTemplateArguments(StringRef Name) {
         Token = Operator;
     Rest = Rest.drop_front(Token.size());
     if (Depth == 0)
-      Short += Token == "<" ? "<...>" : Token;
+      Short += Token == "<" ? Instead : Token;
     if (Token == "<")
       ++Depth;
     else if (Token == ">" && Depth-- == 0)
@@ -64,8 +63,9 @@ std::string readableName(StringRef Symbol) {
   if (countBackReferences(Symbol) > MostBackReferences)
     return printable(baseName(Symbol.str()));
   std::string Name = demangle(Symbol.str());
-  return printable(Name.size() > LongestName ? withoutTemplateArguments(Name)
-                                             : Name);
+  return printable(Name.size() > LongestName
+                       ? withoutTemplateArguments(Name, "<...>")
+                       : Name);
 }
 
 std::string readableSlot(StringRef Spelling) {

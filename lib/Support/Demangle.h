@@ -14,6 +14,11 @@ namespace allocfn::detail {
 /// its template arguments. A symbol that is not mangled stays as it is.
 std::string readableName(llvm::StringRef Symbol);
 
+/// Returns a demangled \p Name with \p Instead for each list of template
+/// arguments, or as it is if its angle brackets do not pair up.
+std::string withoutTemplateArguments(llvm::StringRef Name,
+                                     llvm::StringRef Instead = "");
+
 /// Returns a slot's spelling with its variable demangled.
 std::string readableSlot(llvm::StringRef Spelling);
 

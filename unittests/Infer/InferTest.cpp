@@ -226,10 +226,12 @@ TEST(Infer, AnyNameGivesAProfileThatLoadsAndMatches) {
 TEST(Infer, ABlockThatAResetMayHaveTakenIsNotFresh) {
   Config C = profile("family: f\nfunctions:\n"
                      "- {declare: void *get(size_t), kind: alloc}\n"
-                     "- {declare: void reset(void), kind: free-all}");
+                     "- {declare: void reset(void), kind: free-all}\n"
+                     "- {declare: void rewind_some(void), kind: free-some}");
   auto CountWith = [&](const std::string &Between) {
     return countEntries(
         infer({"declare i8* @get(i64)\ndeclare void @reset()\n"
+               "declare void @rewind_some()\n"
                "define void @helper() {\n call void @reset()\n ret void\n}\n"
                "define i8* @f() {\n %r = call i8* @get(i64 8)\n" +
                Between + "\n ret i8* %r\n}"},
@@ -237,6 +239,7 @@ TEST(Infer, ABlockThatAResetMayHaveTakenIsNotFresh) {
   };
   EXPECT_EQ(CountWith(""), 1U);
   EXPECT_EQ(CountWith("call void @helper()"), 0U);
+  EXPECT_EQ(CountWith("call void @rewind_some()"), 0U);
 }
 
 TEST(Infer, WhatIsInferredFromAnAssumedEntryIsAssumed) {

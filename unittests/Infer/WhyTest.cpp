@@ -145,6 +145,62 @@ TEST_F(Why, TakesDemangledNames) {
   EXPECT_EQ(Here.run("allocfn lint draft.yaml").Status, 0);
 }
 
+TEST_F(Why, FindsATemplatesMemberAndAnswersOnceForInstancesThatAgree) {
+  Here.write("a.cpp", R"(#include <stdlib.h>
+    void *Last;
+    template <size_t N> struct Pool {
+      void *get() { return Last = malloc(N); }
+      void put(void *p) { free(p); }
+    };
+    template struct Pool<80>;
+    template struct Pool<104>;
+    template <> void *Pool<1>::get() { return this; })");
+  for (const char *Flags : {"-g", ""}) {
+    compile("a.cpp", Flags);
+    std::string Answer = why("Pool::get");
+    EXPECT_EQ(StringRef(Answer).count("is not an entry"), 2U) << Answer;
+    EXPECT_TRUE(contains(Answer, "For 2 instances of 'Pool::get'"));
+    EXPECT_TRUE(
+        contains(Answer, "_ZN4PoolILm104EE3getEv, _ZN4PoolILm80EE3get"));
+    EXPECT_EQ(StringRef(why("put")).count("- declare"), 1U);
+    EXPECT_TRUE(contains(why("Pool<80>::get"), "[_ZN4PoolILm80EE3getEv]"));
+    EXPECT_FALSE(contains(why("Pool<80>::get"), "104"));
+  }
+  EXPECT_TRUE(contains(Here.run("allocfn infer --why 'Pool<9>::get' a.bc").Err,
+                       "'Pool::get' shows every instance"));
+}
+
+TEST_F(Why, BlamesNeitherAPointerToItselfNorAPlaceholder) {
+  compileText("a.c", R"(#include <stdlib.h>
+    struct node { struct node *self; } *last;
+    void init(struct node *n) {
+      n->self = n;
+      last = n;
+    }
+    struct node *make(void) { struct node *n = malloc(8); init(n); return n; }
+    static void *a_unset(size_t n) { return 0; }
+    static void *b_shared(size_t n) { return n ? malloc(n) : &last; }
+    void *(*hook)(size_t) = a_unset;
+    void *use(void) { hook = b_shared; return hook(1); })");
+  EXPECT_TRUE(contains(why("make"), "a.c:5: 'init' stores"));
+  EXPECT_TRUE(contains(why("hook"), "'b_shared' may return static storage"));
+  EXPECT_FALSE(contains(why("hook"), "a.c:8:"));
+}
+
+TEST_F(Why, NamesFieldsAndDraftsAnOutParameter) {
+  compileText("a.c", R"(#include <stdlib.h>
+    typedef struct { int count; struct { char *text; } body; } Note;
+    char *text_of(Note *n) { return n->body.text; }
+    int fill(void **out, Note *n) {
+      int status = posix_memalign(out, 8, 8);
+      n->body.text = *out;
+      return status;
+    })");
+  EXPECT_TRUE(contains(why("text_of"), "(the field 'text')"));
+  EXPECT_TRUE(contains(why("fill"), "kind: alloc"));
+  EXPECT_TRUE(contains(why("fill"), "result: out"));
+}
+
 TEST_F(Why, AnUnknownNameIsAnErrorThatSuggestsOthers) {
   compileCases();
   Outcome Typo = Here.run("allocfn infer --why detahc why.bc");
@@ -176,6 +232,20 @@ TEST_F(InferSummary, CountsSitesWithAndWithoutAssumptions) {
   EXPECT_TRUE(contains(Assumed.Out, "# An entry with 'assumed' is not proved"));
   Here.write("a.yaml", Assumed.Out);
   EXPECT_EQ(Here.run("allocfn lint a.yaml").Status, 0);
+}
+
+TEST_F(InferSummary, NamesAShippedLibraryThatTheProgramDefines) {
+  auto AdviceWith = [&](const std::string &Size) {
+    compileText("a.c", "void *pvPortMalloc(" + Size +
+                           " n) { return \"\"; }\n"
+                           "void vPortFree(void *p) {}\n");
+    return Here.run("allocfn infer a.bc").Err;
+  };
+  EXPECT_FALSE(contains(AdviceWith("short"), "freertos"));
+  EXPECT_TRUE(contains(AdviceWith("__SIZE_TYPE__"), "add --use freertos"));
+  EXPECT_TRUE(contains(why("pvPortMalloc"), "add --use freertos"));
+  EXPECT_FALSE(
+      contains(Here.run("allocfn infer --use freertos a.bc").Err, "--use"));
 }
 
 TEST_F(InferSummary, WarnsOfAFunctionThatIsGivenTwice) {

@@ -86,7 +86,30 @@ coverageOf(StringRef Profile, Config C, ArrayRef<const Function *> Callers,
   return {All, Assumed};
 }
 
-void advise(const Program &Whole, ArrayRef<Finding> All, const Config &C,
+/// Names the shipped libraries that are off, and of which the program defines
+/// several functions. One name alone is often chance.
+static void nameLibraries(ArrayRef<const Function *> Defined,
+                          const Program &Whole, raw_ostream &Out) {
+  std::map<std::string, std::set<StringRef>> ByLibrary;
+  for (const Function *F : Defined) {
+    if (F->hasLocalLinkage())
+      continue;
+    Explanation Why =
+        Whole.Code.recognizerFor(*F->getParent()).explainFunction(*F);
+    if (Why.verdict() == Verdict::NotEnabled && !Why.suggestedLibrary().empty())
+      ByLibrary[Why.suggestedLibrary().str()].insert(F->getName());
+  }
+  for (const auto &[Library, Symbols] : ByLibrary)
+    if (Symbols.size() > 1)
+      Out << "The program defines " << counted(Symbols.size(), "function")
+          << " of the shipped library '" << Library
+          << "' with their exact prototypes, such as "
+          << mention(*Symbols.begin())
+          << ". If they are that library's, add --use " << Library << ".\n";
+}
+
+void advise(const Program &Whole, ArrayRef<Finding> All,
+            const LibraryInternals &Hidden, const Config &C,
             const InferredProfile *WithAssume, InferredProfile &Result) {
   constexpr size_t MostShown = 5;
   std::vector<const Function *> Callers = distinctFunctions(Whole, Result);
@@ -106,7 +129,10 @@ void advise(const Program &Whole, ArrayRef<Finding> All, const Config &C,
     Out << "With --assume it would cover "
         << Covered(WithAssume->Text).first.text() << ".\n";
 
+  nameLibraries(Callers, Whole, Out);
   std::vector<Candidate> Likely = findCandidates(Whole, All, Callers);
+  erase_if(Likely,
+           [&](const Candidate &Root) { return Hidden.contains(Root.Symbol); });
   if (!Likely.empty())
     Out << "These look like allocators, and get no entry even with --assume. "
            "--why NAME drafts one:\n";

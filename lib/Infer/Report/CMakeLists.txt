@@ -4,8 +4,11 @@ allocfn_layer(Report
   Causes.cpp
   Draft.cpp
   Infer.cpp
+  Layout.cpp
   Lookup.cpp
   Mentions.cpp
+  PlainNames.cpp
   Report.cpp
   Signature.cpp
+  SourceTypes.cpp
   Why.cpp)

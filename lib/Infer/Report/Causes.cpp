@@ -32,8 +32,9 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole) {
   return "is called with another prototype or convention than it has";
 }
 
-CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All)
-    : Whole(Whole) {
+CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All,
+                         FieldNames *Fields)
+    : Whole(Whole), Fields(Fields) {
   for (const Finding &F : All)
     ByBody[F.Body] = &F;
 }
@@ -176,8 +177,9 @@ void CauseTracer::traceCallee(const CallBase &Call) {
 void CauseTracer::traceHook(const CallBase &Call) {
   constexpr size_t MostNames = 8;
   std::string Slot = symbolOf(Call);
-  std::string Subject =
-      positionOf(Call) + ": " + (Slot.empty() ? "That pointer" : mention(Slot));
+  std::string Subject = positionOf(Call) + ": " +
+                        (Slot.empty() ? "That pointer" : mention(Slot)) +
+                        mentionField(detail::slotsOfCallee(Call), Call);
   const Hook *H = Whole.hookOf(Call);
   if (!H || H->Targets.empty())
     return Lines.push_back(Subject + " holds no function that inference can "
@@ -195,14 +197,46 @@ void CauseTracer::traceHook(const CallBase &Call) {
   if (H->IsCallback)
     return Lines.push_back("It is taken for a callback, as it is a parameter, "
                            "is variadic or holds many functions.");
-  for (const HookTarget &Target : H->Targets) {
+  traceTargets(*H);
+}
+
+/// Returns true if \p D surely does nothing but fail, as what a table holds
+/// before the program fills it in.
+static bool isPlaceholder(const Definition &D, const Program &Whole) {
+  return D.hasBody() && sourcesOfResult(*D.F, Whole).empty() &&
+         all_of(D.F->args(), [](const Argument &A) { return A.use_empty(); });
+}
+
+void CauseTracer::traceTargets(const Hook &H) {
+  constexpr size_t MostTraced = 3;
+  SmallVector<const HookTarget *, 2> Unknown;
+  std::map<std::string, std::string> ByRole;
+  for (const HookTarget &Target : H.Targets) {
     const Finding *Own = ByBody.lookup(Target.Body);
-    if (!Target.entry() && !(Own && Own->Facts))
-      return Own ? traceFunction(*Own)
-                 : say(*Target.F, whyNotAnalysed(*Target.F, Whole));
+    const HeapFacts *Facts = Target.entry()      ? &Target.entry()->Facts
+                             : Own && Own->Facts ? &*Own->Facts
+                                                 : nullptr;
+    if (Facts && !Facts->Families.empty())
+      ByRole.emplace(toString(Facts->Kind).str() + " of the family " +
+                         detail::inQuotes(Facts->Families.front()),
+                     mention(Target.F->getName()));
+    else if (!Facts && !(Own && isPlaceholder(*Own->Body, Whole)))
+      Unknown.push_back(&Target);
   }
-  if (!classify(*H->Joined, Whole.Memory).Facts)
-    Lines.emplace_back("No one entry is true of every call of those.");
+  for (const HookTarget *Target :
+       ArrayRef<const HookTarget *>(Unknown).take_front(MostTraced))
+    if (const Finding *Own = ByBody.lookup(Target->Body))
+      traceFunction(*Own);
+    else
+      say(*Target->F, whyNotAnalysed(*Target->F, Whole));
+  if (!Unknown.empty() || classify(*H.Joined, Whole.Memory).Facts)
+    return;
+  SmallVector<std::string, 2> Roles;
+  for (const auto &[Role, Name] : ByRole)
+    Roles.push_back(Name + " is " + (Role.front() == 'a' ? "an " : "a ") +
+                    Role);
+  Lines.push_back("No one entry is true of every call of those" +
+                  (Roles.size() > 1 ? ": " + join(Roles, ", and ") : "") + ".");
 }
 
 /// Returns false if all that \p F returns is null or comes from allocators.
@@ -228,12 +262,21 @@ bool CauseTracer::traceResult(const Function &F, Refusal Why) {
   return true;
 }
 
+/// Returns " (the field 'next')", or nothing.
+std::string CauseTracer::mentionField(const detail::FoundSlots &Found,
+                                      const Instruction &At) const {
+  StringRef Name = Fields ? Fields->nameOf(Found, *At.getModule()) : "";
+  return Name.empty() ? "" : " (the field " + detail::inQuotes(Name) + ")";
+}
+
 /// Returns " from 'slot'" or the like for a load or a store.
-static std::string mentionLocation(StringRef Preposition,
-                                   const Instruction &Access) {
-  std::optional<detail::Slot> Slot = slotIn(detail::slotsAccessedBy(Access));
+std::string CauseTracer::mentionLocation(StringRef Preposition,
+                                         const Instruction &Access) const {
+  detail::FoundSlots Found = detail::slotsAccessedBy(Access);
+  std::optional<detail::Slot> Slot = slotIn(Found);
   return " " + Preposition.str() + " " +
-         (Slot ? mention(Slot->spell()) : "memory");
+         (Slot ? mention(Slot->spell()) + mentionField(Found, Access)
+               : "memory");
 }
 
 void CauseTracer::traceSource(const PointerSource &Source) {
@@ -259,6 +302,17 @@ void CauseTracer::traceSource(const PointerSource &Source) {
 
 /// For a function that neither returns a doubtful pointer nor is seen to free.
 void CauseTracer::traceUnrelated(const Definition &D) {
+  for (const CallBase &Call : callsIn(*D.F, Whole)) {
+    const KnownEntry *Entry = Whole.entryOf(Call);
+    std::optional<Place> At = Entry ? Entry->Facts.Result : std::nullopt;
+    if (At && At->Where == Place::In::Pointee)
+      if (const auto *Out = dyn_cast<Argument>(
+              Call.getArgOperand(At->Index)->stripPointerCasts()))
+        return say(Call, "has " + mentionCallee(Call) +
+                             " store a new block through " + mention(*Out) +
+                             ", but may keep its address, or hide a failure "
+                             "from its caller");
+  }
   say(*D.F, "is not seen to return a new block, or to release a parameter");
   // A free that inference cannot see would lie behind such a call.
   PointerOrigins Origins(D, Whole);
@@ -308,21 +362,41 @@ void CauseTracer::traceEscape(const Definition &D, const Instruction &At) {
               (Call ? ", through " + mentionCallee(*Call) : ""));
 }
 
-/// Returns a use at which \p Parameter may be kept, or null.
+/// Returns true if \p U only stores a pointer in the block that it points to.
+static bool isSelfPointer(const Use &U, const PointerOrigins &Origins) {
+  Access A = accessOf(U, Origins);
+  return !A.Escapes && !A.MayComeBack && !A.StoredAt.empty() &&
+         all_of(A.StoredAt, [&](const Value *Address) {
+           return Address->stripInBoundsOffsets() == U->stripInBoundsOffsets();
+         });
+}
+
+/// Returns a use at which \p Parameter may be kept, or null. A pointer from the
+/// block to itself is harmless alone, so it is blamed last.
 static const Use *findKeepingUse(const Argument &Parameter,
                                  const PointerOrigins &Origins) {
+  const Use *ToItself = nullptr;
   for (const Instruction &I : instructions(*Parameter.getParent()))
-    for (const Use &U : I.operands())
-      if (U->getType()->isPointerTy() && mayKeep(U, Origins) &&
-          any_of(sourcesOf(U, Origins.Whole), [&](const PointerSource &S) {
+    for (const Use &U : I.operands()) {
+      if (!U->getType()->isPointerTy() || !mayKeep(U, Origins) ||
+          none_of(sourcesOf(U, Origins.Whole), [&](const PointerSource &S) {
             return S.Origin == &Parameter;
           }))
+        continue;
+      if (!isSelfPointer(U, Origins))
         return &U;
-  return nullptr;
+      ToItself = ToItself ? ToItself : &U;
+    }
+  return ToItself;
 }
 
 void CauseTracer::traceKept(const Use &Pointer, const std::string &What) {
   const auto &At = *cast<Instruction>(Pointer.getUser());
+  if (isa<StoreInst>(At) && At.getOperand(1)->stripInBoundsOffsets() ==
+                                Pointer->stripInBoundsOffsets())
+    return say(At, "stores the address of " + What + mentionLocation("in", At) +
+                       ", in the block itself, and what is read or copied "
+                       "from there may be kept");
   if (isa<StoreInst>(At))
     return say(At, "stores the address of " + What + mentionLocation("in", At) +
                        ", so the caller may not be its only holder");

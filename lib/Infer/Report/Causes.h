@@ -9,6 +9,7 @@
 
 #include "Infer/Assume/Addresses.h"
 #include "Infer/Header/Families.h"
+#include "Infer/Report/SourceTypes.h"
 
 namespace allocfn::infer {
 
@@ -17,8 +18,10 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole);
 
 class CauseTracer {
 public:
-  /// \p All must be the latest findings of \p Whole.
-  CauseTracer(const Program &Whole, ArrayRef<Finding> All);
+  /// \p All must be the latest findings of \p Whole. With \p Fields, which
+  /// costs time, a slot is followed by its name in the source.
+  CauseTracer(const Program &Whole, ArrayRef<Finding> All,
+              FieldNames *Fields = nullptr);
 
   /// Says why \p Refused, a function, has no facts.
   std::vector<std::string> ofFunction(const Finding &Refused);
@@ -30,11 +33,16 @@ private:
   void say(const Function &F, const Twine &Predicate);
   const Finding *findingOf(const CallBase &Call) const;
   bool hasFacts(const CallBase &Call) const;
+  std::string mentionField(const detail::FoundSlots &Found,
+                           const Instruction &At) const;
+  std::string mentionLocation(StringRef Preposition,
+                              const Instruction &Access) const;
 
   void traceFunction(const Finding &Refused);
   void traceRefusal(const Finding &Refused, Refusal Why);
   void traceCallee(const CallBase &Call);
   void traceHook(const CallBase &Call);
+  void traceTargets(const Hook &H);
   bool traceResult(const Function &F, Refusal Why);
   void traceSource(const PointerSource &Source);
   void traceUnrelated(const Definition &D);
@@ -43,6 +51,7 @@ private:
   void tracePartialRelease(const Definition &D, const Instruction &Exit);
 
   const Program &Whole;
+  FieldNames *Fields;
   DenseMap<const Definition *, const Finding *> ByBody;
   /// The functions on the way down, which ends at a cycle.
   SmallPtrSet<const Function *, 8> Visited;

@@ -4,8 +4,11 @@
 #include "Format/ProfileWriter.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Report.h"
+#include "Infer/Report/Signature.h"
 #include "Recognizer/FindSlots.h"
 #include "Support/Text.h"
+
+#include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
 
@@ -26,6 +29,38 @@ static void takeClues(const Function &F, const Program &Whole,
       Facts.Families = Made->Block->Facts.Families.take_front();
 }
 
+/// Guesses that \p F stores a new block through a parameter, by itself or in a
+/// callee, as `asprintf` does.
+static void findOutParameter(const Function &F, const Program &Whole,
+                             HeapFacts &Facts, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 2;
+  auto Note = [&](const Value *Address, Names Families) {
+    if (const auto *Parameter =
+            dyn_cast<Argument>(Address->stripPointerCasts())) {
+      Facts.Result = Place{Place::In::Pointee, Parameter->getArgNo()};
+      Facts.Families = Families.take_front();
+    }
+  };
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Store = dyn_cast<StoreInst>(&I);
+        Store && Store->getValueOperand()->getType()->isPointerTy())
+      for (PointerSource S : sourcesOf(Store->getOperandUse(0), Whole))
+        if (const ObjectState *Made = blockFrom(*S.Origin, Whole))
+          Note(Store->getPointerOperand(), Made->Block->Facts.Families);
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    HeapFacts Inner;
+    if (const KnownEntry *Entry = Whole.entryOf(*Call))
+      Inner = Entry->Facts;
+    else if (const Definition *Callee = Whole.calleeOf(*Call);
+             Callee && Callee->hasBody() && Depth < MostDepth)
+      findOutParameter(*Callee->F, Whole, Inner, Depth + 1);
+    if (Inner.Result && Inner.Result->Where == Place::In::Pointee)
+      Note(Call->getArgOperand(Inner.Result->Index), Inner.Families);
+  }
+}
+
 static void guessKind(const FunctionType &Type, HeapFacts &Facts) {
   bool Returns = Type.getReturnType()->isPointerTy();
   for (unsigned N = Type.getNumParams();
@@ -41,7 +76,9 @@ static void guessKind(const FunctionType &Type, HeapFacts &Facts) {
   Facts.Copies = Facts.defaultCopies();
 }
 
-Expected<std::string> draftFor(const Named &Subject, const Program &Whole) {
+Expected<std::string> draftFor(ArrayRef<const Named *> Alike,
+                               const Program &Whole) {
+  const Named &Subject = *Alike.front();
   const Function *F = Subject.prototype();
   const CallBase *Call = F ? nullptr : Subject.HookCalls.front();
   const GlobalValue *Owner = F;
@@ -52,11 +89,20 @@ Expected<std::string> draftFor(const Named &Subject, const Program &Whole) {
   detail::Entry E;
   E.IsHook = !F;
   E.Local = Owner && Owner->hasLocalLinkage();
-  E.Symbols = Whole.Memory.names(StringRef(Subject.Symbol));
+  SmallVector<StringRef, 1> Symbols;
+  SmallVector<Declared, 1> Subjects;
+  for (const Named *Next : Alike) {
+    Symbols.push_back(Next->Symbol);
+    Subjects.push_back({Next->prototype(), Call});
+  }
+  E.Symbols = Whole.Memory.names(Symbols);
   E.Assumed = "A draft that nobody has checked.";
   if (F)
     takeClues(*F, Whole, E);
-  guessKind(Type, E);
+  if (F && !E.Releases && !Type.getReturnType()->isPointerTy())
+    findOutParameter(*F, Whole, E);
+  if (!E.Result)
+    guessKind(Type, E);
 
   detail::EntryNote Note;
   Note.Comments.emplace_back(E.Families.empty()
@@ -69,14 +115,10 @@ Expected<std::string> draftFor(const Named &Subject, const Program &Whole) {
     Note.Comments.emplace_back(
         "Add size, contents and on-failure where you know them.");
   Note.Comments.emplace_back("Delete 'assumed' once the entry is true.");
-  unsigned SizeBits =
-      Whole.Code.recognizerFor(F ? *F->getParent() : *Call->getModule())
-          .sizeBits();
-  E.Declaration = Whole.Memory.text(
-      declare(Subject.Symbol, Type,
-              F ? F->getAttributes() : Call->getAttributes(), F, SizeBits, E));
-  if (E.Declaration.empty())
+  if (prototypeOf(Subjects.front(), E, Whole).empty())
     return detail::makeError("a profile has no name for its result type");
+  FieldNames Fields;
+  E.Declaration = Whole.Memory.text(declare(Subjects, E, Whole, Fields));
   if (Error Fault = detail::checkWritable(E))
     return Fault;
   return detail::writeEntries(E, Note);

@@ -49,26 +49,28 @@ inferFromBitcode(std::vector<std::unique_ptr<MemoryBuffer>> Modules,
       std::move(Modules), C,
       hardware_concurrency(Options.Threads).compute_thread_count());
   Program Whole(Code);
+  LibraryInternals Hidden(Code);
   Expected<Explainer> Why = Explainer::create(Options.Why, Whole);
   if (!Why)
     return Why.takeError();
 
   Begin("looking for wrappers");
   Findings All = findProved(Whole);
-  InferredProfile Result = report(Whole, All, /*WithRefusals=*/!Options.Assume);
+  InferredProfile Result =
+      report(Whole, All, Hidden, /*WithRefusals=*/!Options.Assume);
   // The summaries change with the assumptions, and so do the causes.
   Why->note(All, Assuming::No);
   if (Options.Assume || Options.Advise || !Options.Why.empty()) {
     Begin("looking for hooks, pools and free lists");
     All = findAssumed(Whole, std::move(All));
     Why->note(All, Assuming::Yes);
-    InferredProfile Other = report(Whole, All, Options.Assume);
+    InferredProfile Other = report(Whole, All, Hidden, Options.Assume);
     if (Options.Assume)
       std::swap(Result, Other);
     if (Options.Advise)
-      advise(Whole, All, C, Options.Assume ? nullptr : &Other, Result);
+      advise(Whole, All, Hidden, C, Options.Assume ? nullptr : &Other, Result);
     Result.Explanation =
-        Why->text(Options.Assume ? Assuming::Yes : Assuming::No);
+        Why->text(Options.Assume ? Assuming::Yes : Assuming::No, Hidden);
   }
   Result.Unreadable = Code.Errors;
   return Result;

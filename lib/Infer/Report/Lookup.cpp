@@ -8,31 +8,44 @@
 
 namespace allocfn::infer {
 
-/// Returns \p Name without the brackets at its end, and what follows them.
-static StringRef withoutLastGroup(StringRef Name, char Open, char Close) {
-  size_t Depth = 0;
-  for (size_t I = Name.size(); I-- > 0;) {
-    if (Name[I] == Open && Depth == 1)
-      return Name.take_front(I);
-    if (Name[I] == Close)
-      ++Depth;
-    else if (Name[I] == Open && Depth > 0)
-      --Depth;
+/// Returns \p Name with `80` for `80ul`, as the source has a template argument.
+static std::string withoutNumberSuffixes(StringRef Name) {
+  std::string Plain;
+  while (!Name.empty()) {
+    StringRef Word =
+        Name.take_while([](char C) { return isAlnum(C) || C == '_'; });
+    if (Word.empty())
+      Word = Name.take_front();
+    Plain += isDigit(Word.front()) ? Word.rtrim("uUlL") : Word;
+    Name = Name.drop_front(Word.size());
   }
-  return Name;
+  return Plain;
 }
 
-/// Returns a demangled name in full, without its parameters, and also without
-/// its ABI tag and template arguments.
-static SmallVector<StringRef, 4> spellingsOf(StringRef Readable) {
-  SmallVector<StringRef, 4> All{Readable};
-  if (Readable.contains(')'))
-    All.push_back(Readable.take_front(Readable.rfind(')') + 1));
-  All.push_back(withoutLastGroup(Readable, '(', ')'));
-  if (All.back().take_back() == ">")
-    All.push_back(withoutLastGroup(All.back(), '<', '>'));
-  if (size_t Tag = All.back().rfind("[abi:"); Tag != StringRef::npos)
-    All.push_back(All.back().take_front(Tag));
+/// Returns a demangled name in full and without its parameters, each also
+/// without template arguments. The last is the plain name.
+static SmallVector<std::string, 8> spellingsOf(const Named &Subject) {
+  std::string Readable = detail::readableSlot(Subject.Symbol);
+  if (Readable == detail::printable(Subject.Symbol) || Subject.Slot)
+    return {Readable};
+  Readable = withoutNumberSuffixes(Readable);
+  StringRef Bare = withoutParameters(Readable);
+  SmallVector<std::string, 8> All;
+  for (StringRef Form :
+       {StringRef(Readable),
+        StringRef(Readable).take_front(Readable.rfind(')') + 1), Bare}) {
+    All.push_back(Form.str());
+    All.push_back(detail::withoutTemplateArguments(Form));
+  }
+  // The class may have its arguments where the member's own are left out.
+  if (Bare.take_back() == ">")
+    for (size_t At = Bare.find('<'); At != StringRef::npos;
+         At = Bare.find('<', At + 1))
+      if (detail::withoutTemplateArguments(Bare.drop_front(At)).empty())
+        All.push_back(Bare.take_front(At).str());
+  All.push_back(Bare.rsplit("[abi:").first.str());
+  const Function *F = Subject.prototype();
+  All.push_back(F ? plainNameOf(*F) : plainNameOf(Subject.Symbol));
   return All;
 }
 
@@ -83,7 +96,12 @@ static Error noSuchName(StringRef Name, ArrayRef<std::string> Known) {
         Other.contains_insensitive(Name) &&
         !is_contained(Longer, detail::inQuotes(Other)))
       Longer.push_back(detail::inQuotes(Other));
-  if (!Longer.empty())
+  // The demangler also writes the default arguments, and every scope.
+  if (std::string Plain = detail::withoutTemplateArguments(Name);
+      Plain != Name &&
+      any_of(Known, [&](StringRef Other) { return endsInName(Other, Plain); }))
+    Near = "; " + detail::inQuotes(Plain) + " shows every instance";
+  else if (!Longer.empty())
     Near = "; it is part of " + join(Longer, ", ");
   return detail::makeError(
       "the inputs have no function " + detail::inQuotes(Name) +
@@ -94,21 +112,19 @@ static Error noSuchName(StringRef Name, ArrayRef<std::string> Known) {
 Expected<std::vector<Named>> lookUp(StringRef Name, const Program &Whole) {
   std::vector<Named> Found;
   std::vector<std::string> Known;
+  std::string Wanted = withoutNumberSuffixes(Name.trim());
   for (auto &[Key, Next] : allNamesIn(Whole)) {
     Next.Symbol = Key.first;
-    std::string Readable = detail::readableSlot(Next.Symbol);
-    SmallVector<StringRef, 4> Spellings = spellingsOf(Readable);
-    Known.push_back(Spellings.back().str());
+    SmallVector<std::string, 8> Spellings = spellingsOf(Next);
+    Known.push_back(Spellings.back());
     // A struct's name stands for each of its hooks.
-    std::string Owner;
     if (Next.Slot)
       Spellings.push_back(
-          Owner =
-              (Next.Slot->Where == detail::Slot::In::Struct ? "struct." : "") +
-              detail::readableName(Next.Slot->Name));
+          (Next.Slot->Where == detail::Slot::In::Struct ? "struct." : "") +
+          detail::readableName(Next.Slot->Name));
     if (Next.Symbol == Name ||
-        (!Name.trim().empty() && any_of(Spellings, [&](StringRef Spelling) {
-          return endsInName(Spelling, Name.trim());
+        (!Wanted.empty() && any_of(Spellings, [&](StringRef Spelling) {
+          return endsInName(Spelling, Wanted);
         })))
       Found.push_back(std::move(Next));
   }

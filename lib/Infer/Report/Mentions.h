@@ -30,13 +30,6 @@ std::string symbolOf(const CallBase &Call);
 /// Returns "1 free" or "2 frees".
 std::string counted(size_t Count, StringRef Noun);
 
-/// Returns the C declaration under which a profile names \p Symbol, or nothing
-/// if a profile has no name for its result type. \p F names the parameters, and
-/// is null for a hook. \p Facts decide which integers are signed.
-std::string declare(StringRef Symbol, const FunctionType &Type,
-                    const AttributeList &Attributes, const Function *F,
-                    unsigned SizeBits, const HeapFacts &Facts);
-
 } // namespace allocfn::infer
 
 #endif

@@ -1,10 +1,10 @@
 #include "Infer/Report/Report.h"
 
-#include "Format/ProfileWriter.h"
 #include "Infer/IR/Threads.h"
 #include "Infer/Report/Causes.h"
+#include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
-#include "Support/Demangle.h"
+#include "Infer/Report/Signature.h"
 #include "Support/Text.h"
 
 namespace allocfn::infer {
@@ -32,49 +32,61 @@ bool isRewritten(const Finding *F) {
 constexpr const char *Rewritten = "the optimizer has changed its calling "
                                   "convention, and so perhaps its parameters.";
 
-/// With \p Names null, the parameters are numbered.
-std::string declare(StringRef Symbol, const Definition &D,
-                    const Function *Names, const HeapFacts &Facts) {
-  return infer::declare(Symbol, *D.Type,
-                        D.F ? D.F->getAttributes()
-                            : D.StandsFor->Calls.front()->getAttributes(),
-                        Names, D.SizeBits, Facts);
-}
-
 /// What they rest on does not count, as one entry can rest on all of that.
-bool agree(const Namesakes &All) {
-  auto Claims = [](const Finding *F) {
+bool agree(const Namesakes &All, const Program &Whole) {
+  auto Claims = [&](const Finding *F) {
     Conclusion Plain = *F;
     if (Plain.Facts)
       Plain.Facts->Assumed = {};
-    return std::tuple(
-        Plain.Facts, Plain.refinement(),
-        declare("", *F->Body, nullptr, Plain.Facts.value_or(HeapFacts())));
+    return std::tuple(Plain.Facts, Plain.refinement(),
+                      prototypeOf(Declared::of(*F->Body),
+                                  Plain.Facts.value_or(HeapFacts()), Whole));
   };
   return all_of(drop_begin(All), [&](const Finding *F) {
     return Claims(F) == Claims(All.front());
   });
 }
 
+/// Returns why a profile cannot hold \p Proposed, if it cannot.
+std::optional<std::string> findFault(const Accepted &Proposed,
+                                     StringRef Prototype) {
+  detail::Entry E;
+  static_cast<HeapFacts &>(E) = Proposed.Facts;
+  E.IsHook = Proposed.Described.IsHook;
+  StringRef Symbol = Proposed.Described.Symbol;
+  E.Symbols = Symbol;
+  std::string Declaration = Prototype.str();
+  E.Declaration =
+      Declaration.insert(Prototype.find('('), E.IsHook ? "(*f)" : "f");
+  if (Error Fault = detail::checkWritable(E))
+    return llvm::toString(std::move(Fault));
+  return std::nullopt;
+}
+
 class Reporter {
 public:
-  Reporter(const Program &Whole, ArrayRef<Finding> All) : Whole(Whole) {
+  /// Says nothing of the functions in \p Hidden, if that is given.
+  Reporter(const Program &Whole, ArrayRef<Finding> All,
+           const LibraryInternals *Hidden)
+      : Whole(Whole) {
     // Hooks come first, as the rest may be built on them.
     for (const Finding &F : All)
-      if (std::string Symbol = symbolOf(*F.Body); !Symbol.empty())
+      if (std::string Symbol = symbolOf(*F.Body);
+          !Symbol.empty() && !(Hidden && Hidden->contains(Symbol)))
         ByName[{!F.Body->StandsFor, Symbol}].push_back(&F);
     for (const auto &[Key, Same] : ByName)
       propose(Key.second, Same);
     // Reading each entry back takes most of the time, and touches no IR.
     forEachIndex(Whole.Code.Threads, Proposals.size(), [&](size_t I) {
-      if (Error Fault = detail::checkWritable(Proposals[I].Entry))
-        Proposals[I].Fault = llvm::toString(std::move(Fault));
+      Proposals[I].Fault =
+          findFault(Proposals[I].Entry, Proposals[I].Prototype);
     });
-    for (const auto &[Found, Entry, Fault] : Proposals)
+    for (auto &[Entry, Prototype, Fault] : Proposals)
       if (Fault)
-        leaveOut(*Found, " is left out: a profile cannot hold it: " + *Fault);
+        leaveOut(*Entry.Copies.front(),
+                 " is left out: a profile cannot hold it: " + *Fault);
       else
-        addEntry(*Found, Entry);
+        accept(std::move(Entry));
   }
 
   /// Adds each function that has no entry, although it deals with the heap.
@@ -96,13 +108,12 @@ public:
   }
 
   InferredProfile Result;
-  std::vector<detail::Entry> Entries;
-  std::vector<detail::EntryNote> Notes;
+  std::vector<Accepted> Entries;
 
 private:
   struct Proposal {
-    const Finding *Found;
-    detail::Entry Entry;
+    Accepted Entry;
+    std::string Prototype;
     /// Why a profile cannot hold the entry.
     std::optional<std::string> Fault;
   };
@@ -144,7 +155,7 @@ private:
   bool settleDisagreement(StringRef Symbol, Namesakes &All) {
     const Finding &First = *All.front();
     bool Opaque = First.Body->hasBody() && Whole.Link.isOpaqueSymbol(Symbol);
-    if (!Opaque && agree(All))
+    if (!Opaque && agree(All, Whole))
       return true;
     SmallVector<std::string, 2> Places;
     for (const Finding *F : All)
@@ -152,8 +163,8 @@ private:
     if (Opaque)
       Places.emplace_back("and one without a body to rely on");
     erase_if(All, isStatic);
-    bool Saved =
-        First.Body->F && !All.empty() && All.front()->Facts && agree(All);
+    bool Saved = First.Body->F && !All.empty() && All.front()->Facts &&
+                 agree(All, Whole);
     leaveOut(First, Twine(Saved ? ": the static ones are" : " is") +
                         " left out, as the functions of that name disagree (" +
                         join(Places, ", ") + ")");
@@ -165,59 +176,32 @@ private:
         any_of(All, [](const Finding *F) { return F->Body->IsKnown; }) ||
         !settleDisagreement(Symbol, All))
       return;
-    const auto *Unchanged = find_if_not(All, isRewritten);
-    const Finding &F = Unchanged == All.end() ? *All.front() : **Unchanged;
-    detail::Entry E;
-    for (const Finding *Same : All) {
-      if (!Same->Facts)
-        continue;
-      StringRef Assumed =
-          Whole.Memory.joinSentences(E.Assumed, Same->Facts->Assumed);
-      static_cast<HeapFacts &>(E) = *Same->Facts;
-      E.Assumed = Assumed;
-    }
-    E.IsHook = !F.Body->F;
-    E.Declaration = Whole.Memory.text(declare(Symbol, *F.Body, F.Body->F, E));
-    if (E.Declaration.empty())
+    erase_if(All, [](const Finding *F) { return !F->Facts; });
+    if (auto *Unchanged = find_if_not(All, isRewritten); Unchanged != All.end())
+      std::iter_swap(All.begin(), Unchanged);
+    const Finding &F = *All.front();
+    HeapFacts Facts = *F.Facts;
+    for (const Finding *Same : drop_begin(All))
+      Facts.Assumed =
+          Whole.Memory.joinSentences(Facts.Assumed, Same->Facts->Assumed);
+    Facts.Local = any_of(All, isStatic);
+    std::string Prototype = prototypeOf(Declared::of(*F.Body), Facts, Whole);
+    if (Prototype.empty())
       return leaveOut(
           F, " is left out: a profile has no name for its result type");
-    E.Symbols = Whole.Memory.names(Symbol);
-    E.Local = any_of(All, isStatic);
-    Proposals.push_back({&F, E, std::nullopt});
+    Proposals.push_back(
+        {{All, describe(F), Facts, isRewritten(&F) ? Rewritten : ""},
+         Prototype,
+         std::nullopt});
   }
 
-  void addEntry(const Finding &F, detail::Entry E) {
-    InferredFunction Own = describe(F);
-    std::string Role = Own.IsHook ? "calls this hook"
-                       : !Own.Wraps.empty()
-                           ? "wraps " + printable(join(Own.Wraps, ", "))
-                       : E.Lifetime == Lifetime::Arena ? "belongs to a pool"
-                                                       : "says so itself";
-    Entries.push_back(E);
-    detail::EntryNote &Note = Notes.emplace_back();
-    Note.Comments.push_back(positionOf(Whole.Code[F.Body->Id]) + ": " + Role);
-    if (std::string Readable = detail::readableName(Own.Symbol);
-        Readable != printable(Own.Symbol))
-      Note.Comments.push_back(Readable);
-    Note.CommentedOut = isRewritten(&F);
-    if (Note.CommentedOut) {
-      Note.Comments.push_back(std::string("Left off: ") + Rewritten);
-      Result.Refusals.push_back({Own,
-                                 {mention(Own.Symbol) + " is commented out: " +
-                                  Rewritten + " Compile with -O0."}});
-    } else {
-      Result.Entries.push_back({Own,
-                                E.Kind,
-                                {E.Families.begin(), E.Families.end()},
-                                E.Assumed.str()});
-    }
-    if (std::optional<HeapFacts> Case = F.refinement()) {
-      Case->Local = E.Local;
-      Case->Assumed = E.Assumed;
-      static_cast<HeapFacts &>(E) = *Case;
-      Entries.push_back(E);
-      Notes.push_back({{}, isRewritten(&F)});
-    }
+  void accept(Accepted Entry) {
+    if (!Entry.LeftOff.empty())
+      Result.Refusals.push_back({Entry.Described,
+                                 {mention(Entry.Described.Symbol) +
+                                  " is commented out: " + Entry.LeftOff.str() +
+                                  " Compile with -O0."}});
+    Entries.push_back(std::move(Entry));
   }
 
   const Program &Whole;
@@ -228,30 +212,34 @@ private:
 } // namespace
 
 InferredProfile report(const Program &Whole, ArrayRef<Finding> All,
-                       bool WithRefusals) {
-  Reporter Out(Whole, All);
+                       const LibraryInternals &Hidden, bool WithRefusals) {
+  Reporter Out(Whole, All, &Hidden);
   if (WithRefusals)
     Out.addRefusals(All);
+  Layout Arranged = layOut(Out.Entries, Whole, Sections::Titled);
+  Out.Result.Entries = std::move(Arranged.Listed);
   detail::Profile Inferred;
-  Inferred.Entries = Out.Entries;
+  Inferred.Entries = Arranged.Entries;
   std::string Heading =
       "Wrappers that allocfn has inferred. Review them before use.";
-  if (any_of(Out.Entries,
+  if (any_of(Arranged.Entries,
              [](const detail::Entry &E) { return !E.Assumed.empty(); }))
     Heading += "\nAn entry with 'assumed' is not proved: it rests on that "
                "sentence. Its calls\n"
                "are identified, but never matched or annotated. Check it, and "
                "delete the key.";
-  Out.Result.Text = detail::writeProfile(Inferred, Heading, Out.Notes);
+  Out.Result.Text = detail::writeProfile(Inferred, Heading, Arranged.Notes);
   return std::move(Out.Result);
 }
 
 Standing reportAlone(const Program &Whole, ArrayRef<Finding> Own) {
-  Reporter Out(Whole, Own);
+  Reporter Out(Whole, Own, nullptr);
+  Layout Arranged = layOut(Out.Entries, Whole, Sections::Untitled);
   Standing Found;
-  for (const InferredEntry &E : Out.Result.Entries) {
-    Found.Entry = detail::writeEntries(Out.Entries, Out.Notes);
-    Found.Assumption = printable(E.Assumption);
+  Found.Own = Own;
+  if (!Arranged.Listed.empty()) {
+    Found.Entry = detail::writeEntries(Arranged.Entries, Arranged.Notes);
+    Found.Assumption = printable(Arranged.Listed.front().Assumption);
   }
   for (const RefusedFunction &Left : Out.Result.Refusals)
     append_range(Found.Causes, Left.Reasons);

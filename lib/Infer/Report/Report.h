@@ -4,6 +4,7 @@
 #define ALLOCFN_INFER_REPORT_REPORT_H
 
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Report/PlainNames.h"
 #include "allocfn/Infer.h"
 
 namespace allocfn::infer {
@@ -11,10 +12,11 @@ namespace allocfn::infer {
 /// Decides which findings a profile can name without also naming something
 /// else, and prints that profile. \p All must be the latest findings.
 InferredProfile report(const Program &Whole, ArrayRef<Finding> All,
-                       bool WithRefusals);
+                       const LibraryInternals &Hidden, bool WithRefusals);
 
 /// What one round of inference makes of one symbol.
 struct Standing {
+  Findings Own;
   /// As the profile has it, or empty.
   std::string Entry;
   /// The sentences of that entry, if it is assumed.
@@ -23,7 +25,7 @@ struct Standing {
   std::vector<std::string> Causes;
 };
 
-/// Like report, for the findings \p Own of one name.
+/// Like report, for the findings \p Own of one name or of one template.
 Standing reportAlone(const Program &Whole, ArrayRef<Finding> Own);
 
 struct Candidate {
@@ -42,7 +44,8 @@ std::vector<Candidate> findCandidates(const Program &Whole,
 
 /// Adds Advice to \p Result. \p All are the findings with `--assume`, and
 /// \p WithAssume is their profile unless that is \p Result.
-void advise(const Program &Whole, ArrayRef<Finding> All, const Config &C,
+void advise(const Program &Whole, ArrayRef<Finding> All,
+            const LibraryInternals &Hidden, const Config &C,
             const InferredProfile *WithAssume, InferredProfile &Result);
 
 /// All that has one symbol, or else all calls through one slot.
@@ -58,13 +61,15 @@ struct Named {
 };
 
 /// Returns what a user may mean by \p Name, in the order of their symbols: it
-/// is a symbol, a demangled name with or without its parameters and scope, or a
-/// slot. Where there is none, the error suggests names that are near.
+/// is a symbol, a demangled name with or without its parameters, scope and
+/// template arguments, or a slot. Where there is none, the error suggests names
+/// that are near.
 Expected<std::vector<Named>> lookUp(StringRef Name, const Program &Whole);
 
 /// Returns an entry for the user to fill in, or an error if a profile cannot
-/// hold the name or the prototype.
-Expected<std::string> draftFor(const Named &Subject, const Program &Whole);
+/// hold the name or the prototype. \p Alike have one prototype and linkage.
+Expected<std::string> draftFor(ArrayRef<const Named *> Alike,
+                               const Program &Whole);
 
 /// Says why some functions and hooks are or are not entries.
 struct Explainer {
@@ -76,7 +81,10 @@ struct Explainer {
   static Expected<Explainer> create(StringRef Name, const Program &Whole);
   /// Takes in the latest findings. It must see those of both modes.
   void note(ArrayRef<Finding> All, Assuming Mode);
-  std::string text(Assuming Mode) const;
+  std::string text(Assuming Mode, const LibraryInternals &Hidden) const;
+  /// Returns the indices of the subjects that share each answer.
+  std::vector<SmallVector<size_t, 1>>
+  groupSubjects(const LibraryInternals &Hidden) const;
 };
 
 } // namespace allocfn::infer

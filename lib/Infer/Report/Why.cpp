@@ -3,6 +3,7 @@
 #include "Infer/Report/Causes.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Report.h"
+#include "Infer/Report/Signature.h"
 #include "Support/Text.h"
 
 namespace allocfn::infer {
@@ -52,10 +53,11 @@ static void noteUnanalysed(const Named &Subject, ArrayRef<Finding> Own,
                               " " + whyNotAnalysed(*F, Whole) + ".");
   }
   const Function *F = Subject.prototype();
-  if (!F || !Own.empty() || !Result.Causes.empty())
+  if (!F || !Result.Entry.empty())
     return;
-  Result.Causes.push_back(mention(Subject.Symbol) + " " +
-                          whyNotAnalysed(*F, Whole) + ".");
+  if (Own.empty() && Result.Causes.empty())
+    Result.Causes.push_back(mention(Subject.Symbol) + " " +
+                            whyNotAnalysed(*F, Whole) + ".");
   if (Explanation Why =
           Whole.Code.recognizerFor(*F->getParent()).explainFunction(*F);
       !Why.suggestedLibrary().empty())
@@ -97,7 +99,9 @@ Expected<Explainer> Explainer::create(StringRef Name, const Program &Whole) {
 }
 
 void Explainer::note(ArrayRef<Finding> All, Assuming Mode) {
-  CauseTracer Tracer(Whole, Subjects.empty() ? ArrayRef<Finding>() : All);
+  FieldNames Fields;
+  CauseTracer Tracer(Whole, Subjects.empty() ? ArrayRef<Finding>() : All,
+                     &Fields);
   for (const Named &Subject : Subjects)
     (Mode == Assuming::Yes ? Assumed : Proved)
         .push_back(standingOf(Subject, Whole, All, Tracer));
@@ -111,11 +115,11 @@ static void printCauses(raw_ostream &Out, const Standing &Found) {
       Out << "  " << Line << "\n";
 }
 
-static void printDraft(raw_ostream &Out, const Named &Subject,
+static void printDraft(raw_ostream &Out, ArrayRef<const Named *> Alike,
                        const Program &Whole) {
-  if (!Subject.prototype() && Subject.HookCalls.empty())
+  if (!Alike.front()->prototype() && Alike.front()->HookCalls.empty())
     return;
-  Expected<std::string> Text = draftFor(Subject, Whole);
+  Expected<std::string> Text = draftFor(Alike, Whole);
   if (!Text)
     Out << "There is no draft of an entry: " << llvm::toString(Text.takeError())
         << ".\n";
@@ -126,7 +130,7 @@ static void printDraft(raw_ostream &Out, const Named &Subject,
         << *Text;
 }
 
-static void printStanding(raw_ostream &Out, const Named &Subject,
+static void printStanding(raw_ostream &Out, ArrayRef<const Named *> Alike,
                           const Standing &Proved, const Standing &Assumed,
                           Assuming Mode, const Program &Whole) {
   const Standing &Shown =
@@ -140,7 +144,7 @@ static void printStanding(raw_ostream &Out, const Named &Subject,
   if (Shown.Entry.empty()) {
     Out << "is not an entry, with or without --assume.\n";
     printCauses(Out, Assumed);
-    return printDraft(Out, Subject, Whole);
+    return printDraft(Out, Alike, Whole);
   }
   if (Proved.Entry.empty()) {
     Out << "is an entry only with --assume. It is not proved:\n";
@@ -162,18 +166,101 @@ static bool lacksLines(const Named &Subject) {
   return F && !F->isDeclaration() && !F->getSubprogram();
 }
 
-std::string Explainer::text(Assuming Mode) const {
+/// Returns \p Found without the names in it, which differ between the instances
+/// of a template. Without lines, so do the files.
+static std::string outlineOf(const Standing &Found, bool HasLines) {
+  std::set<std::string> Lines;
+  for (StringRef Cause : Found.Causes) {
+    if (!HasLines && Cause.contains(": '"))
+      Cause = Cause.substr(Cause.find(": '"));
+    std::string Line;
+    bool IsQuoted = false;
+    for (StringRef Piece : split(Cause, '\''))
+      if (!std::exchange(IsQuoted, !IsQuoted))
+        Line += Piece;
+    Lines.insert(Line);
+  }
+  return itostr(Found.Entry.empty()) + itostr(Found.Assumption.empty()) +
+         join(Lines, "\n");
+}
+
+/// Returns the first of the standings \p Which, with the entries of them all.
+static Standing mergeStandings(ArrayRef<Standing> All, ArrayRef<size_t> Which,
+                               const Program &Whole) {
+  Standing Merged = All[Which.front()];
+  for (size_t I : Which.drop_front())
+    append_range(Merged.Own, All[I].Own);
+  if (Which.size() > 1 && !Merged.Entry.empty())
+    Merged.Entry = reportAlone(Whole, Merged.Own).Entry;
+  return Merged;
+}
+
+std::vector<SmallVector<size_t, 1>>
+Explainer::groupSubjects(const LibraryInternals &Hidden) const {
+  std::vector<SmallVector<size_t, 1>> Groups;
+  StringMap<size_t> ByAnswer;
+  for (size_t I = 0; I < Subjects.size(); ++I) {
+    size_t Place = Groups.size();
+    if (const Function *F = Subjects[I].prototype(); F && isInstance(*F)) {
+      bool HasLines = F->getSubprogram() != nullptr;
+      std::string Answer[] = {plainNameOf(*F),
+                              prototypeOf({F}, {}, Whole),
+                              itostr(F->hasLocalLinkage()),
+                              itostr(Hidden.contains(F->getName())),
+                              whyKnown(Subjects[I], Whole),
+                              outlineOf(Proved[I], HasLines),
+                              outlineOf(Assumed[I], HasLines)};
+      Place = ByAnswer
+                  .try_emplace(join(std::begin(Answer), std::end(Answer), "\n"),
+                               Place)
+                  .first->second;
+    }
+    if (Place == Groups.size())
+      Groups.emplace_back();
+    Groups[Place].push_back(I);
+  }
+  return Groups;
+}
+
+std::string Explainer::text(Assuming Mode,
+                            const LibraryInternals &Hidden) const {
   std::string Text;
   raw_string_ostream Out(Text);
   ListSeparator Gap("\n");
-  for (auto [Subject, Without, With] : zip(Subjects, Proved, Assumed)) {
-    Out << StringRef(Gap) << (Subject.HookCalls.empty() ? "" : "The hook ")
+  std::vector<SmallVector<size_t, 1>> Groups = groupSubjects(Hidden);
+  // The standard library has an `allocate` too, and is not what was meant.
+  bool HasOwn = any_of(Subjects, [&](const Named &Subject) {
+    return !Hidden.contains(Subject.Symbol);
+  });
+  std::set<std::string> Skipped;
+  for (ArrayRef<size_t> Group : Groups) {
+    const Named &Subject = Subjects[Group.front()];
+    bool IsHidden = Hidden.contains(Subject.Symbol);
+    if (IsHidden && HasOwn) {
+      Skipped.insert(plainNameOf(*Subject.prototype()));
+      continue;
+    }
+    Out << StringRef(Gap);
+    if (IsHidden)
+      Out << "# The profile leaves this out: only the standard library calls "
+             "it.\n";
+    if (Group.size() > 1)
+      Out << "For " << counted(Group.size(), "instance") << " of '"
+          << plainNameOf(*Subject.prototype()) << "' the answer is the same.\n";
+    Out << (Subject.HookCalls.empty() ? "" : "The hook ")
         << mention(Subject.Symbol) << " ";
+    SmallVector<const Named *, 1> Alike;
+    for (size_t I : Group)
+      Alike.push_back(&Subjects[I]);
     if (std::string Known = whyKnown(Subject, Whole); !Known.empty())
       Out << Known << "\n";
     else
-      printStanding(Out, Subject, Without, With, Mode, Whole);
+      printStanding(Out, Alike, mergeStandings(Proved, Group, Whole),
+                    mergeStandings(Assumed, Group, Whole), Mode, Whole);
   }
+  if (!Skipped.empty())
+    Out << "\n# Not shown, as only the standard library calls them: "
+        << join(Skipped, ", ") << ".\n";
   if (any_of(Subjects, lacksLines))
     Out << "\n# For source lines, compile with -g.\n";
   return Out.str();

@@ -13,6 +13,8 @@ namespace allocfn::infer {
 
 struct Assumption {
   StringRef Sentence;
+  /// What speaks for it, as a sentence. May be empty.
+  StringRef Evidence;
 
   /// For a pool: where its cursor is, and where addresses in its chunks are.
   LocationPath Cursor;

@@ -51,6 +51,13 @@ public:
     return keep(NameLists, Names(Saved));
   }
 
+  /// Returns the sentences that joinSentences has made \p Text of.
+  Names sentencesOf(StringRef Text) {
+    Guard Lock(Mutex);
+    Names Parts = Sentences.lookup(Text);
+    return Parts.empty() && !Text.empty() ? names(Text) : Parts;
+  }
+
   /// These copy what the facts refer to, as well.
   const NewBlock *block(NewBlock Block) {
     Guard Lock(Mutex);

@@ -1,0 +1,45 @@
+// What debug information says of a function's types and of a struct's fields.
+// It serves only to make the output readable: no fact comes from it.
+
+#ifndef ALLOCFN_INFER_REPORT_SOURCETYPES_H
+#define ALLOCFN_INFER_REPORT_SOURCETYPES_H
+
+#include "Infer/IR/Modules.h"
+#include "Recognizer/FindSlots.h"
+
+#include <map>
+
+namespace llvm {
+class DIType;
+} // namespace llvm
+
+namespace allocfn::infer {
+
+/// Each member is empty where it is unknown.
+struct SourceParameter {
+  /// As a profile could write it, with the space before a name.
+  std::string Type;
+  StringRef Name;
+};
+
+/// Returns one element for each argument that \p F has in IR.
+std::vector<SourceParameter> sourceParametersOf(const Function &F);
+
+/// Returns the result as SourceParameter::Type would have it.
+std::string sourceResultOf(const Function &F);
+
+class FieldNames {
+public:
+  /// Returns the name of the field that \p Found is in \p M, or nothing.
+  StringRef nameOf(const detail::FoundSlots &Found, const Module &M);
+
+private:
+  using Structs = std::multimap<std::string, const DIType *>;
+  const Structs &structsOf(const Module &M);
+
+  std::map<const Module *, Structs> ByModule;
+};
+
+} // namespace allocfn::infer
+
+#endif
