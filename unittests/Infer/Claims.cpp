@@ -2,6 +2,7 @@
 
 #include "Support/Shell.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <stdexcept>
@@ -11,19 +12,25 @@ using namespace llvm;
 namespace allocfn::test {
 namespace {
 
+/// Wide enough that no formula of the wrappers' arguments overflows.
+APInt wide(uint64_t Bits, bool IsSigned = false) {
+  return {512, Bits, IsSigned};
+}
+
 /// Evaluates C's expressions by precedence climbing.
 class Evaluator {
 public:
-  using Arguments = function_ref<Evaluated(unsigned)>;
+  using Arguments = function_ref<std::optional<APInt>(unsigned)>;
 
-  /// \p Argument gives the value of an integer, and the length of a string.
+  /// \p Argument gives the value of an integer, and the length of a string. It
+  /// gives nothing for an argument that has no such value.
   Evaluator(StringRef Text, Arguments Argument)
       : Rest(Text), Argument(Argument) {}
 
   Evaluated run() {
-    uint64_t Number = binary(0);
+    APInt Number = binary(0);
     expect(Rest.empty());
-    return {Number, IsValid};
+    return {Number.trunc(64).getZExtValue(), IsValid, Number == 0};
   }
 
 private:
@@ -37,42 +44,44 @@ private:
     return Rest.consume_front(Token);
   }
 
-  uint64_t binary(unsigned Level) {
+  /// Every operand and step must be a value of size_t.
+  APInt checked(APInt Number) {
+    IsValid &= Number.isIntN(64);
+    return Number;
+  }
+
+  APInt binary(unsigned Level) {
     static constexpr StringRef Operators[] = {"&", "==", "!=", "<<", "+", "*"};
     if (Level == std::size(Operators))
-      return primary();
-    uint64_t Left = binary(Level + 1);
+      return checked(primary());
+    APInt Left = binary(Level + 1);
     while (take(Operators[Level]))
-      Left = apply(Operators[Level].front(), Left, binary(Level + 1));
+      Left = checked(apply(Operators[Level].front(), Left, binary(Level + 1)));
     return Left;
   }
 
-  uint64_t apply(char Operator, uint64_t Left, uint64_t Right) {
-    uint64_t Result = 0;
+  static APInt apply(char Operator, const APInt &Left, const APInt &Right) {
     switch (Operator) {
     case '&':
       return Left & Right;
     case '=':
-      return Left == Right;
+      return wide(Left == Right);
     case '!':
-      return Left != Right;
+      return wide(Left != Right);
     case '+':
-      IsValid &= !__builtin_add_overflow(Left, Right, &Result);
-      return Result;
+      return Left + Right;
     case '<':
-      IsValid &= Right < 64;
-      return apply('*', Left, uint64_t(1) << Right % 64);
+      return Left << Right.getLimitedValue(64);
     default:
-      IsValid &= !__builtin_mul_overflow(Left, Right, &Result);
-      return Result;
+      return Left * Right;
     }
   }
 
-  uint64_t primary() {
+  APInt primary() {
     if (take("(") || take("strlen(") || take("strnlen(")) {
-      uint64_t Inner = binary(0);
+      APInt Inner = binary(0);
       if (take(","))
-        Inner = std::min(Inner, binary(0));
+        Inner = APIntOps::umin(Inner, binary(0));
       expect(take(")"));
       return Inner;
     }
@@ -80,10 +89,11 @@ private:
     uint64_t Number = 0;
     expect(!Rest.consumeInteger(0, Number));
     if (!IsArgument)
-      return Number;
-    Evaluated Value = Argument(Number);
-    IsValid &= Value.IsValid;
-    return Value.Number;
+      return wide(Number);
+    if (std::optional<APInt> Value = Argument(Number))
+      return *Value;
+    IsValid = false;
+    return wide(0);
   }
 
   StringRef Rest;
@@ -98,7 +108,8 @@ std::optional<Layout> layoutOf(StringRef Family) {
       {"malloc", FromMalloc},
       {"heap", FromHeap},
       {"flagged", FromFlagged},
-      {"arena", FromArena}};
+      {"arena", FromArena},
+      {"_Znwm", FromNew}};
   auto [Name, Suffix] = Family.split('+');
   unsigned Offset = 0;
   if (!Origins.count(Name) || (!Suffix.empty() && !to_integer(Suffix, Offset)))
@@ -156,28 +167,30 @@ std::optional<Evaluated> Claims::evaluate(const std::string &Key,
   bool IsCondition = Key == "only-if" || Key == "zeroed-if";
   auto Integer = [&](unsigned Index, uint64_t Bits, bool IsNarrow) {
     if (!IsSigned.at(Index))
-      return Evaluated{IsNarrow ? uint32_t(Bits) : Bits, true};
-    int64_t Signed = IsNarrow ? int32_t(Bits) : int64_t(Bits);
-    return Evaluated{uint64_t(Signed), Signed >= 0};
+      return wide(IsNarrow ? uint32_t(Bits) : Bits);
+    return wide(IsNarrow ? int32_t(Bits) : int64_t(Bits), true);
   };
-  auto Argument = [&](unsigned Index) -> Evaluated {
+  auto Pointer = [&](bool IsSet) {
+    return IsCondition ? std::optional(wide(IsSet)) : std::nullopt;
+  };
+  auto Argument = [&](unsigned Index) -> std::optional<APInt> {
     switch (Parameters.at(Index)) {
     case SizeN:
       return Integer(Index, Call.N, false);
     case SizeM:
       return Integer(Index, Call.M, MIsNarrow);
     case FlagBits:
-      return {Call.Flags, true};
+      return wide(Call.Flags);
     case AlignTo:
-      return {Call.Align, true};
+      return wide(Call.Align);
     case SourceText:
-      if (IsCondition)
-        return {Call.TextLength >= 0, true};
-      return {uint64_t(Call.TextLength), Call.TextLength >= 0};
+      if (!IsCondition && Call.TextLength >= 0)
+        return wide(Call.TextLength);
+      return Pointer(Call.TextLength >= 0);
     case OldBlock:
-      return {Call.OldSize >= 0, IsCondition};
-    default: // A pointer that is never null.
-      return {1, IsCondition};
+      return Pointer(Call.OldSize >= 0);
+    default:
+      return Pointer(true);
     }
   };
   return Evaluator((*this)[Key], Argument).run();

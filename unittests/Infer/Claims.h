@@ -30,6 +30,8 @@ struct Evaluated {
   uint64_t Number;
   /// No step overflowed, or read a negative number or a null string.
   bool IsValid;
+  /// It is 0 without wrapping too.
+  bool IsZero;
 };
 
 class Claims {

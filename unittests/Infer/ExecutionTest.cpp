@@ -24,21 +24,28 @@ struct Floor {
   unsigned AtO0, AtO2;
 };
 
-/// The percentage of each shape's wrappers that must get an entry in the
+/// The percentage of each shape's wrappers that must get a true entry in the
 /// default run. Keep each just below the figure that the test prints. Many
 /// wrappers are near misses, which must get none.
 const std::map<std::string, Floor> Floors = {
-    {"aligned", {55, 55}},        {"builder", {5, 40}},
-    {"by-operands", {80, 80}},    {"free", {45, 55}},
-    {"header", {80, 80}},         {"header-realloc", {20, 20}},
-    {"hook", {100, 100}},         {"loop", {85, 85}},
-    {"out-parameter", {60, 65}},  {"out-without-status", {65, 65}},
-    {"out-wrapper", {35, 35}},    {"plain", {75, 75}},
-    {"profile", {70, 70}},        {"realloc", {60, 65}},
-    {"replace", {95, 95}},        {"ring", {100, 100}},
-    {"ring-user", {40, 60}},      {"string", {60, 60}},
-    {"usable-size", {100, 100}},  {"varying-free", {55, 55}},
-    {"varying-header", {85, 85}}, {"wrapper", {60, 65}},
+    {"aligned", {75, 75}},        {"builder", {40, 75}},
+    {"by-operands", {45, 45}},    {"counted", {10, 10}},
+    {"counted-wrapper", {0, 0}},  {"cxx-alloc", {60, 75}},
+    {"cxx-free", {70, 70}},       {"cxx-new", {100, 100}},
+    {"cxx-realloc", {25, 40}},    {"drop", {0, 0}},
+    {"free", {40, 45}},           {"header", {65, 75}},
+    {"header-or-free", {40, 50}}, {"header-realloc", {50, 50}},
+    {"hook", {40, 40}},           {"interrupted", {65, 65}},
+    {"loop", {85, 85}},           {"low-bits", {10, 10}},
+    {"out-parameter", {50, 60}},  {"out-without-status", {50, 100}},
+    {"out-wrapper", {40, 60}},    {"plain", {60, 60}},
+    {"profile", {90, 90}},        {"realloc", {55, 55}},
+    {"replace", {90, 90}},        {"ring", {100, 100}},
+    {"ring-user", {25, 50}},      {"rounded", {40, 55}},
+    {"string", {80, 80}},         {"tested-realloc", {70, 70}},
+    {"tested-size", {60, 60}},    {"usable-size", {55, 55}},
+    {"varying-free", {50, 50}},   {"varying-header", {85, 85}},
+    {"wrapper", {60, 75}},
 };
 
 unsigned setting(const char *Name, unsigned Default) {
@@ -56,7 +63,7 @@ struct Share {
 };
 
 struct Totals {
-  /// Wrappers that have an entry and were called, by shape.
+  /// Wrappers that have a true entry and were called, by shape.
   std::map<std::string, Share> Described;
   /// Facts that are false, by key.
   std::map<std::string, Share> False;
@@ -77,7 +84,7 @@ void testProgram(unsigned Seed, unsigned Count, const std::string &Level,
   std::set<unsigned> Described;
   for (const Verdict &V : P.judge(P.infer())) {
     Sum.Calls += V.Calls;
-    if (V.Calls)
+    if (V.Calls && V.Disproved.empty())
       Described.insert(V.WrapperIndex);
     for (const auto &[Key, Text] : V.Entry.facts())
       ++Sum.False[Key].Whole;
@@ -122,7 +129,7 @@ TEST_P(InferredFacts, HoldWhenTheWrappersRun) {
     testProgram(Seed++, Count, "-" + GetParam(), Sum);
     Left -= Count;
   }
-  print("Wrappers with an entry", Sum.Described);
+  print("Wrappers with a true entry", Sum.Described);
   print("False facts", Sum.False);
   std::cout << "Calls: " << Sum.Calls << "\n";
   // Another sample of so few wrappers for each shape has other shares.

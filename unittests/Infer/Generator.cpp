@@ -2,6 +2,7 @@
 
 #include "Infer/Grammar.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <random>
@@ -21,22 +22,41 @@ public:
          "void **b = checked(malloc(8)); return *b = b;"});
     add({"free", 1, "void", "free", "free(p);"});
     add({"out-parameter", 1, "int", "out", "return !(*out = malloc(n));"});
+    add({"cxx-alloc", 1, "void *", "cxx_alloc", "return or_throw(malloc(n));",
+         Language::Cxx});
+    add({"cxx-realloc", 1, "void *", "cxx_realloc", "return realloc(p, n);",
+         Language::Cxx});
+    add(*find_if(wrapperShapes(),
+                 [](const Shape &Form) { return Form.Counting; }));
   }
 
   std::vector<Wrapper> run(unsigned Count) {
-    while (Program.size() < Count)
-      add(pick(wrapperShapes()));
+    // Dealt like cards, so that a small program lacks no shape.
+    std::vector<Shape> Deck;
+    for (const Shape &Form : wrapperShapes())
+      Deck.insert(Deck.end(), Form.Weight, Form);
+    while (Program.size() < Count) {
+      shuffle(Deck);
+      for (const Shape &Form : Deck)
+        add(Form);
+    }
     Program.resize(Count);
     return Program;
   }
 
 private:
-  template <typename T> const T &pick(const std::vector<T> &Choices) {
+  /// std::shuffle differs between standard libraries.
+  template <typename T> void shuffle(std::vector<T> &Items) {
+    for (size_t I = Items.size(); I > 1; --I)
+      std::swap(Items[I - 1], Items[Random() % I]);
+  }
+
+  const Alternative &pick(const std::vector<Alternative> &Choices) {
     unsigned Total = 0;
-    for (const T &Choice : Choices)
+    for (const Alternative &Choice : Choices)
       Total += Choice.Weight;
     unsigned Left = Random() % Total;
-    const T *Chosen = Choices.data();
+    const Alternative *Chosen = Choices.data();
     for (; Left >= Chosen->Weight; ++Chosen)
       Left -= Chosen->Weight;
     return *Chosen;
@@ -47,13 +67,16 @@ private:
     W.Name = "w" + utostr(Program.size());
     W.ShapeName = Form.Name;
     W.ResultType = Form.ResultType;
-    W.TypeOfM = pick<Alternative>({{3, "size_t"}, "int", "unsigned"}).Text;
-    Chosen.clear();
+    W.TypeOfM = pick({{3, "size_t"}, "int", "unsigned"}).Text;
+    W.WrittenIn = Form.WrittenIn;
+    Chosen = {{"Self", W.Name}};
+    if (Form.Counting) {
+      W.Prelude = expand(Form.Counting, W);
+      W.CountedBy = W.Name;
+    }
     W.Body = expand(Form.Body, W);
     W.Parameters = parametersUsedBy(W.Body);
-    // std::shuffle differs between standard libraries.
-    for (size_t I = W.Parameters.size(); I > 1; --I)
-      std::swap(W.Parameters[I - 1], W.Parameters[Random() % I]);
+    shuffle(W.Parameters);
     ByJob[Form.Job].push_back(Program.size());
     Program.push_back(std::move(W));
   }
@@ -86,6 +109,8 @@ private:
   std::string callEarlier(const std::vector<unsigned> &Candidates, Wrapper &W) {
     unsigned Index = Candidates[Random() % Candidates.size()];
     W.Callees.push_back(Index);
+    if (!Program[Index].CountedBy.empty())
+      W.CountedBy = Program[Index].CountedBy;
     std::vector<std::string> Arguments;
     Arguments.reserve(Program[Index].Parameters.size());
     for (Role Parameter : Program[Index].Parameters) {

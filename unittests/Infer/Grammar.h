@@ -4,14 +4,17 @@
 #ifndef ALLOCFN_UNITTESTS_INFER_GRAMMAR_H
 #define ALLOCFN_UNITTESTS_INFER_GRAMMAR_H
 
+#include "Infer/Wrapper.h"
+
 #include <map>
 #include <string>
 #include <vector>
 
 namespace allocfn::test {
 
-/// C text, in which `$name` stands for an alternative of that rule. A rule with
-/// a capital letter has the same text throughout one wrapper.
+/// Source text, in which `$name` stands for an alternative of that rule. A rule
+/// with a capital letter has the same text throughout one wrapper, and `$Self`
+/// is the wrapper's name.
 struct Alternative {
   Alternative(const char *Text) : Text(Text) {}
   Alternative(unsigned Weight, const char *Text) : Weight(Weight), Text(Text) {}
@@ -28,6 +31,10 @@ struct Shape {
   /// Later wrappers may call this one as `$call_JOB`.
   const char *Job;
   const char *Body;
+  Language WrittenIn = Language::C;
+  /// If set, this stands before the wrapper, and defines hold_$Self and
+  /// drop_$Self.
+  const char *Counting = nullptr;
 };
 
 const std::map<std::string, std::vector<Alternative>> &grammarRules();

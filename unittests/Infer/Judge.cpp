@@ -19,6 +19,7 @@ public:
     std::optional<Evaluated> Applies = Entry.evaluate("only-if", Call);
     if (Call.End == Aborted || (Applies && !Applies->Number))
       return {};
+    judgeSilence();
     if (Entry["kind"] == "free-all")
       expect("kind", Call.End != Returned || Call.GivenPoolIsCleared);
     else if (Entry["kind"] == "free")
@@ -36,13 +37,27 @@ private:
 
   bool hasOldBlock() const { return Call.OldSize >= 0; }
 
-  /// The formula may have wrapped to 0, as the wrapper's own arithmetic did.
-  bool sizeIsZero() const { return Size && Size->Number == 0; }
+  bool sizeIsZero() const { return Size && Size->IsZero; }
+
+  /// A formula that overflows is not 0. But if the wrapper passes on what it
+  /// wraps to, the allocator may do what it does for 0 bytes.
+  bool passedOnZero() const {
+    return Call.AskedForZero && (!Size || Size->Number == 0);
+  }
+
+  /// However the call ends, it releases no argument that the entry leaves out.
+  /// To clear a pool is not to release an argument that happens to be in it.
+  void judgeSilence() {
+    bool WentWithPool = Call.ReleasedToGivenPool && Call.GivenPoolIsCleared;
+    if (!Entry.has("releases") && !WentWithPool)
+      expect("releases", !Call.OldIsReleased);
+    expect("releases", !Call.TextIsReleased);
+  }
 
   void judgeFree() {
     if (Call.End != Returned || !hasOldBlock())
       return;
-    expect("releases", Call.OldIsReleased);
+    expect("releases", Call.OldIsReleased || Entry["lifetime"] == "counted");
     if (Entry.has("pool") && Call.OldIsReleased)
       expect("pool", Call.ReleasedToGivenPool);
   }
@@ -61,8 +76,8 @@ private:
 
   void judgeAllocation() {
     bool IsRealloc = Entry["kind"] == "realloc";
-    // No value of `on-failure` rules this out: any callee might jump or abort.
-    if (Call.End == Jumped) {
+    // No value of `on-failure` rules this out: any callee might jump or throw.
+    if (Call.End != Returned) {
       if (IsRealloc)
         judgeFailedRealloc();
       return;
@@ -77,7 +92,7 @@ private:
     else if (Block.What != IsNull)
       expect("kind", false);
     else if (Failed) // posix_memalign may succeed with null for 0 bytes.
-      expect("on-failure", Size ? sizeIsZero() : Call.AskedForZero);
+      expect("on-failure", sizeIsZero() || passedOnZero());
     else if (Entry["on-failure"] == "does-not-return")
       expect("on-failure", sizeIsZero());
 
@@ -99,9 +114,10 @@ private:
     if (!hasOldBlock())
       return;
     bool IsAsClaimed = Call.OldIsReleased == Entry.has("releases-on-failure");
-    // Without a size, the caller cannot rule out that it asked for 0 bytes.
-    bool AskedForZero =
-        Size ? sizeIsZero() : Call.AskedForZero || !Call.N || !Call.M;
+    // Without a size, the caller cannot rule out that it asked for 0 bytes. The
+    // wrappers' sizes come to 0 only for arguments that are tiny or huge.
+    bool MayBeZero = Call.N < 8 || Call.N > UINT32_MAX || !Call.M;
+    bool AskedForZero = passedOnZero() || (Size ? sizeIsZero() : MayBeZero);
     if (!AskedForZero)
       expect("releases-on-failure", IsAsClaimed);
     else if (!Size || !Size->IsValid)
@@ -112,10 +128,14 @@ private:
       expect("on-zero-size", IsAsClaimed);
   }
 
+  const char *lifetimeOfBlock() const {
+    if (Block.IsCounted)
+      return "counted";
+    return Block.Origin == FromArena ? "arena" : "manual";
+  }
+
   void judgeBlock() {
     expect("kind", !Block.IsKept);
-    if (Entry["kind"] == "alloc")
-      expect("kind", !Block.IsResizedOld);
     if (std::optional<Layout> Family = layoutOf(Entry["family"]))
       expect("family",
              Family->Origin == Block.Origin && Family->Offset == Block.Offset);
@@ -128,8 +148,7 @@ private:
     if (Entry.has("pool"))
       expect("pool", Block.IsInGivenPool);
     if (Entry.has("lifetime"))
-      expect("lifetime", Entry["lifetime"] ==
-                             (Block.Origin == FromArena ? "arena" : "manual"));
+      expect("lifetime", Entry["lifetime"] == lifetimeOfBlock());
     judgeContents();
     judgeCopies();
   }
@@ -175,7 +194,8 @@ std::string describePointer(const Given &Pointer) {
       "null",          "nothing",
       "a new block",   "a released block",
       "the old block", "memory that is no block"};
-  constexpr const char *Origins[] = {"malloc", "heap", "flagged", "arena"};
+  constexpr const char *Origins[] = {"malloc", "heap", "flagged", "arena",
+                                     "new"};
   std::string Text = Targets[Pointer.What];
   if (Pointer.What != IsFresh)
     return Text;
@@ -191,7 +211,7 @@ std::string describePointer(const Given &Pointer) {
       << (Pointer.Shifted ? ", at another index" : "")
       << (Pointer.IsInGivenPool ? ", in h" : "")
       << (Pointer.IsKept ? ", kept elsewhere too" : "")
-      << (Pointer.IsResizedOld ? ", resized from p" : "") << ")";
+      << (Pointer.IsCounted ? ", counted" : "") << ")";
   return Out.str();
 }
 
@@ -210,7 +230,7 @@ std::string describeArgument(Role Parameter, const Observation &Call) {
   case FlagBits:
     return " = " + itostr(Call.Flags);
   case AlignTo:
-    return " = " + itostr(Call.Align);
+    return " = " + utostr(Call.Align);
   default:
     return "";
   }
@@ -275,8 +295,10 @@ std::string describe(const Observation &Call, const Wrapper &Callee) {
                         describeArgument(Parameter, Call));
   std::string Text = "With (" + join(Arguments, ", ") +
                      ") and the allocator's answers '" + Call.Answers + "' it ";
-  if (Call.End != Returned)
-    Text += Call.End == Jumped ? "left by longjmp" : "aborted";
+  if (Call.End == Jumped)
+    Text += "left by longjmp";
+  else if (Call.End != Returned)
+    Text += Call.End == Threw ? "threw" : "aborted";
   else if (Callee.ResultType == "int")
     Text += "returned " + itostr(Call.Status);
   else if (Callee.ResultType == "void")
@@ -287,6 +309,8 @@ std::string describe(const Observation &Call, const Wrapper &Callee) {
     Text += ", and stored " + describePointer(Call.Stored);
   if (Call.OldSize >= 0)
     Text += Call.OldIsReleased ? "; p was released" : "; p was not released";
+  if (Call.TextIsReleased)
+    Text += "; s was released";
   return Text + ".";
 }
 

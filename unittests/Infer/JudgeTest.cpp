@@ -15,14 +15,47 @@ struct Case {
   const char *Facts;
   const char *Honest, *Dishonest;
   const char *ResultType = "void *";
+  Language WrittenIn = Language::C;
 };
+
+/// The blocks of counted_get() and tallied_get() go with a hold and a drop, but
+/// only for the first does the count decide when they are released.
+constexpr const char *Counting = R"(
+  static void *counted_get(void) { int *b = checked(malloc(8)); *b = 1; return b; }
+  void hold_counted(int *b) { ++*b; }
+  void drop_counted(int *b) { if (!--*b) free(b); }
+  static void *tallied_get(void) { return counted_get(); }
+  void hold_tallied(int *b) { ++*b; }
+  void drop_tallied(int *b) { --*b; free(b); })";
 
 const Case Cases[] = {
     {"kind", "kind: alloc", "return malloc(n);",
      "void *b = malloc(n); return b ? b : storage;"},
-    {"kind", "kind: alloc", "free(p); return malloc(n);",
+    {"kind", "kind: alloc", "counter = !p; return malloc(n);",
      "return n == 5 ? p : malloc(n);"},
-    {"kind", "kind: alloc", "return realloc(0, n);", "return realloc(p, n);"},
+    {"kind", "kind: alloc",
+     "void *b = malloc(n); kept_bits = (uintptr_t)b % 64 % (a | 1); return b;",
+     "void *b = malloc(n); if (a) kept_bits = (uintptr_t)b % a; return b;"},
+    {"kind", "kind: alloc", "Guard g{malloc(n)}; return g.dismiss();",
+     "Guard g{malloc(n)}; return g.block;", "void *", Language::Cxx},
+    // An entry that is silent about releasing an argument.
+    {"releases", "kind: alloc", "counter = !p; return realloc(0, n);",
+     "return realloc(p, n);"},
+    {"releases", "kind: alloc", "counter = !p; return n ? malloc(n) : 0;",
+     "if (n) return malloc(n); free_after_16(p); return 0;"},
+    {"releases", "kind: alloc",
+     "counter = !p; heap_clear(h); return malloc(n);",
+     "heap_put(h, p); return malloc(n);"},
+    {"releases", "kind: alloc",
+     "counter = !p; poll_events(); return malloc(n);",
+     "if (!n) free_and_raise(p); return malloc(n);"},
+    {"releases", "kind: alloc", "return strdup(s);",
+     "char *b = strdup(s); free((char *)s); return b;"},
+    {"releases", "kind: free, releases: p", "counter = !s; free(p);",
+     "free((char *)s); free(p);", "void"},
+    {"releases", "kind: free", nullptr, "if (p && !--*p) free(p);", "void"},
+    {"releases", "kind: free, lifetime: counted", "if (p && !--*p) free(p);",
+     nullptr, "void"},
     {"kind", "kind: alloc", "free(malloc(n)); return malloc(n);",
      "void *b = malloc(n); free_if(b, flags & 2); return b;"},
     {"kind", "kind: alloc",
@@ -60,6 +93,8 @@ const Case Cases[] = {
      "if (p) free(p - 3);", "void"},
     {"family", "kind: alloc", "return malloc(n);",
      "return flags ? malloc(n) : flagged_get(n, 0);"},
+    {"family", "kind: alloc, family: _Znwm", "return operator new(n);",
+     "return or_throw(malloc(n));", "void *", Language::Cxx},
     {"family", "kind: alloc, family: malloc+16",
      "return (char *)checked(malloc(32)) + 16;",
      "return (char *)checked(malloc(32)) + 8;"},
@@ -106,6 +141,27 @@ const Case Cases[] = {
      "void *b = malloc(n); require(b || !m); return b;"},
     {"on-failure", "kind: alloc, on-failure: does-not-return",
      "return checked(malloc(n));", "return n ? checked(malloc(n)) : 0;"},
+    // A formula that overflows is not 0, whatever it wraps to.
+    {"on-failure", "kind: alloc, size: n + 4, on-failure: does-not-return",
+     "return checked(malloc(n + 4));",
+     "return n + 4 ? checked(malloc(n + 4)) : 0;"},
+    {"on-failure", "kind: alloc, size: n * m, on-failure: does-not-return",
+     "return n && m ? checked(malloc(n * m)) : 0;",
+     "void *b = malloc(n * m); require(b || !(n * m)); return b;"},
+    {"releases-on-failure", "kind: realloc, size: n + 1",
+     "return realloc(p, n + 1);",
+     "if (n + 1) return realloc(p, n + 1); free(p); return 0;"},
+    // An alignment of 0.
+    {"on-failure",
+     "kind: alloc, family: rounded, lifetime: unknown, on-failure: "
+     "does-not-return",
+     "return (char *)(((uintptr_t)checked(malloc(256)) + 31) & -32) + a % 2;",
+     "return (char *)(((uintptr_t)checked(malloc(a > 128 ? -1 : 256)) + a) & "
+     "-a);"},
+    {"on-failure", "kind: alloc, family: _Znwm, on-failure: does-not-return",
+     "return new Widget;",
+     "try { return new Widget; } catch (Error &) { return 0; }", "void *",
+     Language::Cxx},
     {"result", "kind: alloc, result: out, on-failure: does-not-return",
      "*out = checked(malloc(n));", "if (n) *out = checked(malloc(n));", "void"},
     {"on-failure",
@@ -122,6 +178,22 @@ const Case Cases[] = {
     {"releases-on-failure", "kind: realloc, size: n, releases-on-failure: true",
      "void *b = realloc(p, n); if (!b && n) free(p); return b;",
      "void *b = realloc(p, n); raise_unless(!!b); return b;"},
+    {"releases-on-failure", "kind: realloc, size: n",
+     "poll_events(); return realloc(p, n);",
+     "void *b = realloc(p, n); if (b) poll_events(); return b;"},
+    {"releases-on-failure", "kind: realloc, size: n",
+     "may_throw(); return realloc(p, n);",
+     "void *b = realloc(p, n); if (b) may_throw(); return b;", "void *",
+     Language::Cxx},
+    {"releases-on-failure", "kind: realloc, size: n, releases-on-failure: true",
+     "Guard g{p}; may_throw(); void *b = realloc(p, n); throw_unless(b || !n); "
+     "g.dismiss(); return b;",
+     "may_throw(); Guard g{p}; void *b = realloc(p, n); throw_unless(b || !n); "
+     "g.dismiss(); return b;",
+     "void *", Language::Cxx},
+    {"releases-on-failure", "kind: realloc",
+     "if (n / 2) return realloc(p, n / 2); free(p); return 0;",
+     "void *b = realloc(p, n / 2); if (!b) free(p); return b;"},
     {"on-zero-size", "kind: realloc, size: n, on-zero-size: frees",
      "if (n) return realloc(p, n); free(p); return 0;",
      "return realloc(p, n);"},
@@ -132,6 +204,12 @@ const Case Cases[] = {
     {"lifetime", "kind: alloc, family: malloc+40", nullptr,
      "return (char *)checked(malloc(64)) + 40;"},
     {"lifetime", "kind: alloc, lifetime: arena", nullptr, "return malloc(n);"},
+    {"lifetime", "kind: alloc, lifetime: manual", "return tallied_get();",
+     "return counted_get();"},
+    {"lifetime", "kind: alloc, lifetime: counted", "return counted_get();",
+     "return tallied_get();"},
+    {"lifetime", "kind: alloc, lifetime: unknown", "return counted_get();",
+     nullptr},
     {"accessible", "kind: alloc, accessible: false", nullptr,
      "return malloc(n);"},
     {"removable", "kind: alloc, removable: true", nullptr, "return malloc(n);"},
@@ -149,6 +227,10 @@ TEST(Judge, FindsTheFalseFactAndNoOther) {
     W.Name = "w" + utostr(Wrappers.size());
     W.ResultType = C.ResultType;
     W.Body = Body;
+    W.WrittenIn = C.WrittenIn;
+    for (const char *Name : {"counted", "tallied"})
+      if (StringRef(Body).contains(Name))
+        W.CountedBy = Name;
     W.Parameters = parametersUsedBy(W.Body + (C.Honest ? C.Honest : ""));
     FalseKeys.emplace_back(FalseKey);
     Profile += "  - {declare: '" + W.prototype() + "', " + C.Facts + "}\n";
@@ -158,6 +240,7 @@ TEST(Judge, FindsTheFalseFactAndNoOther) {
     Add(C, C.Dishonest, C.Key);
   }
 
+  Wrappers.front().Prelude = Counting;
   Program P(Wrappers);
   P.compile("-O0");
   std::vector<Verdict> Verdicts = P.judge(Profile);

@@ -22,62 +22,87 @@ static std::string callsOf(const std::vector<Wrapper> &Wrappers) {
     Text += W.prototype() + ";\nstatic void call_" + W.Name +
             "(struct call *c) { " + Result + W.Name + "(" +
             join(Arguments, ", ") + "); }\n";
-    Table += "call_" + W.Name + ", ";
+    Table += "{call_" + W.Name;
+    if (!W.CountedBy.empty()) {
+      for (const char *Action : {"hold_", "drop_"}) {
+        Text += "void " + (Action + W.CountedBy) + "(void *);\n";
+        Table += ", " + (Action + W.CountedBy);
+      }
+    }
+    Table += "}, ";
   }
-  return Text + "void (*const wrappers[])(struct call *) = {" + Table + "};\n";
+  return Text + "const struct wrapper wrappers[] = {" + Table + "};\n";
 }
 
-/// Returns the trials of an entry. One that releases a block is given blocks of
-/// the families that it claims to take.
-static std::vector<Trial> trialsOf(const Verdict &Subject, const Wrapper &W,
-                                   const std::vector<Verdict> &All) {
+static uint32_t rolesOf(const Wrapper &W) {
   uint32_t Roles = 0;
   for (Role Parameter : W.Parameters)
     Roles |= 1U << Parameter;
-  uint32_t Index = Subject.WrapperIndex;
-  if (!Subject.Entry.has("releases"))
-    return {{Index, Roles, -1, FromMalloc, 0}};
+  return Roles;
+}
 
+/// Returns the families of the blocks that an entry is tried on. One that does
+/// not claim to release `p` gets each that has a layout, and must release none.
+static std::vector<std::string> familiesToTry(const Claims &Entry,
+                                              const Wrapper &W) {
+  if (Entry.has("releases"))
+    return Entry.releasedFamilies();
+  if (!is_contained(W.Parameters, OldBlock))
+    return {"malloc"};
+  return {"malloc", "malloc+8", "malloc+16", "heap", "flagged", "_Znwm"};
+}
+
+static std::vector<Trial> trialsOf(const Verdict &Subject,
+                                   const std::vector<Verdict> &All,
+                                   const std::vector<Wrapper> &Wrappers) {
+  uint32_t Index = Subject.WrapperIndex, Roles = rolesOf(Wrappers[Index]);
   std::vector<Trial> Trials;
-  for (const std::string &Family : Subject.Entry.releasedFamilies()) {
+  for (const std::string &Family :
+       familiesToTry(Subject.Entry, Wrappers[Index])) {
     if (std::optional<Layout> Known = layoutOf(Family)) {
       Trials.push_back({Index, Roles, -1, Known->Origin, Known->Offset});
       continue;
     }
-    for (const Verdict &Maker : All)
-      if (Maker.Entry.has("result") && Maker.Entry["family"] == Family)
-        Trials.push_back(
-            {Index, Roles, int32_t(Maker.WrapperIndex), FromMalloc, 0});
+    for (const Verdict &Maker : All) {
+      if (!Maker.Entry.has("result") || Maker.Entry["family"] != Family)
+        continue;
+      // The maker's alignment decides how large its header is.
+      uint32_t OfMaker = rolesOf(Wrappers[Maker.WrapperIndex]) & 1U << AlignTo;
+      Trials.push_back(
+          {Index, Roles | OfMaker, int32_t(Maker.WrapperIndex), FromMalloc, 0});
+    }
   }
   return Trials;
 }
 
 Program::Program(std::vector<Wrapper> All) : Wrappers(std::move(All)) {
-  std::string Text = "#include \"helpers.h\"\n";
+  std::string InC = "#include \"helpers.h\"\n";
+  std::string InCxx = "#include \"cxx_helpers.h\"\n";
   for (const Wrapper &W : Wrappers)
-    Text += W.definition();
-  Sh.write("wrappers.c", Text);
+    (W.WrittenIn == Language::C ? InC : InCxx) += W.definition();
+  Sh.write("wrappers.c", InC);
+  Sh.write("cxx_wrappers.cpp", InCxx);
   Sh.write("calls.c", callsOf(Wrappers));
   Sh.output("cp \"$SOURCE\"/unittests/Infer/harness/* .\n"
             "clang -w -c -O1 harness.c allocator.c\n"
-            "clang -w -c calls.c");
+            "clang -w -c -fexceptions calls.c exceptions.cpp");
 }
 
 void Program::compile(const std::string &Level) const {
-  std::string Link =
-      "clang -mllvm -trap-unreachable wrappers.bc *.o -o harness";
+  std::string Link = "clang++ -mllvm -trap-unreachable *.bc *.o -o harness";
   for (const char *Name :
        {"malloc", "calloc", "realloc", "reallocarray", "free", "strdup",
         "strndup", "aligned_alloc", "posix_memalign", "malloc_usable_size",
         "abort", "exit"})
     Link += std::string(" -Wl,--wrap=") + Name;
-  Sh.output("clang -w -c -emit-llvm -fno-strict-aliasing wrappers.c " + Level +
-            "\n" + Link);
+  Sh.output("clang -w -c -emit-llvm -fno-strict-aliasing wrappers.c "
+            "cxx_wrappers.cpp " +
+            Level + "\n" + Link);
 }
 
 std::string Program::infer() const {
   return Sh.output("\"${ALLOCFN_TOOL:-allocfn}\" infer --config profile.yaml "
-                   "wrappers.bc");
+                   "wrappers.bc cxx_wrappers.bc");
 }
 
 std::vector<std::vector<Observation>>
@@ -117,7 +142,7 @@ std::vector<Verdict> Program::judge(const std::string &Profile) const {
   for (Verdict &V : Verdicts) {
     for (const std::string &Key : disprovedByProfile(V.Entry, FreedFamilies))
       V.Disproved[Key] = "No call of this program could make that true.";
-    append_range(Trials, trialsOf(V, Wrappers[V.WrapperIndex], Verdicts));
+    append_range(Trials, trialsOf(V, Verdicts, Wrappers));
     Subjects.resize(Trials.size(), &V);
   }
 

@@ -45,10 +45,16 @@ std::string Wrapper::prototype() const {
          (List.empty() ? "void" : join(List, ", ")) + ")";
 }
 
-std::string Wrapper::definition() const {
+static std::string asOneLine(StringRef Text) {
   SmallVector<StringRef, 0> Words;
-  SplitString(Body, Words);
-  return prototype() + " { " + join(Words, " ") + " }\n";
+  SplitString(Text, Words);
+  return Words.empty() ? "" : join(Words, " ") + "\n";
+}
+
+std::string Wrapper::definition() const {
+  const char *Linkage = WrittenIn == Language::Cxx ? "extern \"C\" " : "";
+  return asOneLine(Prelude) +
+         asOneLine(Linkage + prototype() + " { " + Body + " }");
 }
 
 } // namespace allocfn::test

@@ -63,35 +63,43 @@ static struct block *live_block(enum Allocator origin, void *start) {
   return b && b->start == start && b->origin == origin && b->live ? b : NULL;
 }
 
-static char next_answer(size_t size, bool may_free) {
+static char next_answer(const char *options) {
   int index = script.requests++;
   if (index == MOST_REQUESTS)
     abort(); // It would retry for ever.
-  char answer = size > LARGEST_BLOCK ? '-' : '+';
-  if (index < SCRIPTED_REQUESTS) {
-    if (!script.answers[index])
-      script.answers[index] = answer;
-    answer = script.answers[index];
-    script.may_free[index] = may_free;
-  }
-  script.asked_for_zero |= size == 0;
-  return answer;
+  if (index >= SCRIPTED_REQUESTS)
+    return options[0];
+  if (!script.answers[index])
+    script.answers[index] = options[0];
+  script.options[index] = options;
+  return script.answers[index];
 }
 
-static void *get(enum Allocator origin, struct heap *pool, size_t size,
-                 size_t alignment) {
-  if (next_answer(size, false) == '-')
+static char answer_to_request(size_t size, bool may_free) {
+  script.asked_for_zero |= size == 0;
+  return next_answer(size > LARGEST_BLOCK ? "-" : may_free ? "+0-" : "+-");
+}
+
+bool is_interrupted(void) { return next_answer("+!") == '!'; }
+
+void *get(enum Allocator origin, struct heap *pool, size_t size,
+          size_t alignment) {
+  if (answer_to_request(size, false) == '-')
     return NULL;
   return make_block(origin, pool, size, alignment)->start;
 }
 
-// A wrong pointer releases nothing, which is what the judge will notice.
-static void release(enum Allocator origin, struct heap *pool, void *start) {
+void release(enum Allocator origin, struct heap *pool, void *start) {
+  script.watched_is_released |= start && start == script.watched;
   struct block *b = live_block(origin, start);
   if (b) {
     b->live = false;
     b->released_to = pool;
   }
+}
+
+static bool can_align_to(size_t alignment) {
+  return __builtin_popcountll(alignment) == 1 && alignment <= LARGEST_BLOCK;
 }
 
 static size_t product(size_t count, size_t size) {
@@ -112,14 +120,13 @@ void *__wrap_realloc(void *start, size_t size) {
   if (around && !around->live)
     abort(); // A use after free, which shows nothing.
   struct block *old = live_block(FromMalloc, start);
-  char answer = next_answer(size, old && size == 0);
+  char answer = answer_to_request(size, old && size == 0);
   if (answer == '-')
     return NULL;
   __wrap_free(start);
   if (answer == '0')
     return NULL;
   struct block *b = make_block(FromMalloc, NULL, size, 16);
-  b->resized_from = old;
   if (old)
     memcpy(b->start, start, size < old->usable ? size : old->usable);
   return b->start;
@@ -141,10 +148,13 @@ char *__wrap_strndup(const char *s, size_t most) {
 char *__wrap_strdup(const char *s) { return __wrap_strndup(s, strlen(s)); }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-  return get(FromMalloc, NULL, size, alignment);
+  return can_align_to(alignment) ? get(FromMalloc, NULL, size, alignment)
+                                 : NULL;
 }
 
 int __wrap_posix_memalign(void **out, size_t alignment, size_t size) {
+  if (!can_align_to(alignment))
+    return EINVAL;
   void *start = __wrap_aligned_alloc(alignment, size);
   if (!start && size)
     return ENOMEM;

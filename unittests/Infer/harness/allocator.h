@@ -16,7 +16,6 @@ struct block {
   size_t size, usable;
   enum Allocator origin;
   struct heap *pool, *released_to;
-  const struct block *resized_from;
   bool live;
 };
 
@@ -28,10 +27,13 @@ struct script {
   // The answers to the first requests, as in Observation. Any that are missing
   // are granted, and added.
   char answers[SCRIPTED_REQUESTS + 1];
-  // Whether `0` is a possible answer to each.
-  bool may_free[SCRIPTED_REQUESTS];
+  // The answers that each could get, in the order in which they are tried.
+  const char *options[SCRIPTED_REQUESTS];
   int requests;
   bool asked_for_zero;
+  // Memory that is no block, and whether it was given to a free all the same.
+  const void *watched;
+  bool watched_is_released;
 };
 extern struct script script;
 
@@ -44,6 +46,16 @@ void forget_blocks(void);
 // Makes a block without consulting the script.
 struct block *make_block(enum Allocator origin, struct heap *pool, size_t size,
                          size_t alignment);
+
+// Returns a new block, or null if the script refuses it.
+void *get(enum Allocator origin, struct heap *pool, size_t size,
+          size_t alignment);
+
+// A wrong pointer releases nothing, which is what the judge will notice.
+void release(enum Allocator origin, struct heap *pool, void *start);
+
+// Returns whether the script has a callee jump or throw now.
+bool is_interrupted(void);
 
 // Returns the block that `pointer` is in or just past, or null.
 struct block *block_around(uintptr_t pointer);

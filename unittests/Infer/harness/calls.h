@@ -6,6 +6,8 @@
 
 #include "world.h"
 
+#include <stdbool.h>
+
 struct call {
   char *p;
   size_t n, m;
@@ -20,6 +22,15 @@ struct call {
   int status;
 };
 
-extern void (*const wrappers[])(struct call *);
+struct wrapper {
+  void (*call)(struct call *);
+  // If its blocks come with such functions, these add and drop a reference.
+  void (*hold)(void *), (*drop)(void *);
+};
+
+extern const struct wrapper wrappers[];
+
+// Makes the call, and returns whether it ended in an exception.
+bool throws(const struct wrapper *callee, struct call *arguments);
 
 #endif

@@ -25,6 +25,15 @@ void wait_for_memory(void) {
     abort();
 }
 
+void raise_error(void) { longjmp(on_error, Jumped); }
+
+void poll_events(void) {
+  if (is_interrupted())
+    raise_error();
+}
+
+void (*on_event)(void) = poll_events;
+
 static struct heap given_heap = {&other_heap};
 static char *text;
 static char unwritten_slot;
@@ -40,8 +49,7 @@ static void on_crash(int signal) { longjmp(on_error, CRASHED); }
 static int run(unsigned wrapper, struct call *call) {
   switch (setjmp(on_error)) {
   case 0:
-    wrappers[wrapper](call);
-    return Returned;
+    return throws(&wrappers[wrapper], call) ? Threw : Returned;
   case Jumped:
     return Jumped;
   case Aborted:
@@ -132,10 +140,18 @@ static struct Given describe(unsigned char *pointer, void *other, void *old,
                        (uintptr_t)old};
   for (size_t i = 0; i < COUNT(roots); ++i)
     given.IsKept |= leads_to(roots[i], b, 2);
-  while (b->resized_from)
-    b = b->resized_from;
-  given.IsResizedOld = b < first_new;
   return given;
+}
+
+// This releases the block.
+static bool is_counted(const struct wrapper *maker, void *pointer) {
+  const struct block *b = block_around((uintptr_t)pointer);
+  maker->hold(pointer);
+  maker->drop(pointer);
+  if (!b->live)
+    return false;
+  maker->drop(pointer);
+  return !b->live;
 }
 
 // Returns the block for `p`, or null if the trial's maker gives none.
@@ -188,7 +204,7 @@ static bool observe(const struct Trial *trial, struct Observation *seen) {
 
   kept = NULL;
   kept_bits = counter = 0;
-  script = (struct script){0};
+  script = (struct script){.watched = call.s};
   strcpy(script.answers, seen->Answers);
   int end = run(trial->Wrapper, &call);
   if (end == CRASHED || is_between_blocks(call.result) ||
@@ -204,6 +220,10 @@ static bool observe(const struct Trial *trial, struct Observation *seen) {
   seen->OldIsReleased = old && !old->live;
   seen->ReleasedToGivenPool = old && old->released_to == &given_heap;
   seen->GivenPoolIsCleared = !in_pool->live;
+  seen->TextIsReleased = script.watched_is_released;
+  const struct wrapper *callee = &wrappers[trial->Wrapper];
+  if (callee->drop && seen->Result.What == IsFresh)
+    seen->Result.IsCounted = is_counted(callee, call.result);
   return true;
 }
 
@@ -212,11 +232,13 @@ static bool observe(const struct Trial *trial, struct Observation *seen) {
 // Gives the answers that follow the last call's, depth first.
 static bool next_answers(char *answers) {
   strcpy(answers, script.answers);
-  for (int i = strlen(answers); i--; answers[i] = 0)
-    if (answers[i] != '-') {
-      answers[i] = answers[i] == '+' && script.may_free[i] ? '0' : '-';
+  for (int i = strlen(answers); i--;) {
+    // A call that crashed early has not come to all its answers.
+    const char *options = script.options[i];
+    answers[i] = options ? strchr(options, answers[i])[1] : 0;
+    if (answers[i])
       return true;
-    }
+  }
   return false;
 }
 
@@ -230,24 +252,25 @@ static void try_every_failure(const struct Trial *trial,
 }
 
 // The first value is for a wrapper without that parameter. The large sizes wrap
-// in 32 bits, and when they are rounded up or get a header.
+// in 32 bits, and when they are rounded up or get a header. Some wrap to just
+// 0: with 1, 4 or 16 added, or times 16.
 static const struct {
   int count;
-  int64_t values[7];
+  int64_t values[10];
 } choices[] = {
     [OldBlock] = {3, {-1, 24, 280}},
-    [SizeN] = {7, {40, 0, 1, 5, 300, (1ll << 32) + 8, -4}},
+    [SizeN] = {10, {40, 0, 1, 5, 300, (1ll << 32) + 8, -1, -4, -16, 1ll << 60}},
     [SizeM] = {4, {16, 0, 3, -1}},
     [FlagBits] = {4, {0, 1, 2, 3}},
     [SourceText] = {3, {11, 0, -1}},
     [PoolHandle] = {1},
-    [AlignTo] = {2, {32, 128}},
+    [AlignTo] = {5, {32, 128, 24, 0, INT64_MIN}},
 };
 
 static void try_arguments(const struct Trial *trial, uint32_t index) {
   // STRIDE is a prime, so it visits all combinations if there are few, and
   // spreads over them if there are many.
-  enum { MOST_COMBINATIONS = 170, STRIDE = 1009 };
+  enum { MOST_COMBINATIONS = 250, STRIDE = 1009 };
   int counts[COUNT(choices)], combinations = 1;
   for (size_t role = 0; role < COUNT(choices); ++role) {
     counts[role] = trial->Roles >> role & 1 ? choices[role].count : 1;
@@ -271,7 +294,7 @@ static void try_arguments(const struct Trial *trial, uint32_t index) {
 
 int main(void) {
   struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_NODEFER};
-  int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
+  int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
   for (size_t i = 0; i < COUNT(signals); ++i)
     sigaction(signals[i], &action, NULL);
 

@@ -12,6 +12,7 @@ static void raise_unless(int holds) {
     longjmp(on_error, 1);
 }
 
+static void poll_in_helper(void) { poll_events(); }
 static void count_unless(int holds) { counter += !holds; }
 
 static void *checked(void *block) {
@@ -53,6 +54,18 @@ static void free_if(void *block, int wanted) {
 static void free_and_raise(void *block) {
   free(block);
   longjmp(on_error, 1);
+}
+
+static void free_after_header(char *block, size_t header) {
+  if (block)
+    free(block - header);
+}
+
+static void free_after_8(char *block) { free_after_header(block, 8); }
+
+static void free_after_16(char *block) {
+  if (block)
+    free(block - 16);
 }
 
 // A name of the C library, with a body that does something else.

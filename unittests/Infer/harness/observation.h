@@ -8,7 +8,7 @@
 
 // NOLINTBEGIN(performance-enum-size): C17 cannot give an enum a type.
 
-enum Allocator { FromMalloc, FromHeap, FromFlagged, FromArena };
+enum Allocator { FromMalloc, FromHeap, FromFlagged, FromArena, FromNew };
 
 /// The parameters that a wrapper may have, in any order. The sources name them
 /// p, n, m, flags, s, h, a, out and usable.
@@ -36,7 +36,7 @@ struct Trial {
   uint32_t Offset;
 };
 
-enum Ending { Returned, Jumped, Aborted };
+enum Ending { Returned, Jumped, Threw, Aborted };
 
 enum PointsTo { IsNull, IsUnwritten, IsFresh, IsReleased, IsOld, IsNoBlock };
 
@@ -64,8 +64,8 @@ struct Given {
   bool IsInGivenPool;
   /// The caller can reach the block in another way too.
   bool IsKept;
-  /// realloc made it from `p`, so it could have had the same address.
-  bool IsResizedOld;
+  /// It survives a hold and a drop, and a second drop releases it.
+  bool IsCounted;
 };
 
 /// One call of a wrapper. Calls that crash or give a pointer just outside a
@@ -78,7 +78,8 @@ struct Observation {
   /// These are -1 for a null pointer.
   int32_t OldSize, TextLength;
   /// One letter for each request to the allocator: `+` granted, `-` refused,
-  /// `0` realloc freed the block for a size of 0.
+  /// `0` realloc freed the block for a size of 0. A callee that may jump or
+  /// throw has one too: `+` it returned, `!` it left.
   char Answers[8];
   bool AskedForZero;
 
@@ -86,6 +87,7 @@ struct Observation {
   int32_t Status;
   struct Given Result, Stored;
   bool OldIsReleased, ReleasedToGivenPool, GivenPoolIsCleared;
+  bool TextIsReleased;
 };
 
 #endif

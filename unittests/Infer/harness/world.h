@@ -34,6 +34,13 @@ void remember(void *pointer);
 // Aborts in the end, so that a loop that retries for ever can be run.
 void wait_for_memory(void);
 
+// Leaves by longjmp.
+__attribute__((noreturn)) void raise_error(void);
+
+// Each call of a wrapper is tried with these leaving by longjmp, and without.
+void poll_events(void);
+extern void (*on_event)(void);
+
 extern size_t counter;
 extern char *banner;   // Many bytes to copy from.
 extern char label[];   // A short string of the same bytes.
