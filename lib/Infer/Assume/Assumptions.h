@@ -26,6 +26,9 @@ inline bool hasEntry(const Definition &D, const Program &Whole) {
   return D.Assumed || D.IsKnown || classify(D, Whole.Memory).Facts.has_value();
 }
 
+/// An alignment that is chosen at run time is small.
+Assumptions findSmallAlignments(const Program &Whole);
+
 /// A hook behaves as the functions that it is seen to hold.
 Assumptions findHookAssumptions(const Program &Whole);
 

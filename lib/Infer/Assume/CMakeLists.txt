@@ -1,5 +1,6 @@
 allocfn_layer(Assume
   Addresses.cpp
+  Alignments.cpp
   Carving.cpp
   Chunks.cpp
   Declared.cpp

@@ -99,6 +99,27 @@ template <typename Access> static bool usesElement(const Value &Pointer) {
   });
 }
 
+/// Returns true for `return &items[i]`, where the caller chooses the index.
+static bool returnsElement(const LoadInst &Items, const Program &Whole) {
+  return any_of(resultsOf(*Items.getFunction()), [&](const Value *Result) {
+    const auto *GEP = dyn_cast<GetElementPtrInst>(Result);
+    if (!GEP || GEP->getPointerOperand() != &Items ||
+        GEP->hasAllConstantIndices())
+      return false;
+    return all_of(leavesOf(*GEP, Whole), [&](const Value *V) {
+      return V == &Items || isa<Argument>(V);
+    });
+  });
+}
+
+bool isSlice(const Value &Pointer) {
+  return Pointer.getType()->isPointerTy() &&
+         any_of(alternativesOf(Pointer), [](const Value *V) {
+           return !isa<ConstantData, LoadInst>(V) &&
+                  !isa<Argument, CallBase>(V->stripInBoundsConstantOffsets());
+         });
+}
+
 const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
   auto [Known, IsNew] = Usages.try_emplace(Path);
   Usage &Found = Known->second;
@@ -110,14 +131,10 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
              return isa<GlobalVariable, AllocaInst>(Leaf);
            });
   };
-  auto IsSlice = [](const Value *V) {
-    return V->getType()->isPointerTy() && !isa<ConstantData, LoadInst>(V) &&
-           !isa<Argument, CallBase>(V->stripInBoundsConstantOffsets());
-  };
   Accesses All = Whole.Index.aliasing(Path);
   for (InstructionId Store : All.Stores) {
     const Value &Stored = *Whole.Code[Store].getOperand(0);
-    Found.HoldsSlices |= any_of(alternativesOf(Stored), IsSlice);
+    Found.HoldsSlices |= isSlice(Stored);
     Found.MayBeStatic |= IsStatic(Stored);
   }
   for (InstructionId Id : All.Loads) {
@@ -127,7 +144,8 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
     Found.MayBeStatic |= Variable && Variable->hasInitializer() &&
                          IsStatic(*Variable->getInitializer());
     Found.IsReadByIndex |=
-        Load.getType()->isPointerTy() && usesElement<LoadInst>(Load);
+        Load.getType()->isPointerTy() &&
+        (usesElement<LoadInst>(Load) || returnsElement(Load, Whole));
     Found.IsLength |= isPassedAsLength(Load, Whole);
   }
   return Found;

@@ -20,6 +20,9 @@ using ChunkStores = SmallVector<ChunkStore, 4>;
 /// Returns those in \p F and in its nearest callees.
 ChunkStores findChunkStores(const Function &F, const Program &Whole);
 
+/// Returns true if \p Pointer may be a computed part of some buffer.
+bool isSlice(const Value &Pointer);
+
 class ChunkFinder {
 public:
   explicit ChunkFinder(const Program &Whole) : Whole(Whole) {}

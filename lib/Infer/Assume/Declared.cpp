@@ -45,7 +45,7 @@ Assumptions findDeclaredAllocators(const Program &Whole) {
 }
 
 Assumptions findDeclaredAllocator(const Definition &D, const Program &Whole) {
-  if (!saysItAllocates(*D.F) ||
+  if (!saysItAllocates(*D.F) || findHiddenRelease(D, {}) ||
       describeReturned(
           D, [](const Case &) { return true; }, Whole.Memory)
               .Refused.Why == Refusal::Cause::SeveralFamilies)

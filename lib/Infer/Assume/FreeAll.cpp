@@ -192,9 +192,9 @@ Assumptions findFreeAlls(const Program &Whole) {
   for (auto [Id, Family] : Suspects) {
     const Definition *D = Whole.definitionOf(Id);
     const Pool &P = Pools[Family];
-    if (!D || D->Assumed || D->IsKnown ||
-        D->F->getReturnType()->isPointerTy() || !isFreeAll(*D->F, P, Whole) ||
-        !Found.insert(Id).second)
+    // The free of a pool's owner stays one, or that object would seem to leak.
+    if (!D || hasEntry(*D, Whole) || D->F->getReturnType()->isPointerTy() ||
+        !isFreeAll(*D->F, P, Whole) || !Found.insert(Id).second)
       continue;
     HeapFacts Facts;
     Facts.Kind = Kind::FreeAll;

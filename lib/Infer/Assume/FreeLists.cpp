@@ -22,6 +22,8 @@
 #include "Infer/Assume/Lists.h"
 #include "Infer/Summary/Formulas.h"
 
+#include "llvm/IR/InstIterator.h"
+
 namespace allocfn::infer {
 
 /// Returns each free list, and whether it holds only whole blocks.
@@ -52,7 +54,14 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
   for (const Pop &Taken : Pops) {
     if (Chunks.usageOf(Taken.Head).MayBeStatic)
       return {};
-    if (Chunks.usageOf(Taken.Head).HoldsSlices)
+    // The first part may get to the head by way of another's link.
+    PathSet Links =
+        loadedBy(alternativesOf(*Taken.Unlink->getValueOperand()), Whole);
+    bool LinksSlices = any_of(instructions(*D.F), [&](const Instruction &I) {
+      return isa<StoreInst>(I) && Links.overlaps(pathOf(I, Whole)) &&
+             isSlice(*I.getOperand(0));
+    });
+    if (LinksSlices || Chunks.usageOf(Taken.Head).HoldsSlices)
       Block.SlabFamily = Whole.Memory.text(D.F->getName());
   }
 
@@ -145,7 +154,7 @@ std::set<FunctionId> findUnpaired(const Program &Whole) {
         Givers.insert(At.Function);
       else
         IsFilledUnseen |= HoldsWholeBlocks && isPush(Whole.Code[At], Whole);
-    if (IsFilledUnseen ||
+    if (IsFilledUnseen || Givers.empty() ||
         any_of(Givers, [&](FunctionId Id) { return LacksEntry(Id, false); }))
       Unpaired.insert(Takers.begin(), Takers.end());
     if (any_of(Takers, [&](FunctionId Id) { return LacksEntry(Id, true); }))

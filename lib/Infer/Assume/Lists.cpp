@@ -8,25 +8,6 @@
 
 namespace allocfn::infer {
 
-/// Unoptimized code computes an address anew for each use.
-static bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0) {
-  constexpr unsigned MostDepth = 6;
-  A = A->stripPointerCasts();
-  B = B->stripPointerCasts();
-  const auto *Left = dyn_cast<Instruction>(A);
-  const auto *Right = dyn_cast<Instruction>(B);
-  if (A == B || !Left || !Right || Depth == MostDepth)
-    return A == B;
-  // The address of a thread's variable comes from an intrinsic.
-  return isa<GetElementPtrInst, LoadInst, CastInst, BinaryOperator,
-             IntrinsicInst>(Left) &&
-         Left->getOpcode() == Right->getOpcode() &&
-         std::equal(Left->op_begin(), Left->op_end(), Right->op_begin(),
-                    Right->op_end(), [&](const Value *L, const Value *R) {
-                      return isSameValue(L, R, Depth + 1);
-                    });
-}
-
 static bool isLoadOf(const Value *V, const Value *Address) {
   const auto *Load = dyn_cast<LoadInst>(V->stripPointerCasts());
   return Load && isSameValue(Load->getPointerOperand(), Address);

@@ -131,7 +131,7 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
   std::optional<Carving> Carved = findCarving(F, Chunks);
   std::optional<HeapFacts> Facts =
       Carved ? carvedBy(F, *Carved, Whole) : passedOnBy(D, Whole);
-  if (!Facts)
+  if (!Facts || findHiddenRelease(D, *Facts))
     return {};
   SmallVector<Pop, 1> Pops = findPops(F, Whole);
   SourceCheck Check{Whole, Facts->Families};

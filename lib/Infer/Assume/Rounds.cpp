@@ -5,26 +5,77 @@
 
 namespace allocfn::infer {
 
-static Conclusion conclude(const Definition &D, Interner &Memory) {
+static Conclusion conclude(const Definition &D, Assuming Mode,
+                           Interner &Memory) {
   Conclusion Found;
   if (D.Assumed)
     Found.Facts = D.Assumed->Facts;
   else if (!D.StandsFor || D.StandsFor->IsLinked)
     Found = classify(D, Memory);
+  if (Found.NeedsPremise && Mode == Assuming::No)
+    Found.Facts.reset();
   // The proof may use an assumption that is not about this block.
   if (Found.Facts && Found.Facts->Assumed.empty())
     Found.Facts->Assumed = D.RestsOn;
   return Found;
 }
 
+/// Weakens the keys of new findings that the rest of the program may make
+/// false.
+static void weakenByUse(Findings &All, const Findings &Earlier,
+                        const Program &Whole) {
+  DenseMap<const Definition *, const Finding *> Allocators;
+  for (const Finding &F : All)
+    if (F.Facts && F.Facts->allocates())
+      Allocators[F.Body] = &F;
+  auto Counted = findCounted(Whole, [&](const Definition &D) {
+    const Finding *F = Allocators.lookup(&D);
+    return F ? &F->Wraps : nullptr;
+  });
+  auto IsMeasured = findMeasured(Whole);
+  for (size_t I = 0; I < All.size(); ++I) {
+    std::optional<HeapFacts> &Facts = All[I].Facts;
+    if (!Facts || !Facts->allocates() ||
+        (I < Earlier.size() && Earlier[I].Facts))
+      continue;
+    if (Facts->Lifetime == Lifetime::Manual && Counted.contains(All[I].Body))
+      Facts->Lifetime = Lifetime::Unknown;
+    if (!Facts->Size.empty() && IsMeasured(*All[I].Body))
+      Facts->MinSize = std::exchange(Facts->Size, {});
+  }
+}
+
+/// Returns the sentences of the allocating hooks beside which no free is found.
+static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
+  auto GroupOf = [](const Hook &H) {
+    return H.IsMember ? H.Where.owner() : Location();
+  };
+  std::set<std::pair<Location, StringRef>> Frees;
+  for (const Finding &F : All)
+    if (F.Body->StandsFor && F.Facts && F.Facts->releasesOneBlock() &&
+        (F.Facts->Kind == Kind::Free ||
+         F.Facts->OnZeroSize == OnZeroSize::Frees))
+      for (StringRef Family : F.Facts->Families)
+        Frees.emplace(GroupOf(*F.Body->StandsFor), Family);
+  std::vector<StringRef> Sentences;
+  for (const Finding &F : All)
+    if (const Hook *H = F.Body->StandsFor;
+        H && !H->Sentence.empty() && F.Facts && F.Facts->Kind == Kind::Alloc &&
+        !Frees.count({GroupOf(*H), F.Facts->Families.front()}))
+      Sentences.push_back(H->Sentence);
+  return Sentences;
+}
+
 /// Adds what the summaries now show. An earlier finding rests on less, and so
-/// it stays, unless the function has turned out to release a whole pool.
+/// it stays.
 static void update(Findings &All, const Program &Whole, Assuming Mode) {
+  Findings Earlier = All;
   All.resize(Whole.definitions().size());
   for (auto [Found, D] : zip(All, Whole.definitions()))
-    if (!Found.Facts || D.Assumed)
-      Found = {conclude(D, Whole.Memory), &D};
+    if (!Found.Facts)
+      Found = {conclude(D, Mode, Whole.Memory), &D};
   settleFamilies(All, Whole, Mode);
+  weakenByUse(All, Earlier, Whole);
 }
 
 Findings findProved(Program &Whole) {
@@ -71,18 +122,27 @@ Findings findAssumed(Program &Whole, Findings Proved) {
   // Keeps the time linear. Real programs need up to six.
   constexpr unsigned MostRounds = 10;
   ChunkFinder Chunks(Whole);
-  for (Assumption &Declared : findDeclaredAllocators(Whole))
-    Whole.assume(std::move(Declared));
+  for (auto Find : {findDeclaredAllocators, findSmallAlignments})
+    for (Assumption &Next : Find(Whole))
+      Whole.assume(std::move(Next));
   solve(Whole);
   for (unsigned Round = 0; Round < MostRounds && assumeMore(Whole, Chunks);
        ++Round)
     solve(Whole);
   update(Proved, Whole, Assuming::Yes);
   std::set<FunctionId> Unpaired = findUnpaired(Whole);
-  for (Finding &F : Proved)
-    if (F.Facts && !F.Facts->Assumed.empty() && F.Body->F &&
-        F.Facts->Lifetime == Lifetime::Manual && Unpaired.count(F.Body->Id))
+  std::vector<StringRef> WithoutFree = hooksWithoutFree(Proved);
+  for (Finding &F : Proved) {
+    if (!F.Facts || F.Facts->Assumed.empty() ||
+        F.Facts->Lifetime != Lifetime::Manual)
+      continue;
+    StringRef Sentences = F.Facts->Assumed;
+    if ((F.Body->F && Unpaired.count(F.Body->Id)) ||
+        (F.Facts->allocates() && any_of(WithoutFree, [&](StringRef Own) {
+           return Whole.Memory.hasSentence(Sentences, Own);
+         })))
       F.Facts->Lifetime = Lifetime::Unknown;
+  }
   return Proved;
 }
 

@@ -1,9 +1,11 @@
 #include "Infer/IR/LinearSum.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace allocfn::infer {
 
@@ -61,6 +63,56 @@ const Value *beforeAdding(int64_t Step, const Value &V) {
   bool IsOneValue = Rest.Constant == 0 && Rest.Factors.size() == 1 &&
                     Rest.Factors.begin()->second == 1;
   return IsOneValue ? Rest.Factors.begin()->first : nullptr;
+}
+
+/// Narrows \p Range, that of \p V, by the knowledge that \p Test is \p Holds.
+static void narrow(ConstantRange &Range, const Value &V, const Value &Test,
+                   bool Holds, unsigned Depth = 0) {
+  using namespace PatternMatch;
+  constexpr unsigned MostDepth = 4;
+  const Value *A = nullptr, *B = nullptr;
+  const APInt *Number = nullptr;
+  if (Depth < MostDepth &&
+      (Holds ? match(&Test, m_LogicalAnd(m_Value(A), m_Value(B)))
+             : match(&Test, m_LogicalOr(m_Value(A), m_Value(B))))) {
+    narrow(Range, V, *A, Holds, Depth + 1);
+    narrow(Range, V, *B, Holds, Depth + 1);
+  } else if (const auto *Compare = dyn_cast<ICmpInst>(&Test);
+             Compare && match(Compare->getOperand(1), m_APInt(Number))) {
+    if (ValueSum Added = sumOf(*Compare->getOperand(0)) - &V;
+        Added.isConstant())
+      Range = Range.intersectWith(
+          ConstantRange::makeExactICmpRegion(
+              Holds ? Compare->getPredicate() : Compare->getInversePredicate(),
+              *Number)
+              .subtract(APInt(64, Added.Constant)
+                            .sextOrTrunc(Number->getBitWidth())));
+  }
+}
+
+bool isBetween(uint64_t Least, const ValueSum &Sum, uint64_t Most,
+               const Instruction &At) {
+  constexpr unsigned MostTests = 16;
+  ConstantRange Total(APInt(64, Sum.Constant));
+  for (auto [Term, Factor] : Sum.Factors) {
+    const Value *V =
+        isa<ZExtInst, SExtInst>(Term) ? cast<User>(Term)->getOperand(0) : Term;
+    ConstantRange Range =
+        ConstantRange::getFull(V->getType()->getScalarSizeInBits());
+    const BasicBlock *To = At.getParent();
+    for (unsigned N = 0; N < MostTests && To->getSinglePredecessor(); ++N) {
+      const BasicBlock *From = To->getSinglePredecessor();
+      if (const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+          Branch && Branch->isConditional())
+        narrow(Range, *V, *Branch->getCondition(),
+               Branch->getSuccessor(0) == To);
+      To = From;
+    }
+    if (Range.getBitWidth() > 64 || !Range.isAllNonNegative())
+      return false;
+    Total = Total.add(Range.zextOrTrunc(64).multiply(APInt(64, Factor)));
+  }
+  return Total.getUnsignedMin().uge(Least) && Total.getUnsignedMax().ule(Most);
 }
 
 static std::optional<Rounding> matchMask(const Value &Operand,

@@ -67,6 +67,11 @@ std::optional<ValueSum> offsetOf(const GEPOperator &GEP,
 /// Returns X if \p V is `X + Step`, and else null.
 const Value *beforeAdding(int64_t Step, const Value &V);
 
+/// Returns true if the tests on the only way to \p At show that \p Sum is from
+/// \p Least to \p Most.
+bool isBetween(uint64_t Least, const ValueSum &Sum, uint64_t Most,
+               const Instruction &At);
+
 /// A division by an alignment, however it is spelled.
 struct Rounding {
   enum class Part : uint8_t {

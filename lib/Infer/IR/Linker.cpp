@@ -120,6 +120,8 @@ void Linker::learnLibrary() {
       Library.insert(&F);
       if (Which == LibFunc_strlen)
         Strlen.insert(&F);
+      if (Which == LibFunc_qsort)
+        Sorts.insert(&F);
     }
   }
 }

@@ -51,6 +51,9 @@ public:
   bool callsLibrary(const CallBase &Call) const {
     return Library.contains(Call.getCalledFunction()) && !Call.isNoBuiltin();
   }
+  bool takesCallback(const CallBase &Call) const {
+    return Sorts.contains(Call.getCalledFunction());
+  }
   bool callsStrlen(const CallBase &Call) const {
     return Strlen.contains(Call.getCalledFunction()) && callsLibrary(Call);
   }
@@ -60,7 +63,7 @@ private:
   const Function *bodyInModule(const GlobalValue *Global) const;
 
   const Modules &Code;
-  DenseSet<const Function *> Analysed, Library, Strlen;
+  DenseSet<const Function *> Analysed, Library, Strlen, Sorts;
   /// Null for a name that has definitions which need not be equivalent.
   StringMap<const Function *> ByExternalName;
   StringSet<> External, Defined, OpaqueStatics;

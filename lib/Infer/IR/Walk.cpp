@@ -1,5 +1,6 @@
 #include "Infer/IR/Walk.h"
 
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
 namespace allocfn::infer {
@@ -66,6 +67,24 @@ ValueSet resultsOf(const Function &F) {
   BackwardWalk Walk(Through::Copies);
   Walk.followResultsOf(F);
   return Walk.sources();
+}
+
+bool isSameValue(const Value *A, const Value *B, unsigned Depth) {
+  constexpr unsigned MostDepth = 6;
+  A = A->stripPointerCasts();
+  B = B->stripPointerCasts();
+  const auto *Left = dyn_cast<Instruction>(A);
+  const auto *Right = dyn_cast<Instruction>(B);
+  if (A == B || !Left || !Right || Depth == MostDepth)
+    return A == B;
+  // The address of a thread's variable comes from an intrinsic.
+  return isa<GetElementPtrInst, LoadInst, CastInst, BinaryOperator,
+             IntrinsicInst>(Left) &&
+         Left->getOpcode() == Right->getOpcode() &&
+         std::equal(Left->op_begin(), Left->op_end(), Right->op_begin(),
+                    Right->op_end(), [&](const Value *L, const Value *R) {
+                      return isSameValue(L, R, Depth + 1);
+                    });
 }
 
 bool walkUses(const Value &Start, function_ref<Next(const Use &)> Visit,

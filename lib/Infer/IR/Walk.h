@@ -62,6 +62,10 @@ ValueSet alternativesOf(const Value &V);
 /// Returns the alternatives of all that \p F returns.
 ValueSet resultsOf(const Function &F);
 
+/// Returns true if the two are computed alike, as an address that unoptimized
+/// code works out anew for each use. What they load may have changed.
+bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0);
+
 enum class Next : uint8_t {
   /// This use needs no further look.
   Skip,

@@ -6,20 +6,10 @@
 #include "Infer/Summary/Formulas.h"
 #include "Infer/Summary/PointerUses.h"
 
-#include "llvm/IR/PatternMatch.h"
-
 namespace allocfn::infer {
 
-/// Whoever adds a header or a terminator to a size does not ask for 0 bytes.
-static bool hasAddedBytes(const Value &Size, const PointerOrigins &Origins) {
-  using namespace PatternMatch;
-  // A signed number or a difference may be -1.
-  const Value *Rest = nullptr;
-  Formula Bytes = formulaOf(Size, Origins);
-  if (Bytes.empty() && match(&Size, m_Add(m_Value(Rest), m_StrictlyPositive())))
-    return isa<LoadInst, CallBase, ZExtInst>(Rest) &&
-           !cast<OverflowingBinaryOperator>(Size).hasNoSignedWrap();
-  return isPositive(Bytes);
+static bool isNeverZero(const Value &Size, const PointerOrigins &Origins) {
+  return isPositive(formulaOf(Size, Origins), Origins.Body);
 }
 
 void Evaluator::release(const Release &How, const AbstractValue &Pointer,
@@ -59,7 +49,7 @@ struct CaseApplier {
     const Value *Given = Call.getArgOperand(In.Parameter);
     if (!In.Field && !In.Test) {
       if (!Nonzero && givesEmptyPointer() && Given->getType()->isIntegerTy() &&
-          hasAddedBytes(*Given, Origins))
+          isNeverZero(*Given, Origins))
         return {};
       return Values.assume(Given, Nonzero, std::move(S));
     }
@@ -106,16 +96,20 @@ struct CaseApplier {
         State Scratch = S;
         const Value &Size = *Call.getArgOperand(N);
         bool MayBeZero =
-            !(givesEmptyPointer() && hasAddedBytes(Size, Origins)) &&
+            !(givesEmptyPointer() && isNeverZero(Size, Origins)) &&
             Values.assumeValue(Values.locate(&Size, S), false, Scratch);
         return MayBeZero ? Presence::Undecided : Presence::Nonzero;
       };
-      if (presenceOf(Zero.Bytes, OfArgument) == Presence::Nonzero)
+      bool OnlyByWrapping =
+          presenceOf(Zero.Bytes, OfArgument) == Presence::Nonzero;
+      // A sum or a product of numbers that are not 0 may still wrap to 0. A
+      // block that is made then has no size to be held to.
+      if (OnlyByWrapping && (Zero.Bytes.size() == 1 || C.block()))
         return false;
       Zero.Bytes = restateAsBound(Zero.Bytes, Call, Origins);
       if (Zero.Bytes.empty())
         Zero.Kind = Form::OfOtherValue;
-      if (givesEmptyPointer() && isPositive(Zero.Bytes))
+      if (isPositive(Zero.Bytes, Origins.Body))
         return false;
       if (Zero.Bytes.size() == 1 && detail::isIntegerArgument(Zero.Bytes[0])) {
         const Value *Parameter = Origins.F.getArg(Zero.Bytes[0].Value);

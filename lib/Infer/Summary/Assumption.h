@@ -41,6 +41,8 @@ struct Assumption {
     NewBlock Block;
   };
   std::vector<Take> Takes;
+  /// Each of these rounds or divides an address by 1 to LargestAlignment.
+  std::vector<InstructionId> Roundings;
   /// Each of these stores releases the pointer that it stores.
   std::vector<std::pair<InstructionId, Release>> Puts;
 };

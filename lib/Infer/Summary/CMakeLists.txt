@@ -1,13 +1,17 @@
 allocfn_layer(Summary
   ApplyCase.cpp
+  Assumption.cpp
   BasicBlockStates.cpp
   Cases.cpp
   Classify.cpp
+  Counted.cpp
   Describe.cpp
   EntryCases.cpp
   Formulas.cpp
+  HookLinks.cpp
   HookSummary.cpp
   HookTargets.cpp
+  Measured.cpp
   NewBlocks.cpp
   Operands.cpp
   ParameterTests.cpp

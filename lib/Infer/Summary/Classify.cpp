@@ -12,15 +12,13 @@ using Cause = Refusal::Cause;
 
 bool anyCase(const Case &) { return true; }
 
-/// No caller goes on after such a case, or has more to do than after any call.
-bool cannotBeSeen(const Case &C, unsigned Input) {
-  return C.Ending == Ending::Terminates ||
-         (C.Ending == Ending::MayJump && !C.Objects[Input].Released);
-}
-
 struct Classifier {
   const Definition &D;
   Interner &Memory;
+  /// Takes it for granted that unseen code does not leave by longjmp.
+  bool IgnoresUnseenJumps;
+  /// Takes it for granted that a size which is 0 has not wrapped around.
+  bool IgnoresWrapping;
   const Summary &S = *D.Summary;
   const CaseTable &Table = S.General;
 
@@ -29,9 +27,18 @@ struct Classifier {
     if (!Found.Facts)
       if (Conclusion Stored = storingAllocator(); Stored.Facts)
         Found = std::move(Stored);
-    if (Found.Facts)
-      finish(*Found.Facts, Found);
+    if (!Found.Facts)
+      return Found;
+    if (std::optional<Refusal> Hidden = findHiddenRelease(D, *Found.Facts))
+      return Conclusion::refuse(*Hidden);
+    finish(*Found.Facts, Found);
     return Found;
+  }
+
+  /// Returns true if no caller goes on after \p C.
+  bool cannotBeSeen(const Case &C) const {
+    return C.Ending == Ending::Terminates ||
+           (C.Ending == Ending::MayJump && IgnoresUnseenJumps);
   }
 
   Conclusion classify() {
@@ -50,11 +57,7 @@ struct Classifier {
     }
     Conclusion Both =
         soleResult([&](unsigned Input) { return asRealloc(Made, Input); });
-    // It would be wrong to hide that the block may be the caller's old one.
-    bool Moves = any_of(Table.Cases, [](const Case &C) {
-      return C.returns() && C.returnsBlock() && C.block()->MadeFrom;
-    });
-    return Both.Facts || Moves ? Both : Made;
+    return Both.Facts || Table.releases() ? Both : Made;
   }
 
   /// Tries each released parameter, and succeeds if exactly one does.
@@ -176,11 +179,16 @@ struct Classifier {
       if (MayBeEmpty && C.returns() && C.Result.isNull() && Object.Released &&
           Facts.OnFailure == OnFailure::ReturnsNull)
         Facts.OnFailure = OnFailure::Unknown;
-      if (cannotBeSeen(C, Input) || (C.returns() && !C.Result.isNull()) ||
+      if (cannotBeSeen(C) || (C.returns() && !C.Result.isNull()) ||
           Object.Presence == Presence::Zero ||
           (!Facts.Assumed.empty() && Facts.usableSize().empty() &&
            seemsEmpty(C)) ||
-          MayBeEmpty || isForNoBytes(C, Table, Facts))
+          MayBeEmpty || isForNoBytes(C, D, Table, Facts) ||
+          // A size that wraps to 0 is passed on as a request for 0 bytes.
+          ((IgnoresWrapping ||
+            (Object.Released && Object.Released->ForNoBytes)) &&
+           !Facts.usableSize().empty() &&
+           C.NoBytes.Bytes == Facts.usableSize()))
         continue;
       Facts.ReleasesOnFailure |= Object.Released || Object.isLost();
       Keeps |= !Object.Released;
@@ -197,7 +205,7 @@ struct Classifier {
     for (const Case &C : Table.Cases) {
       const ObjectState &Object = C.Objects[Input];
       if (presenceIn(Size, C, Table.Inputs) == Presence::Nonzero ||
-          cannotBeSeen(C, Input))
+          cannotBeSeen(C))
         continue;
       bool IsNull = C.returns() && C.Result.isNull();
       if (Object.Presence != Presence::Zero && !(IsNull && Object.Released))
@@ -280,8 +288,54 @@ struct Classifier {
 
 } // namespace
 
+std::optional<Refusal> findHiddenRelease(const Definition &D,
+                                         const HeapFacts &Facts) {
+  for (const CaseTable *Table : {&D.Summary->General, &D.Summary->WithFields})
+    for (const Case &C : Table->Cases)
+      for (auto [In, Object] : zip(Table->Inputs, C.Objects))
+        if (!In.Field && Object.Released &&
+            !(Facts.Releases && Facts.Releases->Index == In.Parameter))
+          return Refusal{Facts.Releases ? Cause::SeveralReleased
+                                        : Cause::NotAlwaysReleased,
+                         Object.ReleasedBy};
+  // The cases do not follow a callee that has none.
+  const CaseTable &Table = D.Summary->General;
+  for (unsigned N = 0; N < D.Summary->Parameters.size(); ++N) {
+    std::optional<unsigned> Input = Table.indexOf({N});
+    if (D.Summary->Parameters[N].ReachesFree &&
+        !(Facts.Releases && Facts.Releases->Index == N) &&
+        (!Input || any_of(Table.Cases, [&](const Case &C) {
+          return C.Objects[*Input].MayBeFreed;
+        })))
+      return Refusal{Cause::SeveralReleased};
+  }
+  return std::nullopt;
+}
+
 Conclusion classify(const Definition &D, Interner &Memory) {
-  return Classifier{D, Memory}.run();
+  Conclusion Proved = Classifier{D, Memory, false, false}.run();
+  if (Proved.Facts || !D.Summary->General.releases() ||
+      !D.Summary->General.makesBlocks())
+    return Proved;
+  // A realloc may need a premise, so that its caller knows where the block is.
+  for (auto [NoJump, NoWrap] :
+       {std::pair(true, false), {false, true}, {true, true}}) {
+    Conclusion Found = Classifier{D, Memory, NoJump, NoWrap}.run();
+    if (!Found.Facts)
+      continue;
+    Found.Refused = Proved.Refused;
+    Found.NeedsPremise = true;
+    StringRef &Sentences = Found.Facts->Assumed;
+    if (NoJump)
+      Sentences = Memory.joinSentences(Sentences,
+                                       "No code outside the inputs that this "
+                                       "function runs leaves by longjmp.");
+    if (NoWrap)
+      Sentences =
+          Memory.joinSentences(Sentences, "Its size never wraps around to 0.");
+    return Found;
+  }
+  return Proved;
 }
 
 std::optional<HeapFacts> Conclusion::refinement() const {

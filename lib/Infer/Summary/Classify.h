@@ -26,6 +26,9 @@ struct Conclusion : Position {
   /// The cases have headers of different sizes. They are of one family only if
   /// a free is proved to tell them apart.
   bool HeadersDiffer = false;
+  /// The facts hold only on a premise that they give under `assumed`. Refused
+  /// says what stops the proof.
+  bool NeedsPremise = false;
 
   static Conclusion refuse(Refusal Why) {
     Conclusion None;
@@ -73,9 +76,25 @@ Conclusion describeReleased(const Definition &D, unsigned Input,
                             CaseFilter Counts, Interner &Memory);
 
 /// Returns true if an entry with \p Facts shows the caller that \p C is a
-/// request for 0 bytes.
-bool isForNoBytes(const Case &C, const CaseTable &Table,
+/// request for 0 bytes. A size that has wrapped to 0 is none.
+bool isForNoBytes(const Case &C, const Definition &D, const CaseTable &Table,
                   const HeapFacts &Facts);
+
+/// Returns a call by which \p D may release a parameter that \p Facts leave
+/// out.
+std::optional<Refusal> findHiddenRelease(const Definition &D,
+                                         const HeapFacts &Facts);
+
+/// Returns the allocators whose blocks may be freed by the drop of a last
+/// reference. \p Makes gives the calls through which a definition allocates.
+using MadeThrough =
+    function_ref<const std::set<InstructionId> *(const Definition &)>;
+DenseSet<const Definition *> findCounted(const Program &Whole,
+                                         MadeThrough Makes);
+
+/// Returns a test of whether a block that a definition hands out may reach a
+/// query of its usable size.
+std::function<bool(const Definition &)> findMeasured(const Program &Whole);
 
 } // namespace allocfn::infer
 

@@ -2,6 +2,7 @@
 
 #include "Infer/Summary/Cases.h"
 #include "Infer/Summary/Classify.h"
+#include "Infer/Summary/Formulas.h"
 #include "Recognizer/FailureRange.h"
 
 namespace allocfn::infer {
@@ -9,11 +10,14 @@ namespace allocfn::infer {
 using Cause = Refusal::Cause;
 using From = CopySource::From;
 
-bool isForNoBytes(const Case &C, const CaseTable &Table,
+bool isForNoBytes(const Case &C, const Definition &D, const CaseTable &Table,
                   const HeapFacts &Facts) {
   if (Facts.usableSize().empty())
     return C.NoBytes.Kind == ZeroSize::Form::Unstated && !C.Failed;
-  return presenceIn(Facts.usableSize(), C, Table.Inputs) == Presence::Zero;
+  Case Tested = C;
+  if (mayWrap(C.NoBytes.Bytes, D))
+    Tested.NoBytes = {};
+  return presenceIn(Facts.usableSize(), Tested, Table.Inputs) == Presence::Zero;
 }
 
 /// Keeps in \p Common what is true of \p Next too, but for the size and copies.
@@ -38,7 +42,8 @@ static void keepCommonFacts(NewBlock &Common, const NewBlock &Next,
 
 /// A case that has no source, or no room, need not copy.
 static CopySource commonCopies(ArrayRef<const Case *> Making,
-                               const CaseTable &Table, const HeapFacts &Facts) {
+                               const Definition &D, const CaseTable &Table,
+                               const HeapFacts &Facts) {
   auto CopiesIn = [](const Case *C) {
     const NewBlock &Block = *C->block()->Block;
     return Block.CopyOffset == 0 ? Block.Facts.Copies : CopySource();
@@ -53,7 +58,7 @@ static CopySource commonCopies(ArrayRef<const Case *> Making,
     return CopiesIn(C) == Common ||
            (CopiesIn(C).Where == From::None &&
             ((Source && C->Objects[*Source].Presence == Presence::Zero) ||
-             isForNoBytes(*C, Table, Facts)));
+             isForNoBytes(*C, D, Table, Facts)));
   });
   return Holds ? Common : CopySource();
 }
@@ -112,7 +117,7 @@ static Conclusion describe(ArrayRef<const Case *> Making, const Definition &D,
     std::swap(Facts.Size, Facts.MinSize);
   if (mixesSigns(Facts))
     Facts.Size = Facts.MinSize = Facts.Alignment = {};
-  Facts.Copies = commonCopies(Making, Table, Facts);
+  Facts.Copies = commonCopies(Making, D, Table, Facts);
   Common.SlabFamily = Found.SlabFamily;
   static_cast<Position &>(Found) = Common;
   Found.Facts = Facts;
@@ -154,7 +159,7 @@ Conclusion describeReturned(const Definition &D, CaseFilter Counts,
     return Found;
   HeapFacts &Facts = *Found.Facts;
   erase_if(Failing,
-           [&](const Case *C) { return isForNoBytes(*C, Table, Facts); });
+           [&](const Case *C) { return isForNoBytes(*C, D, Table, Facts); });
   Facts.Result = Place{Place::In::Return, 0};
   Facts.OnFailure = failureOf(Table, Failing, OnFailure::ReturnsNull);
   return Found;
@@ -206,7 +211,7 @@ Conclusion describeStored(const Definition &D, unsigned Input,
   if (Shown == OnFailure::Unknown) {
     // A request for 0 bytes may succeed with null.
     erase_if(Failing, [&](const Case *C) {
-      return StoresNull(C) && isForNoBytes(*C, Table, Facts);
+      return StoresNull(C) && isForNoBytes(*C, D, Table, Facts);
     });
     Shown = statusOf(Making, Failing);
   }

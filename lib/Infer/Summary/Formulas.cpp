@@ -276,11 +276,44 @@ Presence presenceOf(Formula Bytes,
       .value_or(Presence::Undecided);
 }
 
-bool isPositive(Formula Bytes) {
-  return none_of(Bytes,
-                 [](Step S) { return S.Operation == Op::SignedArgument; }) &&
-         presenceOf(Bytes, [](unsigned) { return Presence::Undecided; }) ==
-             Presence::Nonzero;
+namespace {
+
+/// Works out the most that a formula can be.
+struct UpperBound {
+  const Definition &D;
+
+  static uint64_t constant(uint64_t Value) { return Value; }
+  std::optional<uint64_t> argument(unsigned Index, bool Signed) const {
+    unsigned Bits =
+        std::min(D.Type->getParamType(Index)->getScalarSizeInBits(), 64U);
+    return maxUIntN(Signed ? D.SizeBits : Bits);
+  }
+  /// No object is larger than ptrdiff_t can say.
+  uint64_t length(unsigned, std::optional<uint64_t>) const {
+    return maxIntN(D.SizeBits);
+  }
+  std::optional<uint64_t> binary(Op Operation, uint64_t Left,
+                                 uint64_t Right) const {
+    bool Overflow = Operation == Op::Shl;
+    uint64_t Most = Overflow ? 0
+                    : Operation == Op::Add
+                        ? SaturatingAdd(Left, Right, &Overflow)
+                        : SaturatingMultiply(Left, Right, &Overflow);
+    return Overflow || !isUIntN(D.SizeBits, Most) ? std::nullopt
+                                                  : std::optional(Most);
+  }
+};
+
+} // namespace
+
+bool mayWrap(Formula Bytes, const Definition &D) {
+  return !detail::fold<uint64_t>(Bytes, UpperBound{D});
+}
+
+bool isPositive(Formula Bytes, const Definition &D) {
+  return !mayWrap(Bytes, D) && presenceOf(Bytes, [](unsigned) {
+                                 return Presence::Undecided;
+                               }) == Presence::Nonzero;
 }
 
 } // namespace allocfn::infer

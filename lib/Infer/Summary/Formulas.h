@@ -37,8 +37,11 @@ bool isSameOrOneMore(Formula Whole, Formula Part);
 /// Returns the value of a formula that is one constant.
 std::optional<uint64_t> constantIn(Formula Bytes);
 
-/// Returns true if \p Bytes is never 0.
-bool isPositive(Formula Bytes);
+/// Returns true if \p Bytes, over the parameters of \p D, may overflow size_t.
+bool mayWrap(Formula Bytes, const Definition &D);
+
+/// Returns true if \p Bytes is never 0, not even by wrapping around.
+bool isPositive(Formula Bytes, const Definition &D);
 
 /// Describes a callee's block in terms of the caller's parameters. A fact that
 /// those cannot express becomes unknown.

@@ -76,7 +76,7 @@ static SmallVector<Case, 2> plainCasesOf(const HookTarget &Target) {
     All.emplace_back().Ending = Ending::Throws;
   if (heapCasesOf(Target))
     return All;
-  if (Target.Body ? Target.Body->MayJump : Stops)
+  if (Target.Body ? Target.Body->Jumps == Jump::May : Stops)
     All.emplace_back().Ending = Ending::Jumps;
   All.emplace_back().Ending = Stops ? Ending::Terminates : Ending::Returns;
   if (Body && Body->ReturnsNull)

@@ -32,7 +32,7 @@ public:
   /// sentences of the texts that it has joined.
   StringRef joinSentences(StringRef First, StringRef Second) {
     if (First.empty() || Second.empty())
-      return text(First + Second);
+      return First.empty() && Second.empty() ? First : text(First + Second);
     Guard Lock(Mutex);
     SmallSetVector<StringRef, 4> All;
     for (StringRef Text : {text(First), text(Second)}) {
@@ -42,6 +42,11 @@ public:
     StringRef Joined = text(llvm::join(All, " "));
     Sentences.try_emplace(Joined, names(All.getArrayRef()));
     return Joined;
+  }
+
+  bool hasSentence(StringRef Text, StringRef Sentence) {
+    Guard Lock(Mutex);
+    return Text == Sentence || is_contained(Sentences.lookup(Text), Sentence);
   }
 
   Names names(Names List) {

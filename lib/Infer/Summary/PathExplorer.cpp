@@ -179,6 +179,12 @@ struct PathExplorer {
                                      !Tracked.isOnlyTested(I))
           Values.mayFree(AbstractValue::address(I), Call, S);
 
+    // This matters only to the caller of a realloc, which must know whether its
+    // block is gone. The cases of a callee that releases say that themselves.
+    if (Tracked.releases() && Whole.jumpOf(Call) != Jump::No &&
+        !Whole.entryOf(Call) && !Whole.neverReturns(Call) &&
+        !(Callee && Callee->releases()))
+      end(S, Ending::MayJump, Call);
     if (Callee)
       callByCases(Call, *Callee, S, Successors);
     else
@@ -209,10 +215,8 @@ struct PathExplorer {
       unwind(Call, S);
     else
       unwindByChance(Call, S);
-    if (S.Failed && mayRunProgram(Call) && !Whole.mayJump(Call))
-      end(S, Ending::MayJump, Call);
     bool Failed = std::exchange(S.Failed, S.Failed && Stops);
-    if (Whole.mayJump(Call))
+    if (Whole.jumpOf(Call) == Jump::May)
       end(S, Ending::Jumps, Call);
     S.Failed = Failed;
     if (Stops)

@@ -1,7 +1,5 @@
 #include "Infer/Summary/PointerOrigins.h"
 
-#include "Infer/IR/LinearSum.h"
-
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -23,21 +21,22 @@ PointerOrigins::PointerOrigins(const Definition &Body, const Program &Whole)
 
 /// Returns true for `(x + align - 1) & -align`, and for a sum that is used for
 /// nothing else. Rounding down could leave the block.
-static bool isRounding(const Instruction &I, unsigned MostSums = 3) {
+static bool isRounding(const Instruction &I, const PointerOrigins &Origins,
+                       unsigned MostSums = 3) {
   if (I.getOpcode() == Instruction::Add ||
       (isa<BinaryOperator>(I) && beforeAdding(-1, I)))
     return MostSums && I.hasOneUse() &&
-           isRounding(*I.user_back(), MostSums - 1);
+           isRounding(*I.user_back(), Origins, MostSums - 1);
   std::optional<Rounding> Found = matchRounding(I);
   return Found && Found->Keeps == Rounding::Part::Multiple &&
-         Found->roundsUp() && Found->Alignment.Constant <= LargestAlignment;
+         Found->roundsUp() && Origins.hasSmallAlignment(I, *Found);
 }
 
 std::optional<Origin> PointerOrigins::derive(const Instruction &I) const {
   const DataLayout &Layout = I.getModule()->getDataLayout();
   if (!I.getType()->isIntOrPtrTy())
     return std::nullopt;
-  if (isRounding(I)) {
+  if (isRounding(I, *this)) {
     const Value *Left = originOf(I.getOperand(0)).Base;
     const Value *Right = originOf(I.getOperand(1)).Base;
     if (Left->getType()->isPointerTy() != Right->getType()->isPointerTy())

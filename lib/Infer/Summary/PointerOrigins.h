@@ -4,6 +4,7 @@
 #ifndef ALLOCFN_INFER_SUMMARY_POINTERORIGINS_H
 #define ALLOCFN_INFER_SUMMARY_POINTERORIGINS_H
 
+#include "Infer/IR/LinearSum.h"
 #include "Infer/Summary/Program.h"
 
 namespace allocfn::infer {
@@ -53,6 +54,13 @@ public:
   /// Returns true if the function has written no memory before \p Call.
   bool isBeforeAnyWrite(const CallBase &Call) const {
     return EarlyCalls.contains(&Call);
+  }
+
+  /// Returns true if \p I, which is \p Found, is known or assumed to use an
+  /// alignment of 1 to LargestAlignment.
+  bool hasSmallAlignment(const Instruction &I, const Rounding &Found) const {
+    return !Whole.effectsOf(I).SmallAlignment.empty() ||
+           isBetween(1, Found.Alignment, LargestAlignment, I);
   }
 
 private:

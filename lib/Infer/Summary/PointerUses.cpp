@@ -44,8 +44,8 @@ static bool isOnlyCompared(const Value &V) {
 
 /// Returns true if all that \p Address's user keeps of it is the padding that
 /// would align it: its low bits, or an offset into the same block.
-static bool takesOnlyPadding(const Use &Address,
-                             const PointerOrigins &Origins) {
+static bool takesOnlyPadding(const Use &Address, const PointerOrigins &Origins,
+                             Access &A) {
   // None of these moves high bits down.
   constexpr unsigned KeepLowBits[] = {Instruction::Add, Instruction::Sub,
                                       Instruction::And, Instruction::Xor};
@@ -59,8 +59,10 @@ static bool takesOnlyPadding(const Use &Address,
         (I.getOpcode() == Instruction::Sub &&
          all_of(I.operands(), IsInBlock)) ||
         (Divided && Divided->Keeps == Rounding::Part::Remainder &&
-         Divided->Alignment.Constant <= LargestAlignment))
+         Origins.hasSmallAlignment(I, *Divided))) {
+      A.RestsOn = Origins.Whole.effectsOf(I).SmallAlignment;
       return Next::Skip;
+    }
     return is_contained(KeepLowBits, I.getOpcode()) ? Next::Follow : Next::Stop;
   };
   Next First = Visit(Address);
@@ -99,6 +101,12 @@ static void accessByAttributes(const CallBase &Call, unsigned Index,
       (Whole.Link.callsLibrary(Call) && Call.onlyAccessesArgMemory());
   A.Escapes = !Call.doesNotCapture(Index) &&
               !(OnlyReturns && (A.FlowsOn || isOnlyCompared(Call)));
+  // LLVM calls the parameter of ctermid not captured, and yet it is returned.
+  bool ResultIsKnown = Call.returnDoesNotAlias() ||
+                       Call.getReturnedArgOperand() || Whole.entryOf(Call) ||
+                       isa<IntrinsicInst>(Call);
+  A.MayComeBack =
+      Call.getType()->isPointerTy() && !ResultIsKnown && !isOnlyCompared(Call);
   A.Words = Access::AllWords;
   if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
     if (const auto *Length = dyn_cast<ConstantInt>(Memory->getLength())) {
@@ -112,7 +120,7 @@ static void accessByAttributes(const CallBase &Call, unsigned Index,
 static bool accessByEntry(const HeapFacts &Entry, unsigned Index,
                           const PointerOrigins &Origins, Access &A) {
   if (Entry.Releases && Entry.Releases->Index == Index) {
-    A.MayFree = true;
+    A.MayFree = A.ReachesFree = true;
     A.Escapes = Entry.Releases->Where != Place::In::Argument;
     return true;
   }
@@ -148,6 +156,10 @@ static void accessByCall(const CallBase &Call, const Use &U,
     A.Words = Access::AllWords;
   } else if (Callee && Index < Callee->Parameters.size()) {
     accessInBody(Callee->Parameters[Index], Call, A);
+    if (const Hook *H = Origins.Whole.hookOf(Call))
+      A.RestsOn = H->Sentence;
+    if (Callee->General.indexOf({Index}))
+      A.ReachesFree = Callee->General.releases(Index);
   } else {
     accessByAttributes(Call, Index, Origins.Whole, A);
   }
@@ -156,6 +168,7 @@ static void accessByCall(const CallBase &Call, const Use &U,
 Access accessOf(const Use &U, const PointerOrigins &Origins) {
   const auto &I = *cast<Instruction>(U.getUser());
   Access A;
+  A.RestsOn = Origins.Whole.effectsOf(I).SmallAlignment;
   A.Merged = isa<PHINode>(I) || (isa<SelectInst>(I) && U.getOperandNo() != 0);
   A.FlowsOn = A.Merged || Origins.originOf(&I).Base == Origins.originOf(U).Base;
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
@@ -178,7 +191,7 @@ Access accessOf(const Use &U, const PointerOrigins &Origins) {
     A.Returned = true;
   } else if (!A.FlowsOn && !isa<ICmpInst>(I)) {
     A.Escapes = !isa<BinaryOperator, CastInst>(I) ||
-                !(isOnlyCompared(I) || takesOnlyPadding(U, Origins));
+                !(isOnlyCompared(I) || takesOnlyPadding(U, Origins, A));
   }
   return A;
 }
@@ -189,6 +202,12 @@ PointerUse usesOf(const Value &Pointer, const PointerOrigins &Origins) {
     auto [Base, Offset] = Origins.originOf(U);
     Access A = accessOf(U, Origins);
     A.MayFree |= A.IsPut;
+    // What a call returns may be derived from the pointer, and is seldom it.
+    A.ReachesFree = (A.ReachesFree || A.IsPut) &&
+                    Pointer.getType()->isPointerTy() &&
+                    (Base == &Pointer || alternativesOf(*Base).count(&Pointer));
+    Total.RestsOn =
+        Origins.Whole.Memory.joinSentences(Total.RestsOn, A.RestsOn);
     A.Merged |= A.MayComeBack;
     A.Words = A.wordsFromBase(Base == &Pointer ? Offset : std::nullopt);
     Total.join(A);
@@ -199,11 +218,11 @@ PointerUse usesOf(const Value &Pointer, const PointerOrigins &Origins) {
       else
         Total.Escapes = true;
     }
-    return Total.Escapes                ? Next::Stop
-           : A.FlowsOn || A.MayComeBack ? Next::Follow
-                                        : Next::Skip;
+    return A.FlowsOn || A.MayComeBack ? Next::Follow : Next::Skip;
   });
-  return Total.Escapes ? PointerUse::anything() : Total;
+  if (Total.Escapes)
+    Total.join(PointerUse::anything());
+  return Total;
 }
 
 /// Returns the `ret` instructions that can be reached, and notes any reset.

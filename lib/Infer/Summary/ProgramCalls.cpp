@@ -32,28 +32,44 @@ static bool terminates(const Value &Callee) {
   return is_contained(Known, Callee.stripPointerCasts()->getName());
 }
 
-/// \p Stops: the call is not expected to return.
-static bool jumps(const CallTarget &Target, const Value &Callee, bool Stops) {
+/// \p Stops: the call is not expected to return. \p Returns: it surely does.
+static Jump jumpTo(const CallTarget &Target, const Value &Callee, bool Stops,
+                   bool Returns) {
   if (const KnownEntry *Entry = Target.entry())
-    return Entry->Facts.OnFailure == OnFailure::DoesNotReturn;
-  return Target.Body ? Target.Body->MayJump : Stops && !terminates(Callee);
+    return Entry->Facts.OnFailure == OnFailure::DoesNotReturn ? Jump::May
+                                                              : Jump::No;
+  if (Target.Body)
+    return Target.Body->Jumps;
+  if (terminates(Callee))
+    return Jump::No;
+  return Stops                        ? Jump::May
+         : Returns || Target.Measures ? Jump::No
+                                      : Jump::IfUnseenCodeDoes;
 }
 
-bool Program::mayJump(const CallBase &Call) const {
-  return jumps(targetOf(Call), *Call.getCalledOperand(),
-               Call.doesNotReturn() ||
-                   (isa_and_nonnull<UnreachableInst>(Call.getNextNode()) &&
-                    !Call.hasFnAttr(Attribute::WillReturn)));
+Jump Program::jumpOf(const CallBase &Call) const {
+  bool WillReturn = Call.hasFnAttr(Attribute::WillReturn);
+  bool RunsNoProgram = isa<IntrinsicInst>(Call) || Call.isInlineAsm() ||
+                       Call.onlyReadsMemory() ||
+                       (Link.callsLibrary(Call) && !Link.takesCallback(Call));
+  return jumpTo(
+      targetOf(Call), *Call.getCalledOperand(),
+      Call.doesNotReturn() ||
+          (isa_and_nonnull<UnreachableInst>(Call.getNextNode()) && !WillReturn),
+      WillReturn || RunsNoProgram);
 }
 
-bool Program::mayJump(const Definition &D) const {
+Jump Program::jumpOf(const Definition &D) const {
+  Jump Most = Jump::No;
   if (D.StandsFor)
-    return any_of(D.StandsFor->Targets, [](const HookTarget &Target) {
-      return jumps(Target, *Target.F, Target.F->doesNotReturn());
-    });
-  return any_of(instructions(*D.F), [&](const Instruction &I) {
-    return isa<CallBase>(I) && mayJump(cast<CallBase>(I));
-  });
+    for (const HookTarget &Target : D.StandsFor->Targets)
+      Most = std::max(
+          Most, jumpTo(Target, *Target.F, Target.F->doesNotReturn(), false));
+  else
+    for (const Instruction &I : instructions(*D.F))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Most = std::max(Most, jumpOf(*Call));
+  return Most;
 }
 
 } // namespace allocfn::infer

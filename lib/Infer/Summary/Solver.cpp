@@ -78,8 +78,22 @@ static CaseTable findCases(const PointerOrigins &Origins,
       return {{}, {}, Tracked.Refused};
     if (std::exchange(Tried, Tracked.size()) == Tracked.size())
       continue;
-    if (auto Cases = explorePaths(Origins, Tracked))
-      return {Tracked.Inputs, std::move(*Cases), {}};
+    std::optional<std::vector<Case>> Cases = explorePaths(Origins, Tracked);
+    if (!Cases)
+      continue;
+    // That a block is kept nowhere else may rest on assumptions too.
+    Interner &Memory = Origins.Whole.Memory;
+    for (const Instruction *Site : Tracked.Sites)
+      if (StringRef Sentences = Origins.Whole.assumptions().empty()
+                                    ? ""
+                                    : usesOf(*Site, Origins).RestsOn;
+          !Sentences.empty())
+        for (Case &C : *Cases)
+          Memory.changeFacts(C, [&](auto &Changed) {
+            Changed.Facts.Assumed =
+                Memory.joinSentences(Changed.Facts.Assumed, Sentences);
+          });
+    return {Tracked.Inputs, std::move(*Cases), {}};
   }
   return {{}, {}, {Refusal::Cause::TooManyPaths}};
 }
@@ -154,14 +168,15 @@ struct ComponentSolver {
 
   /// If one function of a component may jump, all may.
   void findJumps() {
-    SmallVector<bool, 1> Before;
+    SmallVector<Jump, 1> Before;
     for (CallNode *N : Component)
-      Before.push_back(std::exchange(N->Body->MayJump, false));
-    bool MayJump = any_of(
-        Component, [&](const CallNode *N) { return Whole.mayJump(*N->Body); });
+      Before.push_back(std::exchange(N->Body->Jumps, Jump::No));
+    Jump Most = Jump::No;
+    for (const CallNode *N : Component)
+      Most = std::max(Most, Whole.jumpOf(*N->Body));
     for (auto [N, Earlier] : zip(Component, Before)) {
-      N->Body->MayJump = MayJump;
-      if (MayJump != Earlier)
+      N->Body->Jumps = Most;
+      if (Most != Earlier)
         noteChange(*N);
     }
   }

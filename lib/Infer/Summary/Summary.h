@@ -77,6 +77,8 @@ struct PointerUse {
   /// Keeps the pointer somewhere.
   bool Escapes = false;
   bool MayFree = false;
+  /// It is seen to reach a free, and not only code that is unknown.
+  bool ReachesFree = false;
   bool Returned = false;
   bool Reads = false;
   bool Writes = false;
@@ -88,6 +90,8 @@ struct PointerUse {
   uint64_t StoredInto = 0;
   /// The parts that are read or written: see wordsAt.
   uint64_t Words = 0;
+  /// The assumptions without which it might do more. join leaves these out.
+  StringRef RestsOn;
 
   static constexpr uint64_t AllWords = UINT64_MAX;
 
@@ -103,6 +107,7 @@ struct PointerUse {
   void join(const PointerUse &O) {
     Escapes |= O.Escapes;
     MayFree |= O.MayFree;
+    ReachesFree |= O.ReachesFree;
     Returned |= O.Returned;
     Reads |= O.Reads;
     Writes |= O.Writes;
@@ -114,8 +119,8 @@ struct PointerUse {
 
   // Here and below, the binding stops compiling if a member is added.
   auto key() const {
-    const auto &[A, B, C, D, E, F, G, H, I] = *this;
-    return std::tie(A, B, C, D, E, F, G, H, I);
+    const auto &[A, B, C, D, E, F, G, H, I, J, K] = *this;
+    return std::tie(A, B, C, D, E, F, G, H, I, J, K);
   }
   bool operator==(const PointerUse &O) const { return key() == O.key(); }
 };
@@ -299,7 +304,7 @@ enum class Ending : uint8_t {
   Throws,
   /// Leaves by longjmp, or by a call that does not return and may do that.
   Jumps,
-  /// After a failure, calls unknown code: that may be a handler which jumps.
+  /// Calls code that is not among the inputs, which might leave by longjmp.
   MayJump,
   /// Ends the process, or has undefined behaviour.
   Terminates,
@@ -346,11 +351,15 @@ struct CaseTable {
     return any_of(Cases, [](const Case &C) { return C.block(); });
   }
 
-  bool isOnHeap() const {
-    bool Releases = false;
-    forEachRelease([&](auto &&...) { Releases = true; });
-    return Releases || makesBlocks();
+  /// Returns true if some case releases \p Parameter, or else any.
+  bool releases(std::optional<unsigned> Parameter = {}) const {
+    bool Found = false;
+    forEachRelease([&](unsigned Own, const Release &) {
+      Found |= !Parameter || Parameter == Own;
+    });
+    return Found;
   }
+  bool isOnHeap() const { return releases() || makesBlocks(); }
 
   /// Calls \p Visit with each parameter that some case releases, and how.
   void

@@ -41,7 +41,7 @@ TrackedObjects::TrackedObjects(const PointerOrigins &Origins, Table For,
       followParameterFields(Parameter);
   drain();
   FindsSites = false;
-  bool Releases = followReleases();
+  Releases = followReleases();
 
   bool IsOnHeap =
       For == Table::WithFields

@@ -45,6 +45,7 @@ public:
   }
 
   bool followsParameterFields() const { return For == Table::WithFields; }
+  bool releases() const { return Releases; }
   /// Returns true if a field's old block may be released.
   bool growsField() const { return GrowsField; }
   /// Returns true if a call that never sees them may release its blocks.
@@ -107,6 +108,7 @@ private:
   /// True while following what is handed out, and not only what is released.
   bool FindsSites = true;
   bool GrowsField = false;
+  bool Releases = false;
   bool MayBeReset = false;
   BackwardWalk Slice{Through::Choices, SIZE_MAX};
   size_t VisitedFields = 0;

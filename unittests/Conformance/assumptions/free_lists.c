@@ -71,7 +71,8 @@ struct node *cached(long value) {
   recent = n->next;
   return n;
 }
-void node_unref(struct node *n) { if (--n->value == 0) node_put(n); }
+struct shared { long pad[3], holders; };
+void node_unref(struct node *n) { if (--((struct shared *)n)->holders == 0) node_put(n); }
 
 // expect: unknown-name
 // expect [--assume]: assumed kind=alloc family=malloc min-size=16

@@ -18,5 +18,6 @@ void *grow(struct heap *heap, void *old, size_t n) {
 
 // expect [--config heap_with_put.yaml]: recognized pool=null
 void *use_move(struct heap *a, struct heap *b, void *p) { return move(a, b, p, 8); }
-// expect [--config heap_with_put.yaml]: recognized kind=alloc
+// As an alloc it would hide that it releases its argument.
+// expect [--config heap_with_put.yaml]: unknown-name
 void *use_grow(struct heap *heap, void *p) { return grow(heap, p, 8); }

@@ -1,0 +1,86 @@
+// Makes an assumption hold in the Program.
+
+#include "Infer/Summary/Program.h"
+
+namespace allocfn::infer {
+
+void Program::markStale(const Instruction &Changed, StringRef Sentence) {
+  if (Definition *Around = ById.lookup(Changed.getFunction()))
+    Around->markStale(Sentence);
+}
+
+void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
+  Definition &D = F.isDeclaration() ? define(F) : *ById.lookup(&F);
+  assert(!D.Assumed && !D.IsKnown && "it has an entry already");
+  D.Assumed = &Entry;
+  D.RestsOn = Entry.Facts.Assumed;
+  D.IsStale = D.hasBody();
+  if (D.hasBody())
+    return;
+  for (const Module &M : Code.all())
+    if (const Function *Same = M.getFunction(F.getName());
+        Same && Same->isDeclaration())
+      for (const User *By : Same->users())
+        if (const auto *Call = dyn_cast<CallBase>(By);
+            Call && Call->getCalledOperand() == Same &&
+            isAlike(*Call->getFunctionType(), *D.Type)) {
+          Targets[Call].Listed = &Entry;
+          markStale(*Call, D.RestsOn);
+        }
+}
+
+void Program::assume(Assumption New) {
+  assert(!New.Sentence.empty() && "a user could not review it");
+  StringRef Sentence = New.Sentence = Memory.text(New.Sentence);
+  auto Marked = [&](auto Effect) {
+    Effect.Facts.Assumed = Memory.joinSentences(Sentence, Effect.Facts.Assumed);
+    return Effect;
+  };
+  if (New.Entry) {
+    HeapFacts &Facts = New.Entry->second;
+    Facts.Assumed = Memory.joinSentences(Facts.Assumed, Sentence);
+    const KnownEntry &Entry = makeEntry(Facts, false);
+    Facts = Entry.Facts;
+    assumeEntry(Code[New.Entry->first], Entry);
+  }
+  for (size_t Number : New.Hooks)
+    link(Hooks[Number], Sentence);
+  for (const Assumption::Take &Take : New.Takes) {
+    const NewBlock *Block = Memory.block(Marked(Take.Block));
+    Assumed[&Code[Take.After]].Takes.push_back(&Code[Take.Pointer]);
+    Assumed[&Code[Take.Pointer]].Becomes = Block;
+    markStale(Code[Take.After], Block->Facts.Assumed);
+  }
+  for (const auto &[Store, How] : New.Puts) {
+    const Release *Kept = Assumed[&Code[Store]].Puts =
+        Memory.release(Marked(How));
+    markStale(Code[Store], Kept->Facts.Assumed);
+  }
+  for (InstructionId Rounding : New.Roundings) {
+    Assumed[&Code[Rounding]].SmallAlignment = Sentence;
+    markStale(Code[Rounding], Sentence);
+  }
+  Assumptions.push_back(std::move(New));
+}
+
+bool Program::acceptAssumedEntries() {
+  bool Found = false;
+  auto Accept = [&](CallTarget &Target, Definition *Caller) {
+    Target.Listed = std::exchange(Target.Pending, nullptr);
+    if (Caller)
+      Caller->markStale(Target.Listed->Facts.Assumed);
+    Found = true;
+  };
+  for (const ModuleIndex &Part : Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      if (const auto &Call = cast<CallBase>(Code[At.At]);
+          targetOf(Call).Pending)
+        Accept(Targets[&Call], ById.lookup(Call.getFunction()));
+  for (Hook &H : Hooks)
+    for (HookTarget &Target : H.Targets)
+      if (Target.Pending)
+        Accept(Target, H.Joined);
+  return Found;
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,119 @@
+// What a call can reach: a table entry, a body, or the targets of a hook.
+
+#ifndef ALLOCFN_INFER_SUMMARY_CALLEES_H
+#define ALLOCFN_INFER_SUMMARY_CALLEES_H
+
+#include "Infer/IR/Location.h"
+#include "Infer/Summary/Summary.h"
+#include "Table/Slot.h"
+
+namespace allocfn::infer {
+
+/// A table entry, as inference uses it.
+struct KnownEntry {
+  HeapFacts Facts;
+  infer::Summary Summary;
+};
+
+struct Hook;
+
+/// Whether a call may leave by longjmp.
+enum class Jump : uint8_t {
+  No,
+  /// It runs code that is not among the inputs, and that is expected to return.
+  IfUnseenCodeDoes,
+  May,
+};
+
+/// Something that has a summary or an entry of its own: an analysed body, a
+/// hook, or a declaration with an assumed entry.
+struct Definition {
+  /// For a hook, the function of its first call.
+  FunctionId Id = {};
+  /// Null for a hook.
+  const Function *F = nullptr;
+  const Hook *StandsFor = nullptr;
+  const FunctionType *Type = nullptr;
+  unsigned SizeBits = 0;
+  /// See Linker::isKnown.
+  bool IsKnown = false;
+  Jump Jumps = Jump::No;
+  /// The entry of the `operator new` or `delete` that it replaces, or null.
+  const KnownEntry *Replaces = nullptr;
+  /// If set, callers take this entry in place of the body.
+  const KnownEntry *Assumed = nullptr;
+  /// An assumption on which its summary may depend, or nothing.
+  StringRef RestsOn;
+  /// Something that it calls has changed since it was last analysed.
+  bool IsStale = true;
+  /// Null until it has been analysed, and for a declaration.
+  std::unique_ptr<infer::Summary> Summary;
+
+  /// Why it is not assumed to be an allocator although its callers use it like
+  /// one, as what follows its name; and the instruction that shows it.
+  std::pair<StringRef, MaybeInstruction> NotAssumed;
+
+  bool hasBody() const { return F && !F->isDeclaration(); }
+  void markStale(StringRef Sentence) {
+    IsStale = true;
+    if (RestsOn.empty())
+      RestsOn = Sentence;
+  }
+};
+
+/// What a call reaches. Each member is empty where nothing is known.
+struct CallTarget {
+  Definition *Body = nullptr;
+  const KnownEntry *Listed = nullptr;
+  /// An entry that the configuration only assumes, until that is accepted.
+  const KnownEntry *Pending = nullptr;
+  /// The argument of which the callee only asks the usable size.
+  std::optional<unsigned> Measures;
+
+  const KnownEntry *entry() const {
+    return Listed || !Body ? Listed : Body->Assumed;
+  }
+  const Summary *bodySummary() const {
+    return Body ? Body->Summary.get() : nullptr;
+  }
+  /// The summary of the entry, or else of the body.
+  const Summary *summary() const {
+    return entry() ? &entry()->Summary : bodySummary();
+  }
+};
+
+struct HookTarget : CallTarget {
+  const Function *F = nullptr;
+  /// For a fallback that takes other arguments than the hook: which of the
+  /// hook's it gets. Else empty.
+  SmallVector<unsigned, 2> Arguments;
+  /// It is called where the hook is not set.
+  bool IsFallback = false;
+};
+
+/// The indirect calls through one location that reach the same functions.
+struct Hook {
+  /// How a profile names it. Nothing where the IR does not show that.
+  std::optional<detail::Slot> Slot;
+  /// The variable or the innermost struct field that Slot stands for.
+  Location Where;
+  /// That is in a static variable.
+  bool IsLocal = false;
+  /// That is a part of a struct or an array.
+  bool IsMember = false;
+  SmallVector<HookTarget, 1> Targets;
+  /// The calls can reach no other function.
+  bool IsComplete = true;
+  /// It is a parameter, is variadic, or holds many functions.
+  bool IsCallback = false;
+  /// Its calls take the summary of Joined: it is complete, or assumed to be.
+  bool IsLinked = false;
+  /// The assumption under which it is linked.
+  StringRef Sentence;
+  Definition *Joined = nullptr;
+  std::vector<const CallBase *> Calls;
+};
+
+} // namespace allocfn::infer
+
+#endif
