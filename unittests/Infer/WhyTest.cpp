@@ -187,6 +187,16 @@ TEST_F(Why, BlamesNeitherAPointerToItselfNorAPlaceholder) {
   EXPECT_FALSE(contains(why("hook"), "a.c:8:"));
 }
 
+TEST_F(Why, LooksThroughAHelperThatOnlyAddsAnOffset) {
+  compileText("a.c", R"(char *cursor;
+    int gap(void);
+    char *after(char *start) { return start + gap(); }
+    char *prepare(int n, char *start) { return after(start); }
+    char *get(int n) { return prepare(n, cursor); })");
+  EXPECT_TRUE(contains(why("get"), "a pointer that it loads from 'cursor'"));
+  EXPECT_FALSE(contains(why("get"), "its parameter"));
+}
+
 TEST_F(Why, NamesFieldsAndDraftsAnOutParameter) {
   compileText("a.c", R"(#include <stdlib.h>
     typedef struct { int count; struct { char *text; } body; } Note;

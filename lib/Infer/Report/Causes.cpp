@@ -239,9 +239,37 @@ void CauseTracer::traceTargets(const Hook &H) {
                   (Roles.size() > 1 ? ": " + join(Roles, ", and ") : "") + ".");
 }
 
+/// Replaces each call of a helper that only returns an offset from a parameter
+/// with where that argument comes from: the helper is not the obstacle.
+static PointerSources throughHelpers(const PointerSources &Sources,
+                                     const Program &Whole, unsigned &Budget) {
+  PointerSources Found;
+  for (const PointerSource &S : Sources) {
+    const auto *Call = dyn_cast<CallBase>(S.Origin);
+    const Definition *Helper = Call ? Whole.calleeOf(*Call) : nullptr;
+    PointerSources Inner;
+    if (Helper && Helper->hasBody() && Budget > 0)
+      Inner =
+          throughHelpers(sourcesOfResult(*Helper->F, Whole), Whole, --Budget);
+    const auto *Passed =
+        Inner.empty() ? nullptr : dyn_cast<Argument>(Inner.front().Origin);
+    if (Passed && all_of(Inner, [&](const PointerSource &Other) {
+          return Other.Origin == Passed;
+        }))
+      Found.append(throughHelpers(
+          sourcesOf(Call->getArgOperandUse(Passed->getArgNo()), Whole), Whole,
+          Budget));
+    else
+      Found.push_back(S);
+  }
+  return Found;
+}
+
 /// Returns false if all that \p F returns is null or comes from allocators.
 bool CauseTracer::traceResult(const Function &F, Refusal Why) {
-  PointerSources Sources = sourcesOfResult(F, Whole);
+  unsigned Budget = 2 * MostLevels;
+  PointerSources Sources =
+      throughHelpers(sourcesOfResult(F, Whole), Whole, Budget);
   erase_if(Sources, [&](const PointerSource &S) {
     return isa<CallBase>(S.Origin) && blockFrom(*S.Origin, Whole) &&
            hasFacts(*cast<CallBase>(S.Origin));

@@ -1,11 +1,13 @@
 #include "Infer/Report/Mentions.h"
 
+#include "Infer/Report/SourceTypes.h"
 #include "Infer/Summary/Hooks.h"
 #include "Support/Demangle.h"
 #include "Support/Source.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Path.h"
 
 namespace allocfn::infer {
 
@@ -16,16 +18,24 @@ std::pair<StringRef, unsigned> sourceLineOf(const Function &F) {
   return {F.getParent()->getSourceFileName(), 0};
 }
 
+/// One header has as many paths as ways to include it. An absolute path stays,
+/// since a compiler's own often go back over a symbolic link.
+static std::string spellPosition(StringRef File, unsigned Line) {
+  SmallString<128> Path(File);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/sys::path::is_relative(Path));
+  return detail::printable(Path) + (Line ? ":" + utostr(Line) : "");
+}
+
 std::string positionOf(const Function &F) {
   auto [File, Line] = sourceLineOf(F);
-  return detail::printable(File) + (Line ? ":" + utostr(Line) : "");
+  return spellPosition(File, Line);
 }
 
 std::string positionOf(const Instruction &I) {
   const DILocation *At = I.getDebugLoc();
   if (!At || At->getLine() == 0)
     return positionOf(*I.getFunction());
-  return detail::printable(At->getFilename()) + ":" + utostr(At->getLine());
+  return spellPosition(At->getFilename(), At->getLine());
 }
 
 std::string mention(StringRef Symbol) {
@@ -33,9 +43,12 @@ std::string mention(StringRef Symbol) {
 }
 
 std::string mention(const Argument &Parameter) {
-  return "its parameter " + (Parameter.hasName()
-                                 ? detail::inQuotes(Parameter.getName())
-                                 : "arg" + utostr(Parameter.getArgNo()));
+  unsigned Number = Parameter.getArgNo();
+  StringRef Name = sourceParametersOf(*Parameter.getParent())[Number].Name;
+  if (Name.empty())
+    Name = Parameter.getName();
+  return "its parameter " +
+         (Name.empty() ? "arg" + utostr(Number) : detail::inQuotes(Name));
 }
 
 static std::string spell(const std::optional<detail::Slot> &Slot) {
