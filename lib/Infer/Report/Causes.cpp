@@ -70,12 +70,25 @@ bool CauseTracer::hasFacts(const CallBase &Call) const {
   return Whole.entryOf(Call) || (Callee && Callee->Facts);
 }
 
+void CauseTracer::sayWhyNotAssumed(const Definition &D) {
+  auto [Reason, Id] = D.NotAssumed;
+  if (Reason.empty())
+    return;
+  const Instruction *At = Whole.Code.find(Id);
+  Lines.push_back(
+      (At ? positionOf(*At) : positionOf(Whole.Code[D.Id])) + ": " +
+      mention(symbolOf(D)) +
+      " is used like an allocator, but is not assumed to be one: it " +
+      detail::printable(Reason) + ".");
+}
+
 void CauseTracer::traceFunction(const Finding &Refused) {
   const Definition &D = *Refused.Body;
   if (Visited.size() >= MostLevels)
     return say(*D.F, "is no entry either; ask --why about it to go on");
   if (!Visited.insert(D.F).second)
     return say(*D.F, "is recursive, so its proof would rest on itself");
+  sayWhyNotAssumed(D);
   Refusal Why = Refused.Refused;
   // A block that is gone when the function returns is in none of its cases.
   if (Why.Why == Cause::NothingOnHeap)
@@ -181,6 +194,8 @@ void CauseTracer::traceHook(const CallBase &Call) {
                         (Slot.empty() ? "That pointer" : mention(Slot)) +
                         mentionField(detail::slotsOfCallee(Call), Call);
   const Hook *H = Whole.hookOf(Call);
+  if (H && H->Joined)
+    sayWhyNotAssumed(*H->Joined);
   if (!H || H->Targets.empty())
     return Lines.push_back(Subject + " holds no function that inference can "
                                      "find among the inputs.");

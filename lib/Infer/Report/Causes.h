@@ -31,6 +31,7 @@ public:
 private:
   void say(const Instruction &At, const Twine &Predicate);
   void say(const Function &F, const Twine &Predicate);
+  void sayWhyNotAssumed(const Definition &D);
   const Finding *findingOf(const CallBase &Call) const;
   bool hasFacts(const CallBase &Call) const;
   std::string mentionField(const detail::FoundSlots &Found,
