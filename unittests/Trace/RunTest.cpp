@@ -76,6 +76,29 @@ TEST_F(TraceRun, TellsLeaksApartByTheirCallersAndEndsWithASummary) {
             "main.c:3: leak: 2 blocks, 48 bytes, from get\n");
 }
 
+TEST_F(TraceRun, SeesAVirtualMethod) {
+  REQUIRE_LLVM_TOOL("ld.lld");
+  Here.write("own.yaml", R"(
+format: 1
+family: pool
+functions:
+  - declare: void *(*get)(void *self, size_t n)
+    symbols: Pool->vtable+0
+    kind: alloc
+    size: n
+)");
+  Here.write("main.cpp", R"(extern "C" void *malloc(unsigned long);
+struct Pool { virtual void *get(unsigned long n) { return malloc(n); } } Only;
+int main() { Pool *P = &Only; return !P->get(24); }
+)");
+  const std::string Flags =
+      "-flto -fwhole-program-vtables -fvisibility=hidden -fno-rtti ";
+  Here.output(CompileTraced + Flags + "main.cpp\nclang -fuse-ld=lld " + Flags +
+              "main.o -o program" + TraceRuntime);
+  EXPECT_EQ(StringRef(run("callers=0").Err).split("allocfn-trace").first,
+            "main.cpp:3: leak: 1 block, 24 bytes, from Pool->vtable+0\n");
+}
+
 TEST_F(TraceRun, SaysTheSameUnderOptimizationLtoAndStaticLinking) {
   REQUIRE_LLVM_TOOL("ld.lld");
   for (const char *Flags : {"-O2", "-O2 -flto", "-O2 -flto=thin"}) {

@@ -6,6 +6,9 @@ allocfn_layer(Assume
   Declared.cpp
   FreeAll.cpp
   FreeLists.cpp
+  HookForwarders.cpp
+  HookTrial.cpp
+  HookVariants.cpp
   Hooks.cpp
   Lists.cpp
   Pools.cpp

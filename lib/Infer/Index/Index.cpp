@@ -89,8 +89,11 @@ static ModuleIndex indexModule(const Module &M, const Modules &Code,
     if (Variable.hasInitializer())
       addConstant(*Variable.getInitializer(), Variable, 0, M, Code, Index);
   }
-  for (const Function &F : M)
+  for (const Function &F : M) {
     addFunction(F, Code, Link, Index);
+    if (const Function *Body = F.hasAddressTaken() ? Link.bodyOf(F) : nullptr)
+      Index.AddressTaken.push_back(Code.idOf(*Body));
+  }
   return Index;
 }
 
@@ -106,6 +109,7 @@ ProgramIndex::ProgramIndex(const Modules &Code, const Linker &Link)
       if (Call.Callee)
         ByCallee[*Call.Callee].push_back(Call.At);
     }
+    AddressTaken.insert(Index.AddressTaken.begin(), Index.AddressTaken.end());
     for (const auto &Entry : Index.Memory)
       for (const Location &Where : Entry.first)
         ByLocation[Where].push_back(&Entry);

@@ -7,6 +7,7 @@
 #include "Infer/IR/Linker.h"
 
 #include <map>
+#include <set>
 
 namespace allocfn::infer {
 
@@ -26,6 +27,8 @@ struct ModuleIndex {
   };
   /// In order, without those of intrinsics.
   std::vector<Call> Calls;
+  /// The analysed bodies, in any module, that it refers to but for a call.
+  std::vector<FunctionId> AddressTaken;
   std::map<LocationPath, Accesses> Memory;
   /// For each variable: whether this module sets it only by the stores and
   /// constants above, and lets no other code reach it.
@@ -41,6 +44,7 @@ public:
 
   ArrayRef<ModuleIndex::Call> callsIn(FunctionId Caller) const;
   ArrayRef<InstructionId> callsOf(FunctionId Callee) const;
+  bool hasAddressTaken(FunctionId F) const { return AddressTaken.count(F); }
 
   /// Returns the accesses that may be to the same memory as \p Path.
   Accesses aliasing(const LocationPath &Path) const;
@@ -57,6 +61,7 @@ private:
            std::vector<const std::pair<const LocationPath, Accesses> *>>
       ByLocation;
   std::map<Location, bool> Closed;
+  std::set<FunctionId> AddressTaken;
 };
 
 } // namespace allocfn::infer

@@ -210,8 +210,8 @@ void CauseTracer::traceHook(const CallBase &Call) {
                   (H->IsComplete ? "." : ", and may hold others."));
 
   if (H->IsCallback)
-    return Lines.push_back("It is taken for a callback, as it is a parameter, "
-                           "is variadic or holds many functions.");
+    return Lines.push_back("It is taken for a callback, as it is a parameter "
+                           "or is variadic.");
   traceTargets(*H);
 }
 

@@ -43,8 +43,10 @@ void Program::assume(Assumption New) {
     Facts = Entry.Facts;
     assumeEntry(Code[New.Entry->first], Entry);
   }
-  for (size_t Number : New.Hooks)
+  for (size_t Number : New.Hooks) {
+    Hooks[Number].View = New.View;
     link(Hooks[Number], Sentence);
+  }
   for (const Assumption::Take &Take : New.Takes) {
     const NewBlock *Block = Memory.block(Marked(Take.Block));
     Assumed[&Code[Take.After]].Takes.push_back(&Code[Take.Pointer]);

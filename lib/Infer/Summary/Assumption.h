@@ -7,7 +7,7 @@
 #define ALLOCFN_INFER_SUMMARY_ASSUMPTION_H
 
 #include "Infer/IR/Location.h"
-#include "Infer/Summary/Summary.h"
+#include "Infer/Summary/HookView.h"
 
 namespace allocfn::infer {
 
@@ -34,6 +34,7 @@ struct Assumption {
   /// The calls of these hooks reach only their known targets. Each is an index
   /// of Program::hooks.
   std::vector<size_t> Hooks;
+  HookView View;
   /// From the instruction After on, Pointer is a new block. If Pointer is a
   /// call, it may be null instead.
   struct Take {

@@ -8,7 +8,9 @@ allocfn_layer(Summary
   Describe.cpp
   EntryCases.cpp
   Formulas.cpp
+  HookFields.cpp
   HookLinks.cpp
+  HookOverriders.cpp
   HookSummary.cpp
   HookTargets.cpp
   Measured.cpp

@@ -4,7 +4,7 @@
 #define ALLOCFN_INFER_SUMMARY_CALLEES_H
 
 #include "Infer/IR/Location.h"
-#include "Infer/Summary/Summary.h"
+#include "Infer/Summary/HookView.h"
 #include "Table/Slot.h"
 
 namespace allocfn::infer {
@@ -89,6 +89,8 @@ struct HookTarget : CallTarget {
   SmallVector<unsigned, 2> Arguments;
   /// It is called where the hook is not set.
   bool IsFallback = false;
+  /// Only a function that no input calls or refers to would put it there.
+  bool IsDormant = false;
 };
 
 /// The indirect calls through one location that reach the same functions.
@@ -97,19 +99,28 @@ struct Hook {
   std::optional<detail::Slot> Slot;
   /// The variable or the innermost struct field that Slot stands for.
   Location Where;
+  /// The innermost struct, the class or the array that it is a part of. All
+  /// plain variables have the same.
+  Location Table;
   /// That is in a static variable.
   bool IsLocal = false;
   /// That is a part of a struct or an array.
   bool IsMember = false;
+  /// It is any element of an array variable, and so has no slot.
+  bool IsWholeArray = false;
+  bool IsVirtual = false;
   SmallVector<HookTarget, 1> Targets;
   /// The calls can reach no other function.
   bool IsComplete = true;
-  /// It is a parameter, is variadic, or holds many functions.
+  /// The program also stores something there whose origin is not known.
+  bool HasUnseenSource = false;
+  /// It is a parameter, or is variadic.
   bool IsCallback = false;
   /// Its calls take the summary of Joined: it is complete, or assumed to be.
   bool IsLinked = false;
   /// The assumption under which it is linked.
   StringRef Sentence;
+  HookView View;
   Definition *Joined = nullptr;
   std::vector<const CallBase *> Calls;
 };

@@ -47,7 +47,7 @@ void Program::resolve(HookTarget &Target, const CallBase &Call) {
 }
 
 void Program::link(Hook &H, StringRef Sentence) {
-  assert(!H.IsLinked && H.IsComplete == Sentence.empty());
+  assert(H.Sentence.empty() && (H.IsComplete || !Sentence.empty()));
   H.IsLinked = true;
   H.Sentence = Sentence;
   H.Joined->markStale(Sentence);

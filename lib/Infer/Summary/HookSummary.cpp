@@ -128,7 +128,89 @@ static void addCases(const HookTarget &Target, ArrayRef<PointerUse> Uses,
   for_each(plainCasesOf(Target), Add);
 }
 
-Summary joinTargets(const Hook &H, const Program &Whole) {
+Names familiesAt(const Position &Where, Names Families, Interner &Memory) {
+  SmallVector<StringRef, 2> All;
+  for (StringRef Name : Where.VariesIn && !Where.UnderlyingFamily.empty()
+                            ? Names(Where.UnderlyingFamily)
+                            : Families)
+    All.push_back(Where.VariesIn ? Memory.text(Name + "+offset")
+                  : Where.Offset ? Memory.text(Name + "+" + Twine(Where.Offset))
+                                 : Name);
+  if (!Where.SlabFamily.empty())
+    All.push_back(Where.SlabFamily);
+  return Memory.names(All);
+}
+
+/// Keeps of each new block only what is true of all. A case for each class of a
+/// hierarchy would be more than a caller can explore.
+static void widenBlocks(CaseTable &Table, Interner &Memory) {
+  std::optional<NewBlock> Common;
+  uint64_t HoldsItself = 0;
+  for (const Case &C : Table.Cases) {
+    if (!C.block())
+      continue;
+    const NewBlock &Next = *C.block()->Block;
+    if (!Common)
+      Common = Next;
+    HeapFacts &Facts = Common->Facts;
+    Common->IsExact &= Next.IsExact && Facts.Size == Next.Facts.Size;
+    if (Facts.Alignment != Next.Facts.Alignment)
+      Facts.Alignment = {};
+    Facts.Assumed = Memory.joinSentences(Facts.Assumed, Next.Facts.Assumed);
+    HoldsItself |= C.block()->HoldsItself;
+  }
+  Formula Size = commonSize(Table.Cases, Table.Inputs);
+  for (Case &C : std::exchange(Table.Cases, {})) {
+    if (Common && C.block()) {
+      NewBlock Block = *C.block()->Block;
+      Block.Facts.Size = Size;
+      Block.IsExact = Common->IsExact;
+      Block.Facts.Alignment = Common->Facts.Alignment;
+      Block.Facts.Assumed = Common->Facts.Assumed;
+      C.Objects.back().Block = Memory.block(Block);
+      C.Objects.back().HoldsItself = HoldsItself;
+    }
+    addMerging(Table.Cases, std::move(C));
+  }
+}
+
+/// Puts the assumption into the joined cases.
+static void applyView(const Hook &H, const HookView &View, CaseTable &Table,
+                      Interner &Memory) {
+  constexpr size_t ManyCases = 8;
+  for (Case &C : std::exchange(Table.Cases, {})) {
+    Memory.changeFacts(C, [&](auto &Changed) {
+      HeapFacts &Facts = Changed.Facts;
+      Facts.Assumed = Memory.joinSentences(H.Sentence, Facts.Assumed);
+      if (!View.Merged.empty() &&
+          any_of(familiesAt(Changed, Facts.Families, Memory),
+                 [&](StringRef Name) {
+                   return is_contained(View.Merged, Name);
+                 })) {
+        static_cast<Position &>(Changed) = {};
+        Facts.Families = View.Families;
+      }
+      if (Facts.Pool && View.Replaced.count(*Facts.Pool)) {
+        Facts.Pool.reset();
+        Facts.Lifetime = Lifetime::Unknown;
+      }
+    });
+    if (C.block() &&
+        C.block()->Block->Facts.Copies.Where != CopySource::From::None &&
+        View.Replaced.count(C.block()->Block->Facts.Copies.Index)) {
+      NewBlock Block = *C.block()->Block;
+      Block.setContents(Contents::Unknown);
+      C.Objects.back().Block = Memory.block(Block);
+    }
+    addMerging(Table.Cases, std::move(C));
+  }
+  if (Table.Cases.size() > ManyCases)
+    widenBlocks(Table, Memory);
+}
+
+Summary joinTargets(const Hook &H, const HookView &View, const Program &Whole) {
+  // Each case has a state for each.
+  constexpr size_t MostInputs = 16;
   Summary Joined;
   CaseTable &Table = Joined.General;
   Table.Refused.Why = Refusal::Cause::NothingOnHeap;
@@ -137,21 +219,30 @@ Summary joinTargets(const Hook &H, const Program &Whole) {
   size_t Parameters = H.Joined->Type->getNumParams();
   Joined.Parameters.resize(Parameters);
   Joined.ReturnsNull = Joined.NeverReturns = true;
-  std::vector<SmallVector<PointerUse, 4>> Uses;
-  for (const HookTarget &Target : H.Targets) {
+  std::vector<std::pair<const HookTarget *, SmallVector<PointerUse, 4>>>
+      Counted;
+  for (unsigned I = 0; I < H.Targets.size(); ++I) {
+    if (View.LeftOut.count(I))
+      continue;
+    const HookTarget &Target = H.Targets[I];
     const Summary *Body = Target.bodySummary();
     Joined.ReturnsNull &= Body && Body->ReturnsNull;
     Joined.NeverReturns &=
         Target.F->doesNotReturn() || (Body && Body->NeverReturns);
     Joined.MayReset |=
         Target.summary() ? Target.summary()->MayReset : !Target.Measures;
-    Uses.emplace_back(Parameters);
+    SmallVector<PointerUse, 4> Uses(Parameters);
     for (unsigned N = 0;
          N < (Target.Arguments.empty() ? Parameters : Target.Arguments.size());
          ++N) {
-      Uses.back()[hookParameter(Target, N)].join(useByTarget(Target, N));
+      if (View.Forwarders.count(I) && !View.Replaced.count(N))
+        continue;
+      Uses[hookParameter(Target, N)].join(useByTarget(Target, N));
       Joined.Parameters[hookParameter(Target, N)].join(useByTarget(Target, N));
     }
+    if (View.Forwarders.count(I))
+      continue;
+    Counted.emplace_back(&Target, std::move(Uses));
     const CaseTable *Own = heapCasesOf(Target);
     for (Input In : Own ? Own->Inputs : decltype(Own->Inputs)()) {
       In.Parameter = hookParameter(Target, In.Parameter);
@@ -161,17 +252,35 @@ Summary joinTargets(const Hook &H, const Program &Whole) {
         Table.Inputs.push_back(In);
     }
   }
-  if (none_of(H.Targets, heapCasesOf))
+  // Only an assumption can rule out that a field which some target does not
+  // follow is one of the others.
+  if (!H.IsComplete) {
+    Joined.WithFields = joinFieldCases(H, View);
+    applyView(H, View, Joined.WithFields, Whole.Memory);
+  }
+  if (none_of(make_first_range(Counted),
+              [](const HookTarget *Target) { return heapCasesOf(*Target); }) ||
+      Table.Inputs.size() > MostInputs ||
+      any_of(Table.Inputs, [&](const Input &In) {
+        return View.Replaced.count(In.Parameter);
+      })) {
+    Table.Inputs.clear();
     return Joined;
+  }
   Table.Refused = {};
-  for (auto [Target, Own] : zip(H.Targets, Uses))
-    addCases(Target, Own, Table, Whole.Memory);
+  for (const auto &[Target, Uses] : Counted)
+    addCases(*Target, Uses, Table, Whole.Memory);
+  // A forwarder may throw by itself.
+  if (any_of(View.Forwarders,
+             [&](unsigned I) { return !H.Targets[I].F->doesNotThrow(); })) {
+    Case Thrown;
+    Thrown.Ending = Ending::Throws;
+    Thrown.Objects.resize(Table.Inputs.size());
+    Thrown.Fields.resize(Table.Inputs.size());
+    addMerging(Table.Cases, std::move(Thrown));
+  }
   Table.Cases = settleNulls(std::move(Table.Cases), Table.Inputs);
-  for (Case &C : Table.Cases)
-    Whole.Memory.changeFacts(C, [&](auto &Changed) {
-      Changed.Facts.Assumed =
-          Whole.Memory.joinSentences(H.Sentence, Changed.Facts.Assumed);
-    });
+  applyView(H, View, Table, Whole.Memory);
   return Joined;
 }
 

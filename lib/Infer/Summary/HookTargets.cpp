@@ -4,6 +4,7 @@
 
 #include "Infer/IR/Walk.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -11,9 +12,8 @@
 
 namespace allocfn::infer {
 
-/// A pointer with more sources or targets than this is a callback, or is in a
-/// table of methods.
-constexpr size_t MostSources = 256, MostTargets = 8;
+/// A pointer with more sources than this is a callback.
+constexpr size_t MostSources = 256;
 
 std::optional<detail::Slot> slotIn(const detail::FoundSlots &Found) {
   if (Found.Slots.empty())
@@ -105,6 +105,22 @@ static bool startsAsPointer(const LoadInst &Load,
              initialValueOf(Variable, Offset, *Load.getType()));
 }
 
+/// Returns the array of pointers in which \p Load picks by a variable index, or
+/// null. It may have several dimensions.
+static Type *arrayIndexedBy(const LoadInst &Load) {
+  Type *Array = nullptr;
+  Type *Element = Load.getType();
+  for (const auto *GEP = dyn_cast<GEPOperator>(Load.getPointerOperand());
+       GEP && GEP->getSourceElementType()->isArrayTy() &&
+       GEP->getResultElementType() == Element;
+       GEP = dyn_cast<GEPOperator>(GEP->getPointerOperand())) {
+    Element = GEP->getSourceElementType();
+    if (!GEP->hasAllConstantIndices())
+      Array = Element;
+  }
+  return Array;
+}
+
 namespace {
 
 /// Walks back from one call to the functions that it may reach.
@@ -113,6 +129,36 @@ struct TargetSearch {
   Hook &Found;
   BackwardWalk Walk{Through::Copies, MostSources};
   std::set<Location> Visited = {};
+  /// What functions that nothing uses would store through a parameter.
+  std::vector<const Value *> Dormant = {};
+
+  void run(const Value &Callee) {
+    auto Visit = [&](const Value &V) {
+      if (!Walk.isPastLimit())
+        visit(V);
+    };
+    Walk.follow(&Callee);
+    Walk.run(Visit);
+    size_t Installed = Found.Targets.size();
+    while (!Dormant.empty()) {
+      for (const Value *Stored : std::exchange(Dormant, {}))
+        Walk.follow(Stored);
+      Walk.run(Visit);
+    }
+    for (HookTarget &Target : drop_begin(Found.Targets, Installed))
+      Target.IsDormant = true;
+    if (Walk.isPastLimit()) {
+      Found.Targets.clear();
+      Found.IsComplete = false;
+    }
+  }
+
+  bool isDormant(const Instruction &Store) const {
+    FunctionId Setter = Whole.Code.idOf(*Store.getFunction());
+    return isa<Argument>(getUnderlyingObject(Store.getOperand(1))) &&
+           Whole.Index.callsOf(Setter).empty() &&
+           !Whole.Index.hasAddressTaken(Setter);
+  }
 
   /// Follows what `set(&hook)` stores through its parameter.
   void followSetters(const Value &Address) {
@@ -128,7 +174,9 @@ struct TargetSearch {
     }
   }
 
-  void followStored(const Location &Where) {
+  /// \p ForVariable: \p Where is the field of any struct, and only one variable
+  /// of that type matters.
+  void followStored(const Location &Where, bool ForVariable = false) {
     if (!Visited.insert(Where).second)
       return;
     Accesses Known = Whole.Index.within(Where);
@@ -137,10 +185,34 @@ struct TargetSearch {
       if (Constant)
         Walk.follow(&Whole.Code[*Constant]);
     }
-    for (InstructionId Store : Known.Stores)
-      if (const Value *Stored = Whole.Code[Store].getOperand(0);
-          Stored->getType()->isPointerTy() && !Walk.isPastLimit())
+    for (InstructionId Id : Known.Stores) {
+      const Instruction &Store = Whole.Code[Id];
+      const Value *Stored = Store.getOperand(0);
+      if (!Stored->getType()->isPointerTy())
+        Found.HasUnseenSource |= !isa<ConstantInt>(Stored);
+      else if (ForVariable && isDormant(Store))
+        Dormant.push_back(Stored);
+      else if (!Walk.isPastLimit())
         Walk.follow(Stored);
+    }
+  }
+
+  /// \p Where is the start of the array.
+  void followElements(Location Where, Type &Array, const DataLayout &Layout) {
+    constexpr uint64_t Longest = 4096;
+    uint64_t Count = Layout.getTypeAllocSize(&Array) / Layout.getPointerSize();
+    // A declaration may leave out the length.
+    if (Count == 0 && Where.Where == Location::Kind::Global)
+      Count = Longest;
+    Found.HasUnseenSource |= Count == 0 || Count > Longest;
+    if (Count > Longest)
+      return;
+    followStored(Where);
+    Where.IsElement = false;
+    for (; Count > 0 && !Walk.isPastLimit(); --Count) {
+      followStored(Where);
+      Where.Offset += Layout.getPointerSize();
+    }
   }
 
   void followLoad(const LoadInst &Load) {
@@ -152,14 +224,23 @@ struct TargetSearch {
     Found.IsComplete &=
         IsClosed && !Load.isVolatile() &&
         startsAsPointer(Load, *Slots.Variable, Path.front().Offset);
-    if (IsGlobal && !IsClosed)
+    bool IsField = !Path.empty() && Path.back().Where == Location::Kind::Field;
+    if (Type *Array = arrayIndexedBy(Load);
+        Array && !Path.empty() && Path.back().Where != Location::Kind::Untyped)
+      return followElements(Path.back(), *Array,
+                            Load.getModule()->getDataLayout());
+    Found.HasUnseenSource |= !IsGlobal && !IsField;
+    if (IsGlobal && !IsClosed) {
       followSetters(*Load.getPointerOperand());
+      Location AnyElement = Path.front().owner();
+      AnyElement.IsElement = true;
+      followStored(AnyElement);
+    }
     if (IsGlobal)
       followStored(Path.front());
     // A whole struct may be copied into a variable that is not closed.
-    if (!IsClosed && !Path.empty() &&
-        Path.back().Where == Location::Kind::Field)
-      followStored(Path.back());
+    if (!IsClosed && IsField)
+      followStored(Path.back(), IsGlobal);
   }
 
   void visit(const Value &V) {
@@ -168,44 +249,77 @@ struct TargetSearch {
     if (const auto *Load = dyn_cast<LoadInst>(&V))
       return followLoad(*Load);
     Found.IsComplete &= isa<ConstantPointerNull>(V);
-    if (const auto *Parameter = dyn_cast<Argument>(&V))
-      for (InstructionId Caller :
-           Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
-               .take_front(MostSources + 1))
-        Walk.follow(Whole.Code[Caller].getOperand(Parameter->getArgNo()));
+    const auto *Parameter = dyn_cast<Argument>(&V);
+    if (!Parameter) {
+      Found.HasUnseenSource |= !isa<ConstantPointerNull, UndefValue>(V);
+      return;
+    }
+    FunctionId Setter = Whole.Code.idOf(*Parameter->getParent());
+    ArrayRef<InstructionId> Callers = Whole.Index.callsOf(Setter);
+    Found.HasUnseenSource |=
+        Callers.empty() || Whole.Index.hasAddressTaken(Setter);
+    for (InstructionId Caller : Callers.take_front(MostSources + 1))
+      Walk.follow(Whole.Code[Caller].getOperand(Parameter->getArgNo()));
   }
+};
+
+/// Searches once for all the calls that load their callee from one place.
+class Searches {
+public:
+  explicit Searches(const Program &Whole) : Whole(Whole) {}
+
+  /// Returns a hook that has only the results of the search.
+  Hook from(const Value &Callee) {
+    const auto *Load = dyn_cast<LoadInst>(Callee.stripPointerCasts());
+    Hook Unshared;
+    auto [Found, IsNew] = std::pair(&Unshared, true);
+    if (Load && !Load->isVolatile()) {
+      // Setters are found from the uses of a variable's address.
+      const Value *Address = detail::slotsAccessedBy(*Load).Variable
+                                 ? Load->getPointerOperand()
+                                 : nullptr;
+      auto [Entry, Added] = Known.try_emplace(
+          {Whole.Code.pathOf(*Load), Address, arrayIndexedBy(*Load)});
+      Found = &Entry->second;
+      IsNew = Added;
+    }
+    if (IsNew)
+      TargetSearch{Whole, *Found}.run(Callee);
+    return *Found;
+  }
+
+private:
+  const Program &Whole;
+  std::map<std::tuple<LocationPath, const Value *, Type *>, Hook> Known;
 };
 
 } // namespace
 
 /// Returns a hook for \p Call alone, without its fallbacks.
-static Hook hookFor(const CallBase &Call, const Program &Whole) {
-  Hook H;
-  TargetSearch Search{Whole, H};
-  Search.Walk.follow(Call.getCalledOperand());
-  Search.Walk.run([&](const Value &V) {
-    if (!Search.Walk.isPastLimit())
-      Search.visit(V);
-  });
-  if (Search.Walk.isPastLimit()) {
-    H.Targets.clear();
-    H.IsComplete = false;
-  }
-
+static Hook hookFor(const CallBase &Call, Searches &Search,
+                    const Program &Whole) {
+  Hook H = Search.from(*Call.getCalledOperand());
   detail::FoundSlots Slots = detail::slotsOfCallee(Call);
   const auto *Load =
       dyn_cast<LoadInst>(alternativesOf(*Call.getCalledOperand()).front());
-  LocationPath Path =
-      Load && !Slots.Slots.empty() ? Whole.Code.pathOf(*Load) : LocationPath();
+  LocationPath Path = Load ? Whole.Code.pathOf(*Load) : LocationPath();
+  H.IsWholeArray = Path.size() == 1 &&
+                   Path.front().Where == Location::Kind::Global &&
+                   arrayIndexedBy(*Load);
   // What is proved of some variables is not true of their struct's type.
-  if (Path.empty() || (H.IsComplete && !Slots.Variable))
+  if (Path.empty() || Slots.Slots.empty() || (H.IsComplete && !Slots.Variable))
     return H;
   H.Slot = slotIn(Slots);
   H.Where = Slots.Variable ? Path.front() : Path.back();
   H.IsMember =
       !Slots.Variable || Slots.Variable->getValueType()->isAggregateType();
+  if (H.IsMember)
+    H.Table = Path.back().owner();
   H.IsLocal = Slots.Variable && Slots.Variable->hasLocalLinkage();
-  if (H.IsComplete)
+  auto IsCaller = [&](const HookTarget &Target) {
+    return isSameFunction(*Target.F, *Call.getFunction());
+  };
+  if (H.IsComplete || none_of(H.Targets, IsCaller))
     return H;
 
   // A wrapper that is put in a struct calls the function that it has replaced,
@@ -214,33 +328,35 @@ static Hook hookFor(const CallBase &Call, const Program &Whole) {
       H.IsLocal && Path.size() > 1 ? Whole.Index.within(H.Where) : Accesses();
   if ((!Own.Loads.empty() && Own.Stores.empty() && Own.Constants.empty()) ||
       guardOf(Call).first == Call.getFunction())
-    erase_if(H.Targets, [&](const HookTarget &Target) {
-      return isSameFunction(*Target.F, *Call.getFunction());
-    });
+    erase_if(H.Targets, IsCaller);
   return H;
 }
 
 std::deque<Hook> findHooks(const Program &Whole) {
+  std::vector<const CallBase *> Calls;
+  for (const ModuleIndex &Part : Whole.Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      if (const auto &Call = cast<CallBase>(Whole.Code[At.At]);
+          Call.isIndirectCall() && !Whole.entryOf(Call) &&
+          !Whole.targetOf(Call).Pending)
+        Calls.push_back(&Call);
+  std::deque<Hook> All = takeVirtualCalls(Calls, Whole.Code);
+
   std::vector<Hook> Single;
   std::map<Location, SmallVector<HookTarget, 1>> Fallbacks;
-  for (const ModuleIndex &Part : Whole.Index.ByModule) {
-    for (const ModuleIndex::Call &At : Part.Calls) {
-      const auto &Call = cast<CallBase>(Whole.Code[At.At]);
-      if (!Call.isIndirectCall() || Whole.entryOf(Call) ||
-          Whole.targetOf(Call).Pending)
-        continue;
-      Hook H = hookFor(Call, Whole);
-      if (std::optional<HookTarget> Fallback =
-              H.Slot ? fallbackOf(Call) : std::nullopt)
-        addOnce(Fallbacks[H.Where], *Fallback);
-      H.Calls.push_back(&Call);
-      if (H.Slot || !H.Targets.empty())
-        Single.push_back(std::move(H));
-    }
+  Searches Search(Whole);
+  for (const CallBase *Call : Calls) {
+    Hook H = hookFor(*Call, Search, Whole);
+    if (std::optional<HookTarget> Fallback =
+            H.Slot ? fallbackOf(*Call) : std::nullopt)
+      addOnce(Fallbacks[H.Where], *Fallback);
+    H.Calls.push_back(Call);
+    if (H.Slot || !H.Targets.empty())
+      Single.push_back(std::move(H));
   }
 
-  std::deque<Hook> All;
-  std::map<Location, SmallVector<Hook *, 1>> ByLocation;
+  // Hooks without a slot have no location, so a target tells them apart.
+  std::map<std::pair<Location, StringRef>, SmallVector<Hook *, 1>> ByLocation;
   for (Hook &H : Single) {
     const CallBase &Call = *H.Calls.front();
     if (H.Slot && !H.IsComplete)
@@ -249,18 +365,22 @@ std::deque<Hook> findHooks(const Program &Whole) {
     // What one caller passes for a parameter says nothing of the others.
     H.IsCallback =
         isa<Argument>(Call.getCalledOperand()->stripPointerCasts()) ||
-        H.Targets.size() > MostTargets || Call.getFunctionType()->isVarArg();
-    SmallVector<Hook *, 1> &Known = ByLocation[H.Where];
+        Call.getFunctionType()->isVarArg();
+    SmallVector<Hook *, 1> &Known =
+        ByLocation[{H.Where, H.Slot ? "" : H.Targets.front().F->getName()}];
     auto *Same = find_if(Known, [&](const Hook *Old) {
       return Old->Targets == H.Targets && Old->IsComplete == H.IsComplete &&
              Old->IsCallback == H.IsCallback && Old->Slot == H.Slot &&
+             Old->IsWholeArray == H.IsWholeArray &&
              isAlike(*Old->Calls.front()->getFunctionType(),
                      *Call.getFunctionType());
     });
-    if (Same == Known.end())
+    if (Same == Known.end()) {
       Known.push_back(&All.emplace_back(std::move(H)));
-    else
+    } else {
       (*Same)->Calls.push_back(&Call);
+      (*Same)->HasUnseenSource |= H.HasUnseenSource;
+    }
   }
   return All;
 }

@@ -100,7 +100,7 @@ static CaseTable findCases(const PointerOrigins &Origins,
 
 static Summary summarize(const Definition &D, const Program &Whole) {
   if (D.StandsFor)
-    return joinTargets(*D.StandsFor, Whole);
+    return joinTargets(*D.StandsFor, D.StandsFor->View, Whole);
   PointerOrigins Origins(D, Whole);
   Summary Result = summarizeUses(Origins);
   Result.General = findCases(Origins, TrackedObjects::Table::General);
