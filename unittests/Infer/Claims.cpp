@@ -134,7 +134,8 @@ Claims::Claims(const json::Object &Entry, const Wrapper &Subject)
   for (const auto &Field : Entry) {
     std::string Key = Field.first.str(), Text = field(Entry, Key);
     bool IsSilent = Key == "accessible" ? Text == "true" : Text == "false";
-    if (!IsSilent && Text != "null" && Text != "[]" && Text != "unknown" &&
+    IsSilent |= Text == "[]" && Key != "touches";
+    if (!IsSilent && Text != "null" && Text != "unknown" &&
         !is_contained(NoFacts, Key))
       Facts[Key] = Text;
   }
@@ -158,6 +159,13 @@ std::optional<Role> Claims::parameter(const std::string &Key) const {
   if (!Text.consume_front("arg") || !to_integer(Text, Index))
     return std::nullopt;
   return Parameters.at(Index);
+}
+
+bool Claims::mayTouch(Role Parameter) const {
+  size_t Index = find(Parameters, Parameter) - Parameters.begin();
+  return !has("touches") || parameter("releases") == Parameter ||
+         parameter("result") == Parameter || parameter("pool") == Parameter ||
+         StringRef((*this)["touches"]).contains("\"arg" + utostr(Index) + "\"");
 }
 
 std::optional<Evaluated> Claims::evaluate(const std::string &Key,

@@ -45,6 +45,10 @@ public:
   /// Returns the parameter that a key such as `pool` names.
   std::optional<Role> parameter(const std::string &Key) const;
 
+  /// Returns true if the entry lets a call keep, release or write through
+  /// \p Parameter.
+  bool mayTouch(Role Parameter) const;
+
   /// Evaluates a formula or a condition, if the entry has that key.
   std::optional<Evaluated> evaluate(const std::string &Key,
                                     const Observation &Call) const;

@@ -20,6 +20,9 @@ public:
     if (Call.End == Aborted || (Applies && !Applies->Number))
       return {};
     judgeSilence();
+    for (Role Pointer : {OldBlock, SourceText, PoolHandle, OutSlot, UsableSlot})
+      if (Call.Touched >> Pointer & 1)
+        expect("touches", Entry.mayTouch(Pointer));
     if (Entry["kind"] == "free-all")
       expect("kind", Call.End != Returned || Call.GivenPoolIsCleared);
     else if (Entry["kind"] == "free")
@@ -266,7 +269,7 @@ disprovedByProfile(const Claims &Entry,
       "pool",         "size",       "min-size",
       "align",        "contents",   "zeroed-if",
       "copies",       "on-failure", "releases-on-failure",
-      "on-zero-size", "lifetime"};
+      "on-zero-size", "lifetime",   "touches"};
   std::set<std::string> Disproved;
   for (const auto &[Key, Text] : Entry.facts())
     if (!is_contained(Judged, Key))

@@ -9,19 +9,19 @@ struct Node {
   long Value;
 };
 
-// infer: alloc family=_Znwm size=n contents=uninitialized on-failure=does-not-return
+// infer: alloc family=_Znwm size=n contents=uninitialized on-failure=does-not-return touches=[]
 void *Node::operator new(std::size_t n) { return ::operator new(n); }
 
-// infer: free family=_Znwm releases=p
+// infer: free family=_Znwm releases=p touches=[]
 void Node::operator delete(void *p) noexcept { ::operator delete(p); }
 
-// infer: alloc family=_Znwm size=8 on-failure=does-not-return
+// infer: alloc family=_Znwm size=8 on-failure=does-not-return touches=[]
 Node *make(long Value) { return new Node(Value); }
 
-// infer: alloc family=_Znam size=n*4 contents=uninitialized on-failure=does-not-return
+// infer: alloc family=_Znam size=n*4 contents=uninitialized on-failure=does-not-return touches=[]
 int *makeArray(std::size_t n) { return new int[n]; }
 
-// infer: alloc family=malloc size=n contents=uninitialized on-failure=does-not-return
+// infer: alloc family=malloc size=n contents=uninitialized on-failure=does-not-return touches=[]
 void *throws(std::size_t n) {
   while (true) {
     if (void *p = std::malloc(n))

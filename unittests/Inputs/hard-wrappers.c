@@ -21,7 +21,7 @@ static void *fail(void) { return fputs("no memory", stderr) ? NULL : NULL; }
 static void init(struct list *l, struct list *next) { l->next = next; }
 static void keep(void *p) { kept = p; }
 
-// infer: alloc family=malloc size=n contents=uninitialized on-failure=does-not-return
+// infer: alloc family=malloc size=n contents=uninitialized on-failure=does-not-return touches=[]
 void *dies_in_a_helper(size_t n) {
   void *p = malloc(n);
   if (!p && n)
@@ -29,7 +29,7 @@ void *dies_in_a_helper(size_t n) {
   return p;
 }
 
-// infer: alloc family=malloc size=n contents=uninitialized on-failure=returns-null
+// infer: alloc family=malloc size=n contents=uninitialized on-failure=returns-null touches=[]
 void *retries(size_t n) {
   void *p;
   while (!(p = malloc(n)) && make_room())
@@ -37,7 +37,7 @@ void *retries(size_t n) {
   return p ? p : fail();
 }
 
-// infer: alloc family=malloc size=n contents=zeroed on-failure=returns-null
+// infer: alloc family=malloc size=n contents=zeroed on-failure=returns-null touches=[]
 void *clears(size_t n) {
   void *p = malloc(n);
   if (__builtin_expect(p != NULL, 1))
@@ -45,7 +45,7 @@ void *clears(size_t n) {
   return p;
 }
 
-// infer: alloc family=malloc size=n on-failure=returns-null
+// infer: alloc family=malloc size=n on-failure=returns-null touches=[]
 char *writes_after_calloc(size_t n) {
   char *p = calloc(n, 1);
   if (p)
@@ -53,38 +53,38 @@ char *writes_after_calloc(size_t n) {
   return p;
 }
 
-// infer: alloc family=malloc size=strlen(s)+1 on-failure=does-not-return
+// infer: alloc family=malloc size=strlen(s)+1 on-failure=does-not-return touches=[]
 char *copies(const char *s) { return strcpy(dies_in_a_helper(strlen(s) + 1), s); }
 
-// infer: alloc family=malloc copies=s on-failure=returns-null
+// infer: alloc family=malloc copies=s on-failure=returns-null touches=[s]
 char *cuts_then_copies(char *s) {
   s[1] = 0;
   return strdup(s);
 }
 
-// infer: alloc family=malloc size=n*8+16 contents=uninitialized on-failure=returns-null
+// infer: alloc family=malloc size=n*8+16 contents=uninitialized on-failure=returns-null touches=[]
 void *widens_first(int n) { return malloc(16 + n * sizeof(long)); }
 
-// infer: alloc family=malloc contents=uninitialized on-failure=returns-null
+// infer: alloc family=malloc contents=uninitialized on-failure=returns-null touches=[]
 void *may_wrap(unsigned a, unsigned b) { return malloc(a * b); }
 
-// infer: alloc family=malloc contents=uninitialized on-failure=returns-null
+// infer: alloc family=malloc contents=uninitialized on-failure=returns-null touches=[]
 void *truncates(size_t n) { return malloc((unsigned)n); }
 
-// infer: alloc family=malloc min-size=n contents=uninitialized on-failure=returns-null
+// infer: alloc family=malloc min-size=n contents=uninitialized on-failure=returns-null touches=[]
 void *at_least_one(size_t n) { return malloc(n ? n : 1); }
 
-// infer: alloc family=malloc copies=none on-failure=returns-null
+// infer: alloc family=malloc copies=none on-failure=returns-null touches=[]
 void *either(size_t n, int zero) { return zero ? calloc(n, 2) : malloc(n); }
 
-// infer: alloc family=malloc size=16
+// infer: alloc family=malloc size=16 touches=[]
 struct list *never_checks(void) {
   struct list *l = malloc(sizeof *l);
   l->value = 1;
   return l;
 }
 
-// infer: alloc family=malloc size=16 on-failure=returns-null
+// infer: alloc family=malloc size=16 on-failure=returns-null touches=[]
 struct list *points_to_itself(void) {
   struct list *l = malloc(sizeof *l);
   if (l)
@@ -92,7 +92,7 @@ struct list *points_to_itself(void) {
   return l;
 }
 
-// infer: alloc family=operands_first+offset on-failure=returns-null lifetime=unknown
+// infer: alloc family=operands_first+offset on-failure=returns-null lifetime=unknown touches=[]
 void *operands_first(size_t size, unsigned count) {
   struct list *start = malloc(size + count * sizeof *start);
   if (!start)
@@ -103,13 +103,13 @@ void *operands_first(size_t size, unsigned count) {
   return end;
 }
 
-// infer: alloc family=mmap min-size=n accessible=false on-failure=returns-null lifetime=unknown
+// infer: alloc family=mmap min-size=n accessible=false on-failure=returns-null lifetime=unknown touches=[]
 void *maps(size_t n) {
   void *p = mmap(NULL, n, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return p == MAP_FAILED ? NULL : p;
 }
 
-// infer: realloc family=malloc releases=p size=n contents=uninitialized on-failure=returns-null releases-on-failure=true
+// infer: realloc family=malloc releases=p size=n contents=uninitialized on-failure=returns-null releases-on-failure=true touches=[]
 void *grows_or_frees(void *p, size_t n) {
   void *q = realloc(p, n);
   if (!q)
@@ -117,7 +117,7 @@ void *grows_or_frees(void *p, size_t n) {
   return q;
 }
 
-// infer: realloc family=malloc releases=p size=n contents=uninitialized on-failure=returns-null on-zero-size=frees, free family=malloc only-if=n==0 releases=p
+// infer: realloc family=malloc releases=p size=n contents=uninitialized on-failure=returns-null on-zero-size=frees touches=[], free family=malloc only-if=n==0 releases=p touches=[]
 void *does_everything(void *p, size_t n) {
   if (n == 0) {
     free(p);
@@ -126,7 +126,7 @@ void *does_everything(void *p, size_t n) {
   return p ? realloc(p, n) : malloc(n);
 }
 
-// infer: realloc family=malloc releases=p size=n copies=unknown on-failure=returns-null
+// infer: realloc family=malloc releases=p size=n copies=unknown on-failure=returns-null touches=[]
 void *moves(void *p, size_t old, size_t n) {
   void *q = malloc(n);
   if (!q)
@@ -136,7 +136,7 @@ void *moves(void *p, size_t old, size_t n) {
   return q;
 }
 
-// infer: realloc family=malloc+8 releases=p copies=unknown on-failure=returns-null
+// infer: realloc family=malloc+8 releases=p copies=unknown touches=[]
 void *grows_with_header(void *p, size_t n) {
   size_t *q = realloc((size_t *)p - 1, n + 8);
   if (!q)
@@ -145,10 +145,10 @@ void *grows_with_header(void *p, size_t n) {
   return q + 1;
 }
 
-// infer: free family=malloc+8 releases=p
+// infer: free family=malloc+8 releases=p touches=[]
 void frees_by_integer_arithmetic(void *p) { free((void *)((size_t)p - 8)); }
 
-// infer: alloc family=malloc size=64
+// infer: alloc family=malloc size=64 touches=[]
 void *null_for_another_size(size_t n) {
   if (!n)
     return NULL;
@@ -158,7 +158,7 @@ void *null_for_another_size(size_t n) {
   return p;
 }
 
-// infer: free family=malloc releases=l
+// infer: free family=malloc releases=l touches=[]
 void frees_a_list(struct list *l) {
   while (l) {
     struct list *next = l->next;

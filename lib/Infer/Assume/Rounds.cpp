@@ -76,6 +76,10 @@ static void update(Findings &All, const Program &Whole, Assuming Mode) {
       Found = {conclude(D, Mode, Whole.Memory), &D};
   settleFamilies(All, Whole, Mode);
   weakenByUse(All, Earlier, Whole);
+  TouchedParameters Touched(Whole);
+  for (Finding &F : All)
+    if (F.Facts)
+      F.Facts->Touches = Touched.of(*F.Body, *F.Facts);
 }
 
 Findings findProved(Program &Whole) {

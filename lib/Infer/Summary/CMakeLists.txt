@@ -25,4 +25,5 @@ allocfn_layer(Summary
   Solver.cpp
   State.cpp
   Summary.cpp
+  Touches.cpp
   TrackedObjects.cpp)

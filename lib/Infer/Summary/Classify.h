@@ -92,6 +92,21 @@ using MadeThrough =
 DenseSet<const Definition *> findCounted(const Program &Whole,
                                          MadeThrough Makes);
 
+/// Gives the key `touches`. One entry speaks for all functions of a name, so
+/// each is taken to touch what any of them does.
+class TouchedParameters {
+public:
+  explicit TouchedParameters(const Program &Whole);
+
+  /// Returns the key for \p D, whose other keys are \p Facts. It is unknown
+  /// without a body.
+  std::optional<detail::ParameterSet> of(const Definition &D,
+                                         const HeapFacts &Facts) const;
+
+private:
+  StringMap<std::optional<detail::ParameterSet>> ByName;
+};
+
 /// Returns a test of whether a block that a definition hands out may reach a
 /// query of its usable size.
 std::function<bool(const Definition &)> findMeasured(const Program &Whole);

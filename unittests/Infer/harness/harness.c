@@ -171,6 +171,48 @@ static char *make_old_block(const struct Trial *trial, struct call call,
   return call.result ? call.result : stored;
 }
 
+static bool is_filled(const void *start, enum Source source, size_t size) {
+  for (size_t i = 0; i < size; ++i)
+    if (((const unsigned char *)start)[i] != source_byte(source, i))
+      return false;
+  return true;
+}
+
+// Returns whether a global or the result's block holds an address in the `size`
+// bytes at `start`.
+static bool is_held(const void *start, size_t size, const void *result) {
+  uintptr_t first = (uintptr_t)start;
+  bool held = (uintptr_t)kept - first < size || kept_bits - first < size;
+  const struct block *b = block_around((uintptr_t)result);
+  for (size_t i = 0; b && b->live && i + sizeof first <= b->size; ++i) {
+    uintptr_t word;
+    memcpy(&word, b->start + i, sizeof word);
+    held |= word - first < size;
+  }
+  return held;
+}
+
+static uint32_t touched_roles(const struct call *call,
+                              const struct Observation *seen) {
+  const void *block = call->result ? call->result : *call->out;
+  bool went_with_pool = seen->ReleasedToGivenPool && seen->GivenPoolIsCleared;
+  bool touched[] = {
+      [OldBlock] = call->p && ((seen->OldIsReleased && !went_with_pool) ||
+                               !is_filled(call->p, OfOldBlock, seen->OldSize) ||
+                               is_held(call->p, seen->OldSize, block)),
+      [SourceText] =
+          call->s && (seen->TextIsReleased || call->s[seen->TextLength] ||
+                      !is_filled(call->s, OfText, seen->TextLength) ||
+                      is_held(call->s, seen->TextLength + 1, block)),
+      [PoolHandle] = is_held(call->h, sizeof *call->h, block),
+      [OutSlot] = *call->out != &unwritten_slot,
+      [UsableSlot] = *call->usable != UNWRITTEN};
+  uint32_t roles = 0;
+  for (size_t role = 0; role < COUNT(touched); ++role)
+    roles |= touched[role] << role;
+  return roles;
+}
+
 // Calls the wrapper with the arguments and answers in `seen`, and fills in the
 // rest. Returns false if there is nothing to report.
 static bool observe(const struct Trial *trial, struct Observation *seen) {
@@ -203,6 +245,7 @@ static bool observe(const struct Trial *trial, struct Observation *seen) {
   struct block *in_pool = make_block(FromHeap, &given_heap, 8, 16);
 
   kept = NULL;
+  usable = UNWRITTEN;
   kept_bits = counter = 0;
   script = (struct script){.watched = call.s};
   strcpy(script.answers, seen->Answers);
@@ -221,6 +264,7 @@ static bool observe(const struct Trial *trial, struct Observation *seen) {
   seen->ReleasedToGivenPool = old && old->released_to == &given_heap;
   seen->GivenPoolIsCleared = !in_pool->live;
   seen->TextIsReleased = script.watched_is_released;
+  seen->Touched = touched_roles(&call, seen);
   const struct wrapper *callee = &wrappers[trial->Wrapper];
   if (callee->drop && seen->Result.What == IsFresh)
     seen->Result.IsCounted = is_counted(callee, call.result);

@@ -88,6 +88,8 @@ struct Observation {
   struct Given Result, Stored;
   bool OldIsReleased, ReleasedToGivenPool, GivenPoolIsCleared;
   bool TextIsReleased;
+  /// One bit for each Role whose pointer was kept, released or written through.
+  uint32_t Touched;
 };
 
 #endif
