@@ -13,8 +13,8 @@ namespace {
 struct Families {
   std::vector<const NewBlock *> Blocks;
   std::vector<const Release *> Releases;
-  /// The parameter of the last release.
-  std::optional<unsigned> Released;
+  /// The parameter of the last of those, if there is one.
+  unsigned Released = 0;
   std::set<StringRef> Made, Taken;
   Interner &Memory;
 
@@ -48,12 +48,12 @@ Names keep(const std::set<StringRef> &Set, Interner &Memory) {
 }
 
 bool releasesItsObject(const HookTrial &Trial, const Families &Own) {
-  return Trial.H.IsVirtual && Own.Released == 0U;
+  return Trial.H.IsVirtual && !Own.Releases.empty() && Own.Released == 0;
 }
 
 /// Returns true if \p Trial may be the free for the allocators beside it.
 bool mayBeFree(const HookTrial &Trial, const Families &Own) {
-  return Trial.isOpen() && Own.Released && Own.Blocks.empty() &&
+  return Trial.isOpen() && !Own.Releases.empty() && Own.Blocks.empty() &&
          !releasesItsObject(Trial, Own);
 }
 
@@ -82,6 +82,10 @@ std::string leaveOut(const HookTrial &Trial, HookView &View,
   return Trial.nameTargets(IsNew);
 }
 
+StringRef slotOf(const HookTrial &Trial) {
+  return Trial.H.Slot ? Trial.Whole.Memory.text(Trial.H.Slot->spell()) : "";
+}
+
 size_t countTargets(const HookTrial &Trial) {
   return Trial.H.Targets.size() - Trial.view().LeftOut.size();
 }
@@ -97,7 +101,7 @@ public:
       return;
     HookView Probe = Free.view();
     std::string Idle = leaveOut(Free, Probe, [&](const HookTarget &Target) {
-      return ignores(Target, *Frees.Released);
+      return ignores(Target, Frees.Released);
     });
     const auto *Maker = find_if(Table, [&](const HookTrial *Other) {
       return Other->isOpen() && !Other->facts() &&
@@ -108,7 +112,7 @@ public:
     Interner &Memory = Free.Whole.Memory;
     Merged.merge(Families(**Maker).Made);
     Probe.Merged = keep(Merged, Memory);
-    Probe.Families = Memory.names(Memory.text((*Maker)->H.Slot->spell()));
+    Probe.Families = Memory.names(slotOf(**Maker));
 
     std::vector<std::pair<HookTrial *, HookView>> Members;
     SmallSetVector<StringRef, 4> Slots;
@@ -125,7 +129,7 @@ public:
       if (!Other->isOpen())
         return;
       Members.emplace_back(Other, std::move(View));
-      Slots.insert(Memory.text(detail::readableSlot(Other->H.Slot->spell())));
+      Slots.insert(Memory.text(detail::readableSlot(slotOf(*Other))));
     }
     std::string Sentence = "The blocks of " + join(Slots, " and ") +
                            " are never mixed with those of other functions.";
@@ -213,7 +217,7 @@ void leaveOutPlaceholders(ArrayRef<HookTrial *> Table) {
       continue;
     HookView View = Free->view();
     std::string Idle = leaveOut(*Free, View, [&](const HookTarget &Target) {
-      return ignores(Target, *Own.Released) &&
+      return ignores(Target, Own.Released) &&
              any_of(Failing, [&](const auto &Beside) {
                // Only their source file ties two plain variables together.
                return (Free->H.IsMember || Beside.first->Body->F->getParent() ==

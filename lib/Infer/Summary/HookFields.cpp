@@ -45,7 +45,7 @@ static std::optional<Case> project(const Case &C, const CaseTable &Own,
 }
 
 CaseTable joinFieldCases(const Hook &H, const HookView &View) {
-  const CaseTable None{{}, {}, {Refusal::Cause::NothingOnHeap}};
+  CaseTable Unknown{{}, {}, {Refusal::Cause::NothingOnHeap}};
   SmallVector<const CaseTable *, 4> Tables;
   for (unsigned I = 0; I < H.Targets.size(); ++I) {
     const HookTarget &Target = H.Targets[I];
@@ -53,13 +53,13 @@ CaseTable joinFieldCases(const Hook &H, const HookView &View) {
     if (!View.speaksForItself(I))
       continue;
     if (!Own || !Target.Arguments.empty())
-      return None;
+      return Unknown;
     Tables.push_back(Target.entry() ? &Own->General : &Own->WithFields);
     if (Tables.back()->Cases.empty())
-      return None;
+      return Unknown;
   }
   if (none_of(Tables, [](const CaseTable *T) { return T->makesBlocks(); }))
-    return None;
+    return Unknown;
 
   CaseTable Joined;
   copy_if(Tables.front()->Inputs, std::back_inserter(Joined.Inputs),
@@ -73,12 +73,12 @@ CaseTable joinFieldCases(const Hook &H, const HookView &View) {
           });
   if (none_of(Joined.Inputs,
               [](const Input &In) { return In.Field && !In.OnlyTested; }))
-    return None;
+    return Unknown;
   for (const CaseTable *Table : Tables) {
     for (const Case &C : Table->Cases) {
       std::optional<Case> Common = project(C, *Table, Joined.Inputs);
       if (!Common)
-        return None;
+        return Unknown;
       addMerging(Joined.Cases, std::move(*Common));
     }
   }

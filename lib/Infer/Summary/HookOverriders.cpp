@@ -7,6 +7,10 @@
 #include "Recognizer/VirtualCalls.h"
 #include "Support/Compat.h"
 
+#include "llvm/IR/Constants.h"
+
+#include <set>
+
 namespace allocfn::infer {
 
 /// A name, or else the node of a class that only one module knows.
