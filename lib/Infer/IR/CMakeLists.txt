@@ -1,4 +1,5 @@
 allocfn_layer(IR
+  Inline.cpp
   LinearSum.cpp
   Linker.cpp
   Location.cpp

@@ -68,15 +68,35 @@ Modules::Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode,
       continue;
     }
     U.R = &ByPlatform.try_emplace(platformKey(*U.M), *U.M, C).first->second;
-    for (const Function &F : *U.M)
-      Ids.try_emplace(&F, static_cast<FunctionId>(Ids.size()));
     const Unit &Kept = Units.emplace_back(std::move(U));
     UnitOf[Kept.M.get()] = &Kept;
   }
+  simplifyCalls();
+  for (const Module &M : all())
+    for (const Function &F : M)
+      Ids.try_emplace(&F, static_cast<FunctionId>(Ids.size()));
   Functions.resize(Ids.size());
   forEach([&](const Module &M, size_t) {
     for (const Function &F : M)
       number(F);
+  });
+}
+
+void Modules::simplifyCalls() {
+  // Where the program has its own, the body says what it does.
+  SmallVector<StringRef, 3> Standard;
+  copy_if(MemoryFunctions, std::back_inserter(Standard), [&](StringRef Name) {
+    return none_of(all(), [&](const Module &M) {
+      const GlobalValue *Own = M.getNamedValue(Name);
+      return Own && !Own->isDeclaration();
+    });
+  });
+  forEach([&](const Module &, size_t Index) {
+    Unit &U = Units[Index];
+    for (StringRef Name : Standard)
+      if (Function *Declared = U.M->getFunction(Name))
+        useMemoryIntrinsic(*Declared);
+    inlineAccessors(*U.M, *U.R);
   });
 }
 

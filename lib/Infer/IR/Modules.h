@@ -20,6 +20,15 @@ namespace allocfn::infer {
 /// Makes -O0 look enough like -O2. \p F must have a body.
 void normalize(Function &F);
 
+/// Inlines the small C++ members that only move values, and have no entry.
+void inlineAccessors(Module &M, const Recognizer &R);
+
+/// The compiler requires their standard meaning even of freestanding code.
+inline constexpr StringRef MemoryFunctions[] = {"memset", "memcpy", "memmove"};
+
+/// Turns the calls of \p Declared, which is one of those, into intrinsics.
+void useMemoryIntrinsic(Function &Declared);
+
 class Modules {
 public:
   /// Reads bitcode that LLVM has written from verified modules.
@@ -78,6 +87,7 @@ private:
   const NumberedFunction &numbered(FunctionId Id) const {
     return Functions[static_cast<size_t>(Id)];
   }
+  void simplifyCalls();
   void number(const Function &F);
 
   StringMap<Recognizer> ByPlatform;

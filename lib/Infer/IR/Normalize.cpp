@@ -2,6 +2,9 @@
 
 #include "Infer/IR/Modules.h"
 
+#include "Support/Compat.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -48,6 +51,33 @@ static void expandSwitch(SwitchInst &Switch) {
   Redirect(Switch.getDefaultDest(), Next);
   Builder.CreateBr(Switch.getDefaultDest());
   Switch.eraseFromParent();
+}
+
+void useMemoryIntrinsic(Function &Declared) {
+  TargetLibraryInfoImpl Baseline{
+      Triple(Declared.getParent()->getTargetTriple())};
+  LibFunc Which = NotLibFunc;
+  if (!TargetLibraryInfo(Baseline).getLibFunc(Declared, Which))
+    return;
+  for (Use &U : make_early_inc_range(Declared.uses())) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (!Call || !Call->isCallee(&U) || Call->hasArgument(&Declared) ||
+        Call->getFunctionType() != Declared.getFunctionType())
+      continue;
+    IRBuilder<> Builder(Call);
+    Value *To = Call->getArgOperand(0);
+    Value *From = Call->getArgOperand(1);
+    Value *Bytes = Call->getArgOperand(2);
+    if (Which == LibFunc_memset)
+      Builder.CreateMemSet(To, Builder.CreateTrunc(From, Builder.getInt8Ty()),
+                           Bytes, MaybeAlign());
+    else if (Which == LibFunc_memcpy)
+      Builder.CreateMemCpy(To, MaybeAlign(), From, MaybeAlign(), Bytes);
+    else
+      Builder.CreateMemMove(To, MaybeAlign(), From, MaybeAlign(), Bytes);
+    Call->replaceAllUsesWith(Builder.CreatePointerCast(To, Call->getType()));
+    Call->eraseFromParent();
+  }
 }
 
 void normalize(Function &F) {
