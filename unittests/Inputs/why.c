@@ -119,9 +119,9 @@ void *unclear(void *p, size_t n) {
   return q; // why unclear: whether the old one is still there
 }
 
-void *many(int i) { // why many: than inference tracks
-#define TRY(N) i == N ? malloc(N):
-  return TRY(1) TRY(2) TRY(3) TRY(4) TRY(5) TRY(6) TRY(7) TRY(8) TRY(9) 0;
+void *many(void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h) { // why many: than inference tracks
+#define TRY(P) choose() ? P :
+  return TRY(a) TRY(b) TRY(c) TRY(d) TRY(e) TRY(f) TRY(g) TRY(h) malloc(8);
 }
 
 void paths(void *a, void *b, void *c, void *d, void *e, void *f, void *g) { // why paths: more paths

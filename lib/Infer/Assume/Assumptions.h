@@ -29,6 +29,15 @@ inline bool hasEntry(const Definition &D, const Program &Whole) {
 /// An alignment that is chosen at run time is small.
 Assumptions findSmallAlignments(const Program &Whole);
 
+/// A negative status that a caller compares with -1 is -1.
+Assumptions findMinusOnes(const Program &Whole);
+
+/// A constructor's caller is the only holder of the new block.
+Assumptions findSoleHolders(const Program &Whole);
+
+/// The buffer that a builder hands out is a new block.
+Assumptions findBuilders(const Program &Whole);
+
 /// A hook behaves as the functions that it is seen to hold.
 Assumptions findHookAssumptions(const Program &Whole);
 

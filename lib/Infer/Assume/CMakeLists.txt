@@ -1,6 +1,7 @@
 allocfn_layer(Assume
   Addresses.cpp
   Alignments.cpp
+  Builders.cpp
   Carving.cpp
   Chunks.cpp
   Declared.cpp
@@ -10,6 +11,9 @@ allocfn_layer(Assume
   HookTrial.cpp
   HookVariants.cpp
   Hooks.cpp
+  Keepers.cpp
   Lists.cpp
   Pools.cpp
-  Rounds.cpp)
+  Rounds.cpp
+  SoleHolders.cpp
+  Statuses.cpp)

@@ -117,6 +117,9 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   // Each pass finds the wrappers of the one before.
   while (Assume(findFreeAlls(Whole)))
     Found = true;
+  while (!Found &&
+         (Assume(findSoleHolders(Whole)) || Assume(findBuilders(Whole))))
+    solve(Whole);
   return Found || ForEachWithoutEntry([&](const Definition &D) {
            return Assume(findDeclaredAllocator(D, Whole));
          });
@@ -126,7 +129,7 @@ Findings findAssumed(Program &Whole, Findings Proved) {
   // Keeps the time linear. Real programs need up to six.
   constexpr unsigned MostRounds = 10;
   ChunkFinder Chunks(Whole);
-  for (auto Find : {findDeclaredAllocators, findSmallAlignments})
+  for (auto Find : {findDeclaredAllocators, findSmallAlignments, findMinusOnes})
     for (Assumption &Next : Find(Whole))
       Whole.assume(std::move(Next));
   solve(Whole);

@@ -130,7 +130,9 @@ private:
     for (InstructionId Id : Through) {
       const Instruction &I = Whole.Code[Id];
       bool IsCall = isa<CallBase>(I) && !Whole.effectsOf(I).Becomes;
-      std::string Symbol = IsCall ? symbolOf(cast<CallBase>(I)) : "a free list";
+      std::string Symbol = IsCall ? symbolOf(cast<CallBase>(I))
+                           : Whole.effectsOf(I).IsBuffer ? "a buffer"
+                                                         : "a free list";
       Wraps.insert(Symbol.empty() ? "an indirect call" : Symbol);
     }
     for (const HookTarget &Target :

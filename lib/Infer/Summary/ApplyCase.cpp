@@ -157,8 +157,13 @@ struct CaseApplier {
   ObjectState makeObject(ArrayRef<AbstractValue> Given, const State &S) {
     ObjectState New = *C.block();
     const NewBlock *&Known = Values.Restated[{New.Block, &Call}];
-    if (!Known)
-      Known = Origins.Whole.Memory.block(restate(*New.Block, Call, Origins));
+    if (!Known) {
+      Interner &Memory = Origins.Whole.Memory;
+      NewBlock Block = restate(*New.Block, Call, Origins);
+      Block.Facts.Assumed = Memory.joinSentences(
+          Block.Facts.Assumed, Origins.Whole.effectsOf(Call).MinusOne);
+      Known = Memory.block(Block);
+    }
     New.Block = Known;
     New.LostAt = Origins.idOf(Call);
     New.Exposed &= Tracked.followsParameterFields();
@@ -223,7 +228,10 @@ struct CaseApplier {
       else if (Inputs[I].Field && !Inputs[I].OnlyTested)
         Values.escape(InCaller(After), Call, S);
     }
-    if (C.returns() && Origins.originOf(&Call).Base == &Call)
+    if (Site && C.failsWithAnyNegative() &&
+        !Origins.Whole.effectsOf(Call).MinusOne.empty())
+      S.set(Call, AbstractValue::number(sign::MinusOne));
+    else if (C.returns() && Origins.originOf(&Call).Base == &Call)
       S.set(Call, InCaller(C.Result));
   }
 };

@@ -51,12 +51,22 @@ void Program::assume(Assumption New) {
     const NewBlock *Block = Memory.block(Marked(Take.Block));
     Assumed[&Code[Take.After]].Takes.push_back(&Code[Take.Pointer]);
     Assumed[&Code[Take.Pointer]].Becomes = Block;
+    Assumed[&Code[Take.Pointer]].IsBuffer = Take.IsBuffer;
     markStale(Code[Take.After], Block->Facts.Assumed);
   }
   for (const auto &[Store, How] : New.Puts) {
     const Release *Kept = Assumed[&Code[Store]].Puts =
         Memory.release(Marked(How));
     markStale(Code[Store], Kept->Facts.Assumed);
+  }
+  if (New.OnlyHolder) {
+    Definition &D = *definitionOf(New.OnlyHolder->first);
+    D.OnlyHolder = {New.OnlyHolder->second, Sentence};
+    D.markStale(Sentence);
+  }
+  for (InstructionId Call : New.MinusOnes) {
+    Assumed[&Code[Call]].MinusOne = Sentence;
+    markStale(Code[Call], Sentence);
   }
   for (InstructionId Rounding : New.Roundings) {
     Assumed[&Code[Rounding]].SmallAlignment = Sentence;

@@ -40,8 +40,15 @@ struct Assumption {
   struct Take {
     InstructionId After, Pointer;
     NewBlock Block;
+    /// It is a builder's buffer, which may be null too.
+    bool IsBuffer = false;
   };
   std::vector<Take> Takes;
+  /// The block that the function hands out in this place is live, and nothing
+  /// else holds it.
+  std::optional<std::pair<FunctionId, Place>> OnlyHolder;
+  /// Each of these calls returns -1 where it fails with a negative status.
+  std::vector<InstructionId> MinusOnes;
   /// Each of these rounds or divides an address by 1 to LargestAlignment.
   std::vector<InstructionId> Roundings;
   /// Each of these stores releases the pointer that it stores.

@@ -25,6 +25,12 @@ enum class Jump : uint8_t {
   May,
 };
 
+/// See Assumption::OnlyHolder.
+struct SoleHolder {
+  Place Of;
+  StringRef Sentence;
+};
+
 /// Something that has a summary or an entry of its own: an analysed body, a
 /// hook, or a declaration with an assumed entry.
 struct Definition {
@@ -42,6 +48,7 @@ struct Definition {
   const KnownEntry *Replaces = nullptr;
   /// If set, callers take this entry in place of the body.
   const KnownEntry *Assumed = nullptr;
+  std::optional<SoleHolder> OnlyHolder;
   /// An assumption on which its summary may depend, or nothing.
   StringRef RestsOn;
   /// Something that it calls has changed since it was last analysed.

@@ -65,6 +65,33 @@ static std::optional<ObjectState> finalBlock(ObjectState Object,
   return Object;
 }
 
+/// Returns the state of the block that \p C hands out as \p Given, with what
+/// may be assumed of its holders.
+static ObjectState withOnlyHolder(ObjectState Object,
+                                  const AbstractValue &Given, const Case &C,
+                                  const Evaluator &Values) {
+  const std::optional<SoleHolder> &Assumed = Values.Origins.Body.OnlyHolder;
+  if (!Assumed || !C.returns() || !(Object.isLost() || Object.Exposed))
+    return Object;
+  const AbstractValue *Meant = &C.Result;
+  if (Assumed->Of.Where == Place::In::Pointee) {
+    auto Field = Values.Tracked.objectOfInput(Input{Assumed->Of.Index, 0});
+    Meant = Field ? &C.Fields[*Field] : nullptr;
+  }
+  if (Meant != &Given)
+    return Object;
+  Interner &Memory = Values.Origins.Whole.Memory;
+  NewBlock Block = *Object.Block;
+  Block.Facts.Assumed =
+      Memory.joinSentences(Block.Facts.Assumed, Assumed->Sentence);
+  Object.Block = Memory.block(Block);
+  // Whoever had the address may have written to the block, even that address.
+  Object.Written = true;
+  Object.HoldsItself = PointerUse::AllWords;
+  Object.Escaped = Object.MayBeFreed = Object.Exposed = false;
+  return Object;
+}
+
 /// Makes the first new block that the caller gets the case's own. Of any other
 /// the caller learns nothing.
 static void handOutBlock(const State &S, const Evaluator &Values, Case &C) {
@@ -81,11 +108,12 @@ static void handOutBlock(const State &S, const Evaluator &Values, Case &C) {
       C.Refused = {Cause::Escapes, C.Exit};
     } else if (!Chosen) {
       Chosen = Pointer.Object;
-      if (auto Block = finalBlock(S.Objects[*Chosen], Pointer.Offset,
-                                  Values.Origins, C)) {
+      if (auto Block =
+              finalBlock(withOnlyHolder(S.Objects[*Chosen], Given, C, Values),
+                         Pointer.Offset, Values.Origins, C)) {
         C.Objects.push_back(*Block);
-        C.Calls.emplace_back(
-            Own, Values.Origins.idOf(*Tracked.Sites[*Chosen - Own]));
+        for (const Instruction *Site : Tracked.sitesOf(*Chosen))
+          C.Calls.emplace_back(Own, Values.Origins.idOf(*Site));
         Given = AbstractValue::address(Own);
       }
     }

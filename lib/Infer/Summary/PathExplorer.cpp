@@ -87,7 +87,7 @@ struct PathExplorer {
       New.Block = Whole.effectsOf(*Pointer).Becomes;
       for (State &S : std::exchange(Current, {})) {
         S.set(*Pointer, AbstractValue::null());
-        if (isa<CallBase>(Pointer))
+        if (isa<CallBase>(Pointer) || Whole.effectsOf(*Pointer).IsBuffer)
           addMerging(Current, S);
         S.setNewBlock(*Site, New);
         S.set(*Pointer, AbstractValue::address(*Site));
@@ -160,7 +160,8 @@ struct PathExplorer {
 
   void exposeParameterFields(const Instruction &I, State &S) const {
     for (auto [Field, Value] : zip(Tracked.Fields, S.Fields))
-      if (isa<Argument>(Field.Holder) && Value.isAddress() &&
+      if (const auto *Holder = dyn_cast<Argument>(Field.Holder);
+          Holder && !Holder->hasNoAliasAttr() && Value.isAddress() &&
           Tracked.isSite(Value.Object) && mayReachByAlias(I, Field.Holder, S))
         S.Objects[Value.Object].Exposed = true;
   }

@@ -65,6 +65,10 @@ public:
     SmallVector<const Instruction *, 1> Takes;
     /// The block that this instruction's own value may become.
     const NewBlock *Becomes = nullptr;
+    /// See Assumption::Take.
+    bool IsBuffer = false;
+    /// The sentence that this call's negative status is -1.
+    StringRef MinusOne;
     /// How this store releases its value.
     const Release *Puts = nullptr;
     /// The sentence that the alignment which it uses is small.
@@ -109,6 +113,9 @@ private:
   /// The families that have a `free-all` or a `free-some`.
   std::map<const Recognizer *, StringSet<>> Resettable;
 };
+
+/// Works out a summary of \p D from those of its callees.
+Summary summarize(const Definition &D, const Program &Whole);
 
 /// Summarizes each definition that is stale, and the callers of those whose
 /// summary changes.

@@ -98,7 +98,7 @@ static CaseTable findCases(const PointerOrigins &Origins,
   return {{}, {}, {Refusal::Cause::TooManyPaths}};
 }
 
-static Summary summarize(const Definition &D, const Program &Whole) {
+Summary summarize(const Definition &D, const Program &Whole) {
   if (D.StandsFor)
     return joinTargets(*D.StandsFor, D.StandsFor->View, Whole);
   PointerOrigins Origins(D, Whole);

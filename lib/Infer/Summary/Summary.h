@@ -325,6 +325,11 @@ struct Case : HeapState {
 
   bool returns() const { return Ending == infer::Ending::Returns; }
 
+  bool failsWithAnyNegative() const {
+    return returns() && Failed &&
+           Result.Signs == (sign::BelowMinusOne | sign::MinusOne);
+  }
+
   /// Returns null if the case hands out no block.
   const ObjectState *block() const {
     return !Objects.empty() && Objects.back().Block ? &Objects.back() : nullptr;

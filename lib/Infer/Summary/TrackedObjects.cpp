@@ -12,6 +12,9 @@ constexpr size_t MostObjects = 8;
 constexpr size_t MostFields = 8;
 constexpr size_t MostTestedParameters = 4;
 
+/// Each site is looked up in a list.
+constexpr size_t MostSites = 256;
+
 /// A function of no more basic blocks than this is cheap to explore.
 constexpr size_t SmallFunction = 12;
 
@@ -48,6 +51,8 @@ TrackedObjects::TrackedObjects(const PointerOrigins &Origins, Table For,
           ? any_of(Inputs,
                    [](const Input &In) { return In.Field && !In.OnlyTested; })
           : !Sites.empty() || (Releases && !Inputs.empty());
+  SitesShareObject =
+      size() > MostObjects && Sites.size() > 1 && Sites.size() <= MostSites;
   if (size() > MostObjects || Fields.size() > MostFields) {
     Refused.Why = Refusal::Cause::TooManyObjects;
   } else if (IsOnHeap || (For == Table::General && isCheck(Origins))) {
@@ -97,7 +102,8 @@ void TrackedObjects::visit(const Value &V) {
 bool TrackedObjects::isPrivate(const Value *Holder) const {
   const auto *Parameter = dyn_cast<Argument>(Holder);
   if (Parameter ? For == Table::General || !Holder->getType()->isPointerTy() ||
-                      Parameter->hasPointeeInMemoryValueAttr()
+                      (Parameter->hasPointeeInMemoryValueAttr() &&
+                       !Parameter->hasStructRetAttr())
                 : !isa<AllocaInst>(Holder))
     return false;
   auto [Found, New] = Private.try_emplace(Holder);

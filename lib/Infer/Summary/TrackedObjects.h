@@ -36,7 +36,14 @@ public:
   /// Has a cause if the function is not worth exploring.
   Refusal Refused;
 
-  size_t size() const { return Inputs.size() + Sites.size(); }
+  size_t size() const {
+    return Inputs.size() + (SitesShareObject ? 1 : Sites.size());
+  }
+  /// Returns the sites that \p Object stands for.
+  ArrayRef<const Instruction *> sitesOf(unsigned Object) const {
+    ArrayRef<const Instruction *> All = Sites;
+    return SitesShareObject ? All : All.slice(Object - Inputs.size(), 1);
+  }
   bool isSite(unsigned Object) const { return Object >= Inputs.size(); }
 
   /// Returns true for an input that is followed only to see if it is 0.
@@ -70,7 +77,9 @@ public:
     return objectOfParameter(F.Holder, F.Offset, F.NumberBytes);
   }
   std::optional<unsigned> objectOfSite(const Instruction &I) const {
-    return indexIn(Sites, &I, Inputs.size());
+    std::optional<unsigned> Own = indexIn(Sites, &I, Inputs.size());
+    return Own && SitesShareObject ? std::optional<unsigned>(Inputs.size())
+                                   : Own;
   }
   std::optional<unsigned> fieldAt(const Value *Address, int64_t Further = 0,
                                   unsigned NumberBytes = 0) const;
@@ -107,6 +116,9 @@ private:
   Table For;
   /// True while following what is handed out, and not only what is released.
   bool FindsSites = true;
+  /// With many sites, one object stands for the latest block of any, as it does
+  /// for one site in a loop. That is enough for a buffer which they all grow.
+  bool SitesShareObject = false;
   bool GrowsField = false;
   bool Releases = false;
   bool MayBeReset = false;
