@@ -44,6 +44,35 @@ Assumptions findHookAssumptions(const Program &Whole);
 /// A function that carves up chunks is a pool. \p D has no entry.
 Assumptions findPool(const Definition &D, ChunkFinder &Chunks);
 
+struct Anatomy;
+struct Votes;
+
+/// A function that its callers use as an allocator is one. \p D has no entry.
+Assumptions findRoot(const Definition &D, const Votes &Used,
+                     ChunkFinder &Chunks);
+
+/// Returns the family of an earlier allocator whose books and pool \p D shares,
+/// or else its own name.
+StringRef familyFor(const Definition &D, const Anatomy &Body,
+                    ChunkFinder &Chunks);
+
+/// What takes an allocator's blocks back into its books is its free.
+Assumptions findFrees(ChunkFinder &Chunks);
+
+/// Returns true if some function puts its parameter where \p Body takes from.
+bool hasFreeList(const Anatomy &Body, const Program &Whole);
+
+/// What sets the cursor of a pool back is its `free-all` or `free-some`.
+Assumptions findResets(const Program &Whole);
+
+/// Returns true if a flag can skip \p Releases, or a mark or a chunk that is in
+/// use can end their loop.
+bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
+                  bool HasPool, const PathSet &Chunks, const Program &Whole);
+
+/// Returns true if \p F releases only when the last owner goes.
+bool isUnref(const Function &F, const Program &Whole);
+
 /// What releases the chunks of a pool is its `free-all`.
 Assumptions findFreeAlls(const Program &Whole);
 

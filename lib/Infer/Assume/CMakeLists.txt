@@ -1,12 +1,14 @@
 allocfn_layer(Assume
   Addresses.cpp
   Alignments.cpp
+  Anatomy.cpp
   Builders.cpp
   Carving.cpp
   Chunks.cpp
   Declared.cpp
   FreeAll.cpp
   FreeLists.cpp
+  Frees.cpp
   HookForwarders.cpp
   HookTrial.cpp
   HookVariants.cpp
@@ -14,6 +16,9 @@ allocfn_layer(Assume
   Keepers.cpp
   Lists.cpp
   Pools.cpp
+  Resets.cpp
+  Roots.cpp
   Rounds.cpp
   SoleHolders.cpp
-  Statuses.cpp)
+  Statuses.cpp
+  Votes.cpp)

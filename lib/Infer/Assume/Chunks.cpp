@@ -13,6 +13,18 @@ static void addChunkStores(const StoreInst &Store, const Program &Whole,
         All.push_back({&Store, cast<CallBase>(Leaf), Where});
 }
 
+/// Adds the stores by which a helper keeps a part of a chunk that it is given.
+static void addStoresByCallee(const CallBase &Call, const Function &Callee,
+                              const Program &Whole, ChunkStores &All) {
+  for (auto [Given, Parameter] : zip(Call.args(), Callee.args()))
+    if (isSlice(*Given))
+      for (const Value *Leaf : leavesOf(*Given, Whole))
+        for (const Use &U : Parameter.uses())
+          if (const auto *Store = dyn_cast<StoreInst>(U.getUser());
+              Store && U.getOperandNo() == 0 && blockFrom(*Leaf, Whole))
+            All.push_back({Store, cast<CallBase>(Leaf), pathOf(*Store, Whole)});
+}
+
 ChunkStores findChunkStores(const Function &F, const Program &Whole) {
   constexpr size_t MostFunctions = 16;
   ChunkStores All;
@@ -29,6 +41,8 @@ ChunkStores findChunkStores(const Function &F, const Program &Whole) {
         Near.insert(Callee);
       if (const auto *Store = dyn_cast<StoreInst>(&I))
         addChunkStores(*Store, Whole, All);
+      else if (Callee && Callee->hasBody())
+        addStoresByCallee(*Call, *Callee->F, Whole, All);
     }
   }
   return All;
@@ -132,9 +146,23 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
            });
   };
   Accesses All = Whole.Index.aliasing(Path);
+  DenseMap<const Value *, const Value *> FirstPart;
   for (InstructionId Store : All.Stores) {
     const Value &Stored = *Whole.Code[Store].getOperand(0);
     Found.HoldsSlices |= isSlice(Stored);
+    // An unrolled loop stores several constant offsets of one block.
+    const Value *Base = Stored.stripInBoundsConstantOffsets();
+    Found.HoldsSlices |=
+        isa<CallBase>(Base) &&
+        !isSameValue(FirstPart.try_emplace(Base, &Stored).first->second,
+                     &Stored);
+    if (const auto *Parameter = dyn_cast<Argument>(Base))
+      for (InstructionId Call : Whole.Index.callsOf(Store.Function))
+        Found.HoldsSlices |=
+            isSlice(*Whole.Code[Call].getOperand(Parameter->getArgNo())) &&
+            any_of(leavesOf(*Whole.Code[Call].getOperand(Parameter->getArgNo()),
+                            Whole),
+                   [&](const Value *V) { return blockFrom(*V, Whole); });
     Found.MayBeStatic |= IsStatic(Stored);
   }
   for (InstructionId Id : All.Loads) {
@@ -147,6 +175,20 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
         Load.getType()->isPointerTy() &&
         (usesElement<LoadInst>(Load) || returnsElement(Load, Whole));
     Found.IsLength |= isPassedAsLength(Load, Whole);
+    for (const Use &U : Load.uses()) {
+      const auto *Call = dyn_cast<CallBase>(U.getUser());
+      if (!Call || !Load.getType()->isPointerTy() || !Call->isArgOperand(&U))
+        continue;
+      const Summary *Callee = Whole.summaryOf(*Call);
+      bool Releases = releasedBy(*Call, Whole).count(&Load);
+      Found.IsMoved |= Releases ? blockFrom(*Call, Whole) != nullptr
+                                : isa<MemTransferInst>(Call) &&
+                                      U.getOperandNo() == 1 &&
+                                      !isa<Constant>(Call->getArgOperand(2));
+      Found.IsReadWhole |= !Callee && !isa<IntrinsicInst>(Call) &&
+                           !Call->getFunctionType()->isVarArg() &&
+                           Call->onlyReadsMemory(U.getOperandNo());
+    }
   }
   return Found;
 }

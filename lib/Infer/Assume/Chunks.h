@@ -28,6 +28,9 @@ public:
   explicit ChunkFinder(const Program &Whole) : Whole(Whole) {}
 
   const Program &Whole;
+  /// For Definition::NotAssumed.
+  std::vector<std::pair<FunctionId, std::pair<StringRef, MaybeInstruction>>>
+      Refused;
 
   /// Returns the chunks of which \p F returns \p Parts, or none if they are no
   /// pool's. \p Cursors are the locations that it advances.
@@ -49,6 +52,10 @@ public:
     bool IsReadByIndex = false;
     /// It is passed as a length, as in `write(s->bytes, s->length)`.
     bool IsLength = false;
+    /// The block that it points to is resized, or copied elsewhere.
+    bool IsMoved = false;
+    /// The pointer itself is passed to code that may read all of its block.
+    bool IsReadWhole = false;
   };
   const Usage &usageOf(const LocationPath &Path);
 

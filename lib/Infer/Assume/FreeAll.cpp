@@ -1,5 +1,6 @@
 // The assumption that what releases all the chunks of a pool is its free-all.
 
+#include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/IR/LinearSum.h"
 
@@ -24,20 +25,6 @@ struct Pool {
 
 } // namespace
 
-/// Returns the structs as which its function uses \p Pointer.
-static std::set<Location> structsOf(const Argument &Pointer,
-                                    const Program &Whole) {
-  std::set<Location> All;
-  for (const Instruction &I : instructions(*Pointer.getParent()))
-    if (const Value *Address = getLoadStorePointerOperand(&I);
-        Address && alternativesOf(*Address->stripInBoundsConstantOffsets())
-                       .count(&Pointer))
-      if (LocationPath Path = pathOf(I, Whole);
-          !Path.empty() && Path.front().Where == Location::Kind::Field)
-        All.insert(Path.front().owner());
-  return All;
-}
-
 /// Returns true if \p Call releases what was loaded from \p Chunks by way of
 /// \p Root.
 static bool releasesChunk(const CallBase &Call, const PathSet &Chunks,
@@ -50,10 +37,18 @@ static bool releasesChunk(const CallBase &Call, const PathSet &Chunks,
 
 using BlockSet = SmallPtrSet<const BasicBlock *, 8>;
 
-/// Returns true if \p F counts something down and then asks what is left, or
-/// lets a callee do that: it releases only when the last owner goes.
-static bool isUnref(const Function &F, const BlockSet &InLoop,
-                    const Program &Whole) {
+static BlockSet blocksInLoops(const Function &F) {
+  BlockSet InLoop;
+  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks)
+    if (Blocks.hasCycle())
+      InLoop.insert(Blocks->begin(), Blocks->end());
+  return InLoop;
+}
+
+// It counts something down and then asks what is left, or lets a callee do
+// that.
+bool isUnref(const Function &F, const Program &Whole) {
+  BlockSet InLoop = blocksInLoops(F);
   PathSet Counts;
   for (const Instruction &I : instructions(F))
     if (isa<StoreInst>(I) && beforeAdding(-1, *I.getOperand(0)))
@@ -87,9 +82,8 @@ static bool passesOn(const CallBase &Call, const Pool &P, const Value *Root,
           Test->getOperand(0) == Root);
 }
 
-/// Returns true if a flag can skip \p Releases, or a mark can end their loop.
-static bool mayStopShort(const Function &F, ArrayRef<const CallBase *> Releases,
-                         bool HasPool, const Program &Whole) {
+bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
+                  bool HasPool, const PathSet &Chunks, const Program &Whole) {
   return any_of(F, [&](const BasicBlock &Block) {
     const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
     if (!Branch || !Branch->isConditional())
@@ -101,11 +95,17 @@ static bool mayStopShort(const Function &F, ArrayRef<const CallBase *> Releases,
     if (Test)
       Asked.set_union(leavesThroughLoads(*Test->getOperand(1), Whole));
     bool IsForeign = any_of(Asked, [&](const Value *V) {
+      // A number in a chunk says whether that one is in use.
+      if (isa<LoadInst>(V) && V->getType()->isIntegerTy())
+        return loadsFrom(alternativesOf(*cast<LoadInst>(V)
+                                             ->getPointerOperand()
+                                             ->stripInBoundsConstantOffsets()),
+                         Chunks, Whole);
       return isa<Argument>(V) ? !V->getType()->isPointerTy()
                               : HasPool && isa<GlobalVariable>(V);
     });
     auto Reaches = [&](const BasicBlock *Next) {
-      return any_of(Releases, [&](const CallBase *Call) {
+      return any_of(Releases, [&](const Instruction *Call) {
         return isPotentiallyReachable(Next, Call->getParent());
       });
     };
@@ -138,18 +138,22 @@ static bool isFreeAll(const Function &F, const Pool &P, const Program &Whole) {
   }
   if (Releases.empty())
     return false;
-  BlockSet InLoop;
-  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks)
-    if (Blocks.hasCycle())
-      InLoop.insert(Blocks->begin(), Blocks->end());
+  BlockSet InLoop = blocksInLoops(F);
   bool Recurses = any_of(F.users(), [&](const User *By) {
     return isa<CallBase>(By) && cast<CallBase>(By)->getFunction() == &F;
   });
-  if (isUnref(F, InLoop, Whole) ||
-      mayStopShort(F, Releases, Root != nullptr, Whole) ||
+  if (isUnref(F, Whole) ||
+      mayStopShort(
+          F,
+          SmallVector<const Instruction *, 2>(Releases.begin(), Releases.end()),
+          Root != nullptr, P.Chunks, Whole) ||
       (!P.HasOneChunk && !Recurses &&
        none_of(Releases, [&](const CallBase *Call) {
-         return InLoop.contains(Call->getParent());
+         // A free may take a whole chain of chunks.
+         const Definition *Callee = Whole.calleeOf(*Call);
+         return InLoop.contains(Call->getParent()) ||
+                (Callee && Callee->Assumed && Callee->hasBody() &&
+                 !blocksInLoops(*Callee->F).empty());
        })))
     return false;
   std::set<Location> Structs =
@@ -165,7 +169,8 @@ Assumptions findFreeAlls(const Program &Whole) {
   // family of that pool.
   std::set<std::pair<FunctionId, StringRef>> Suspects;
   for (const Assumption &Made : Whole.assumptions()) {
-    if (!Made.Entry || Made.Entry->second.Lifetime != Lifetime::Arena)
+    if (!Made.Entry ||
+        (Made.Entry->second.Kind != Kind::FreeAll && Made.Chunks.empty()))
       continue;
     const auto &[Id, Facts] = *Made.Entry;
     StringRef Family = Facts.Families.front();
@@ -182,6 +187,15 @@ Assumptions findFreeAlls(const Program &Whole) {
       P.Structs.merge(structsOf(*Whole.Code[Id].getArg(*Facts.Pool), Whole));
     for (const LocationPath &Chunk : Made.Chunks) {
       P.Chunks.insert(Chunk);
+      // The first chunk may have a second place, beside the current one.
+      for (InstructionId Store : Whole.Index.aliasing(Chunk).Stores)
+        if (const Value *First = Whole.Code[Store].getOperand(0);
+            blockFrom(*First, Whole))
+          for (const Use &U : First->uses())
+            if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
+              P.Chunks.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+    }
+    for (const LocationPath &Chunk : P.Chunks) {
       for (InstructionId Load : Whole.Index.aliasing(Chunk).Loads)
         Suspects.emplace(Load.Function, Family);
     }

@@ -22,8 +22,6 @@
 #include "Infer/Assume/Lists.h"
 #include "Infer/Summary/Formulas.h"
 
-#include "llvm/IR/InstIterator.h"
-
 namespace allocfn::infer {
 
 /// Returns each free list, and whether it holds only whole blocks.
@@ -57,9 +55,16 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
     // The first part may get to the head by way of another's link.
     PathSet Links =
         loadedBy(alternativesOf(*Taken.Unlink->getValueOperand()), Whole);
-    bool LinksSlices = any_of(instructions(*D.F), [&](const Instruction &I) {
-      return isa<StoreInst>(I) && Links.overlaps(pathOf(I, Whole)) &&
-             isSlice(*I.getOperand(0));
+    bool LinksSlices = any_of(Links, [&](const LocationPath &Link) {
+      return any_of(
+          Whole.Index.aliasing(Link).Stores, [&](InstructionId Store) {
+            const Value &Stored = *Whole.Code[Store].getOperand(0);
+            return isSlice(Stored) &&
+                   (Store.Function == D.Id ||
+                    any_of(leavesOf(Stored, Whole), [&](const Value *V) {
+                      return blockFrom(*V, Whole);
+                    }));
+          });
     });
     if (LinksSlices || Chunks.usageOf(Taken.Head).HoldsSlices)
       Block.SlabFamily = Whole.Memory.text(D.F->getName());
@@ -85,6 +90,10 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
       else
         Take(*Taken.Unlink, *Load);
     addList(Taken, Block, Whole, New);
+    if (std::optional<uint64_t> Bytes = constantIn(Block.Facts.Size))
+      New.Sentence = Whole.Memory.joinSentences(
+          New.Sentence,
+          Whole.Memory.text("Each has " + Twine(*Bytes) + " bytes or more."));
     if (!New.Takes.empty())
       All.push_back(std::move(New));
   }
@@ -101,7 +110,7 @@ Assumptions findPuts(const Program &Whole) {
       const Instruction &Link = Whole.Code[Store];
       if (isa<Argument>(Link.getOperand(0)->stripInBoundsConstantOffsets()) &&
           !Whole.effectsOf(Link).Puts && isPush(Link, Whole) &&
-          Seen.insert(Store).second)
+          !isOtherList(Link, *List, Whole) && Seen.insert(Store).second)
         New.Puts.emplace_back(Store, List->How);
     }
     if (!New.Puts.empty())

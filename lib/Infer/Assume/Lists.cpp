@@ -38,8 +38,8 @@ static bool movesIndexOf(const StoreInst &Store, int64_t Step,
 static SmallVector<Pop, 1> findOwnPops(const Function &F,
                                        const Program &Whole) {
   SmallVector<const LoadInst *, 2> Returned;
-  for (const Value *Result : resultsOf(F))
-    if (const auto *Load = dyn_cast<LoadInst>(Result))
+  for (PointerSource Result : sourcesOfResult(F, Whole))
+    if (const auto *Load = dyn_cast<LoadInst>(Result.Origin))
       Returned.push_back(Load);
   SmallVector<Pop, 1> All;
   // Each store is held against each of these loads.
@@ -101,13 +101,63 @@ bool isPush(const Instruction &Link, const Program &Whole) {
   const Value *Block = Link.getOperand(0)->stripInBoundsConstantOffsets();
   const Value *Head = Link.getOperand(1);
   return Block->getType()->isPointerTy() &&
-         any_of(*Link.getParent(), [&](const Instruction &I) {
+         any_of(instructions(*Link.getFunction()), [&](const Instruction &I) {
            const auto *Store = dyn_cast<StoreInst>(&I);
            return Store &&
                   ((isLoadOf(Store->getValueOperand(), Head) &&
                     Store->getPointerOperand()
                             ->stripInBoundsConstantOffsets() == Block) ||
-                   movesIndexOf(*Store, 1, *Head, Whole));
+                   (I.getParent() == Link.getParent() &&
+                    movesIndexOf(*Store, 1, *Head, Whole)));
+         });
+}
+
+/// Adds the variables and members whose struct \p Pointer may point to, as far
+/// as this function and its callers show. Returns false if there may be others.
+static bool addInstances(const Value &Pointer, const Instruction &At,
+                         const Program &Whole, std::vector<Location> &All,
+                         bool AskCallers = true) {
+  const Value *Base = Pointer.stripInBoundsOffsets();
+  LocationPath Path =
+      isa<LoadInst>(Pointer)
+          ? pathOf(cast<LoadInst>(Pointer), Whole)
+          : Whole.Code.locatorFor(*At.getModule()).pathAt(Pointer, 0);
+  if (!Path.empty() && Path.front().Where != Location::Kind::Untyped &&
+      (!AskCallers || isa<GlobalVariable>(Base) || isa<LoadInst>(Pointer))) {
+    All.push_back(Path.front());
+    return true;
+  }
+  if (AskCallers && isa<LoadInst>(Base))
+    return addInstances(*Base, At, Whole, All, false);
+  const auto *Parameter = AskCallers ? dyn_cast<Argument>(Base) : nullptr;
+  ArrayRef<InstructionId> Calls =
+      Parameter ? Whole.Index.callsOf(Whole.Code.idOf(*At.getFunction()))
+                : ArrayRef<InstructionId>();
+  bool IsKnown = !Calls.empty();
+  for (InstructionId Call : Calls)
+    IsKnown &= addInstances(*Whole.Code[Call].getOperand(Parameter->getArgNo()),
+                            Whole.Code[Call], Whole, All, false);
+  return IsKnown;
+}
+
+bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
+                 const Program &Whole) {
+  std::vector<Location> Own;
+  addInstances(*Link.getOperand(1), Link, Whole, Own);
+  if (List.Instances && any_of(Own, [&](const Location &L) {
+        return !is_contained(*List.Instances, L);
+      }))
+    return true;
+  // Its blocks are linked through a field of another type.
+  auto IsField = [](const LocationPath &Path) {
+    return !Path.empty() && Path.front().Where == Location::Kind::Field;
+  };
+  return IsField(List.Link) &&
+         any_of(instructions(*Link.getFunction()), [&](const Instruction &I) {
+           return isa<StoreInst>(I) &&
+                  isLoadOf(I.getOperand(0), Link.getOperand(1)) &&
+                  IsField(pathOf(I, Whole)) &&
+                  !mayAlias(pathOf(I, Whole), List.Link);
          });
 }
 
@@ -127,6 +177,14 @@ void addList(const Pop &Taken, const NewBlock &Block, const Program &Whole,
     return;
   Assumption::FreeList &List = To.Lists.emplace_back();
   List.Head = Taken.Head;
+  for (const LocationPath &Link :
+       loadedBy(alternativesOf(*Taken.Unlink->getValueOperand()), Whole))
+    List.Link = Link;
+  if (std::vector<Location> Known;
+      Head.Where == Location::Kind::Field &&
+      addInstances(*Taken.Loads.front()->getPointerOperand(), *Taken.Unlink,
+                   Whole, Known))
+    List.Instances = Known;
   if (Taken.Helper)
     List.Helper = Whole.Code.idOf(*Taken.Unlink->getFunction());
   List.How.Offset = Block.Offset;

@@ -1,6 +1,7 @@
 // The assumption that a function which carves up chunks (Carving.cpp) is a
 // pool.
 
+#include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Lists.h"
 #include "Infer/Summary/Formulas.h"
@@ -24,14 +25,8 @@ static Formula productOf(ArrayRef<const Argument *> Factors, Interner &Memory) {
   return Memory.formula(Steps);
 }
 
-static HeapFacts carvedBy(const Function &F, const Carving &Carved,
-                          const Program &Whole) {
-  Interner &Memory = Whole.Memory;
-  // Functions that move one cursor share a family.
-  StringRef Family = F.getName();
-  for (const Assumption &Made : Whole.assumptions())
-    if (Made.Entry && mayAlias(Made.Cursor, Carved.Cursor))
-      Family = Made.Entry->second.Families.front();
+static HeapFacts carvedBy(StringRef Family, const Carving &Carved,
+                          Interner &Memory) {
   HeapFacts Facts;
   Facts.Families = Memory.names(Family);
   Facts.Result = Place{Place::In::Return, 0};
@@ -129,22 +124,27 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   const Function &F = *D.F;
   std::optional<Carving> Carved = findCarving(F, Chunks);
-  std::optional<HeapFacts> Facts =
-      Carved ? carvedBy(F, *Carved, Whole) : passedOnBy(D, Whole);
-  if (!Facts || findHiddenRelease(D, *Facts))
+  std::optional<HeapFacts> Facts = Carved ? std::nullopt : passedOnBy(D, Whole);
+  if (!Carved && !Facts)
     return {};
+  Anatomy Body(D, Chunks);
+  if (!Body.Contradiction.empty() && Carved)
+    Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
+  if (!Body.Contradiction.empty() || !Body.Unseen.empty())
+    return {};
+  if (Carved)
+    Facts = carvedBy(familyFor(D, Body, Chunks), *Carved, Whole.Memory);
   SmallVector<Pop, 1> Pops = findPops(F, Whole);
   SourceCheck Check{Whole, Facts->Families};
   Check.Open.insert(&F);
-  for (const Value *Result : resultsOf(F)) {
-    bool IsOwn = (Carved && Carved->Parts.count(Result)) ||
-                 any_of(Pops, [&](const Pop &P) { return P.gives(Result); });
-    if (!IsOwn &&
-        !Check.accepts(*Result, Facts->Pool ? F.getArg(*Facts->Pool) : nullptr))
-      return {};
-  }
+  bool KeepsAll = all_of(resultsOf(F), [&](const Value *Result) {
+    return (Carved && Carved->Parts.count(Result)) ||
+           any_of(Pops, [&](const Pop &P) { return P.gives(Result); }) ||
+           Check.accepts(*Result,
+                         Facts->Pool ? F.getArg(*Facts->Pool) : nullptr);
+  });
   // A plain wrapper of a pool is for the proof to accept or refuse.
-  if (!Carved && !Check.MakesChunks)
+  if (!Carved && !(KeepsAll && Check.MakesChunks))
     return {};
 
   Assumption New;
@@ -153,13 +153,20 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
                         " is a pool: it hands out parts of its chunks, and "
                         "never one that is in use.");
   New.Entry = {D.Id, *Facts};
-  ChunkStores All = findChunkStores(F, Whole);
+  New.State = Body.State;
   if (Carved) {
     New.Cursor = Carved->Cursor;
+    // A list of large blocks beside the chunks does not count.
+    ChunkStores All = findChunkStores(F, Whole);
     All.append(Carved->Chunks);
+    for (const ChunkStore &Chunk : All)
+      if (any_of(Carved->Chunks,
+                 [&](const ChunkStore &C) {
+                   return C.Allocation == Chunk.Allocation;
+                 }) ||
+          Body.Bases.overlaps(Chunk.Where))
+        New.Chunks.insert(Chunk.Where);
   }
-  for (const ChunkStore &Chunk : All)
-    New.Chunks.insert(Chunk.Where);
   NewBlock Block;
   Block.Facts = *Facts;
   for (const Pop &Taken : Pops)

@@ -2,6 +2,7 @@
 // lead to more, as when a pool gets its chunks through a hook.
 
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Votes.h"
 
 namespace allocfn::infer {
 
@@ -71,9 +72,18 @@ static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
 static void update(Findings &All, const Program &Whole, Assuming Mode) {
   Findings Earlier = All;
   All.resize(Whole.definitions().size());
-  for (auto [Found, D] : zip(All, Whole.definitions()))
-    if (!Found.Facts)
-      Found = {conclude(D, Mode, Whole.Memory), &D};
+  auto Hidden = findHiddenFrees(Whole);
+  for (auto [Found, D] : zip(All, Whole.definitions())) {
+    if (Found.Facts)
+      continue;
+    Found = {conclude(D, Mode, Whole.Memory), &D};
+    for (auto [Parameter, At] : D.F &&Hidden.count(D.Id)
+                                    ? Hidden[D.Id]
+                                    : std::map<unsigned, InstructionId>())
+      if (Found.Facts && Found.Facts->Pool != Parameter &&
+          !(Found.Facts->Releases && Found.Facts->Releases->Index == Parameter))
+        Found = {Conclusion::refuse({Refusal::Cause::SeveralReleased, At}), &D};
+  }
   settleFamilies(All, Whole, Mode);
   weakenByUse(All, Earlier, Whole);
   TouchedParameters Touched(Whole);
@@ -114,8 +124,15 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
       });
   if (Assume(findPuts(Whole)) || Found)
     return true;
+  for (const auto &[Id, Used] : countVotes(
+           Whole, [&](const Definition &D) { return hasEntry(D, Whole); }))
+    Found |= Assume(findRoot(*Whole.definitionOf(Id), Used, Chunks));
+  for (const auto &[Id, Why] : std::exchange(Chunks.Refused, {}))
+    Whole.definitionOf(Id)->NotAssumed = Why;
+  if (Found || Assume(findFrees(Chunks)))
+    return true;
   // Each pass finds the wrappers of the one before.
-  while (Assume(findFreeAlls(Whole)))
+  while (Assume(findFreeAlls(Whole)) || Assume(findResets(Whole)))
     Found = true;
   while (!Found &&
          (Assume(findSoleHolders(Whole)) || Assume(findBuilders(Whole))))
@@ -126,8 +143,8 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
 }
 
 Findings findAssumed(Program &Whole, Findings Proved) {
-  // Keeps the time linear. Real programs need up to six.
-  constexpr unsigned MostRounds = 10;
+  // Keeps the time linear. Real programs need up to ten.
+  constexpr unsigned MostRounds = 16;
   ChunkFinder Chunks(Whole);
   for (auto Find : {findDeclaredAllocators, findSmallAlignments, findMinusOnes})
     for (Assumption &Next : Find(Whole))
@@ -138,6 +155,18 @@ Findings findAssumed(Program &Whole, Findings Proved) {
     solve(Whole);
   update(Proved, Whole, Assuming::Yes);
   std::set<FunctionId> Unpaired = findUnpaired(Whole);
+  // The blocks of a pool that has a free, and no reset, may need that free.
+  StringSet<> HasFree, HasReset;
+  for (const Finding &F : Proved)
+    if (F.Facts && !F.Facts->allocates())
+      (F.Facts->Kind == Kind::Free ? HasFree : HasReset)
+          .insert(F.Facts->Families.front());
+  for (Finding &F : Proved)
+    if (F.Facts && !F.Facts->Assumed.empty() &&
+        F.Facts->Lifetime == Lifetime::Arena &&
+        HasFree.contains(F.Facts->Families.front()) &&
+        !HasReset.contains(F.Facts->Families.front()))
+      F.Facts->Lifetime = Lifetime::Unknown;
   std::vector<StringRef> WithoutFree = hooksWithoutFree(Proved);
   for (Finding &F : Proved) {
     if (!F.Facts || F.Facts->Assumed.empty() ||

@@ -44,6 +44,7 @@ public:
   ValueSet sources();
 
   bool hasReached(const Value *V) const { return Reached.count(V); }
+  auto reached() const { return make_first_range(Reached); }
   bool isPastLimit() const { return Reached.size() > Limit; }
 
   /// Returns the instruction whose source line best shows how \p V was reached.

@@ -19,9 +19,15 @@ struct Assumption {
   /// For a pool: where its cursor is, and where addresses in its chunks are.
   LocationPath Cursor;
   PathSet Chunks;
+  /// For an allocator: the locations that it both reads and writes.
+  PathSet State;
   /// A list of blocks that are not in use.
   struct FreeList {
     LocationPath Head;
+    /// Where a block on it points to the next. Empty for a stack.
+    LocationPath Link;
+    /// The variables and members that are this list, if those are known.
+    std::optional<std::vector<Location>> Instances;
     /// What putting a block on it amounts to.
     Release How;
     /// A function that only takes from it, on behalf of its callers.

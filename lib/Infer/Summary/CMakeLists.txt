@@ -8,6 +8,7 @@ allocfn_layer(Summary
   Describe.cpp
   EntryCases.cpp
   Formulas.cpp
+  HiddenFrees.cpp
   HookFields.cpp
   HookLinks.cpp
   HookOverriders.cpp

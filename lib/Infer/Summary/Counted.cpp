@@ -10,6 +10,8 @@
 
 #include "Infer/IR/LinearSum.h"
 #include "Infer/IR/Walk.h"
+#include "Infer/Summary/Cases.h"
+#include "Infer/Summary/Formulas.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -31,16 +33,18 @@ std::pair<const Value *, int64_t> baseOf(const Value &Address,
   return {Base, Bytes.getSExtValue()};
 }
 
-/// Returns the outermost struct that \p Address is seen to be in.
-std::optional<Location> structAt(const Value &Address, const Instruction &In,
-                                 const Program &Whole) {
+/// Returns the structs that \p Address is seen to be in, the outermost first.
+LocationPath structsAt(const Value &Address, const Instruction &In,
+                       const Program &Whole) {
   LocationPath Path =
       getLoadStorePointerOperand(&In) == &Address
           ? Whole.Code.pathOf(In)
           : Whole.Code.locatorFor(*In.getModule()).pathAt(Address, 0);
-  if (Path.empty() || Path.front().Where != Location::Kind::Field)
-    return std::nullopt;
-  return Path.front().owner();
+  erase_if(Path,
+           [](const Location &L) { return L.Where != Location::Kind::Field; });
+  for (Location &Field : Path)
+    Field = Field.owner();
+  return Path;
 }
 
 struct Decrement {
@@ -48,8 +52,20 @@ struct Decrement {
   const Instruction *At;
   const Value *Object;
   int64_t Offset;
-  std::optional<Location> Type;
+  LocationPath Types;
+  /// The size of the struct, or 0 if the IR does not show it.
+  uint64_t Bytes;
 };
+
+uint64_t structBytesAt(const Value &Address, const Instruction &In) {
+  const auto *GEP = dyn_cast<GetElementPtrInst>(&Address);
+  Type *T = GEP ? GEP->getSourceElementType() : nullptr;
+  return isa_and_nonnull<StructType>(T) ? In.getModule()
+                                              ->getDataLayout()
+                                              .getTypeAllocSize(T)
+                                              .getKnownMinValue()
+                                        : 0;
+}
 
 /// Returns the address of the count that \p I lowers, or null.
 const Value *countLoweredBy(const Instruction &I) {
@@ -60,19 +76,28 @@ const Value *countLoweredBy(const Instruction &I) {
                        : Atomic->getOperation() == AtomicRMWInst::Sub;
     return Lowers ? Atomic->getPointerOperand() : nullptr;
   }
-  if (!isa<StoreInst>(I))
+  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Swap->getNewValOperand()->getType()->isIntegerTy()
+               ? Swap->getPointerOperand()
+               : nullptr;
+  if (!isa<StoreInst>(I) || !I.getOperand(0)->getType()->isIntegerTy())
     return nullptr;
-  // C widens a short before it subtracts.
-  auto Uncast = [](const Value *V) {
-    return V && isa<TruncInst, ZExtInst, SExtInst>(V)
-               ? cast<User>(V)->getOperand(0)
-               : V;
-  };
-  const auto *Old = dyn_cast_or_null<LoadInst>(
-      Uncast(beforeAdding(-1, *Uncast(I.getOperand(0)))));
-  return Old && isSameValue(Old->getPointerOperand(), I.getOperand(1))
-             ? I.getOperand(1)
-             : nullptr;
+  // A short is widened first, and a bit-field is shifted and masked.
+  constexpr size_t MostValues = 24;
+  BackwardWalk Walk(Through::Arithmetic, MostValues);
+  Walk.follow(I.getOperand(0));
+  bool ReadsItself = any_of(Walk.sources(), [&](const Value *V) {
+    return isa<LoadInst>(V) &&
+           isSameValue(cast<LoadInst>(V)->getPointerOperand(), I.getOperand(1));
+  });
+  bool Subtracts = any_of(Walk.reached(), [](const Value *V) {
+    const auto *Op = dyn_cast<BinaryOperator>(V);
+    const auto *Step = Op ? dyn_cast<ConstantInt>(Op->getOperand(1)) : nullptr;
+    return Op && (Op->getOpcode() == Instruction::Sub ||
+                  (Op->getOpcode() == Instruction::Add && Step &&
+                   Step->isNegative()));
+  });
+  return ReadsItself && Subtracts ? I.getOperand(1) : nullptr;
 }
 
 std::vector<Decrement> findDecrements(const Program &Whole) {
@@ -81,17 +106,26 @@ std::vector<Decrement> findDecrements(const Program &Whole) {
     if (D.hasBody())
       for (const Instruction &I : instructions(*D.F))
         if (const Value *Count = countLoweredBy(I)) {
-          auto [Object, Offset] = baseOf(*Count, I);
-          All.push_back({&I, Object, Offset, structAt(*Count, I, Whole)});
+          // The count may be in a block of its own, which the object points to.
+          const auto *Holder = dyn_cast<LoadInst>(Count->stripPointerCasts());
+          const Instruction &Access = Holder ? *Holder : I;
+          const Value &Address = Holder ? *Holder->getPointerOperand() : *Count;
+          auto [Object, Offset] = baseOf(Address, I);
+          All.push_back({&I, Object, Offset, structsAt(Address, Access, Whole),
+                         structBytesAt(Address, I)});
+          if (Holder)
+            All.push_back({&I, Holder, 0, structsAt(*Count, I, Whole), 0});
         }
-  // A helper that returns what is left lowers the count for its callers.
+  // A small helper, or one that returns what is left, does it for its callers.
+  constexpr size_t SmallHelper = 4;
   DenseSet<const Value *> Seen;
   for (size_t Depth = 0, Start = 0; Depth < MostHelpers; ++Depth)
     for (size_t End = All.size(); Start < End; ++Start) {
       Decrement Inner = All[Start];
       const auto *Parameter = dyn_cast<Argument>(Inner.Object);
       if (!Parameter ||
-          !Parameter->getParent()->getReturnType()->isIntegerTy() ||
+          !(Parameter->getParent()->getReturnType()->isIntegerTy() ||
+            Parameter->getParent()->size() <= SmallHelper) ||
           !Seen.insert(Parameter).second)
         continue;
       for (InstructionId Id :
@@ -99,9 +133,12 @@ std::vector<Decrement> findDecrements(const Program &Whole) {
         const Instruction &Call = Whole.Code[Id];
         const Value &Given = *Call.getOperand(Parameter->getArgNo());
         auto [Object, Offset] = baseOf(Given, Call);
-        std::optional<Location> Outer = structAt(Given, Call, Whole);
-        All.push_back(
-            {&Call, Object, Offset + Inner.Offset, Outer ? Outer : Inner.Type});
+        LocationPath Outer = structsAt(Given, Call, Whole);
+        All.push_back({&Call, Object, Offset + Inner.Offset,
+                       Outer.empty() ? Inner.Types : Outer,
+                       Outer.empty() && Offset == 0
+                           ? Inner.Bytes
+                           : structBytesAt(Given, Call)});
       }
     }
   return All;
@@ -189,6 +226,9 @@ struct CountFinder {
   std::set<Location> Types = {};
   /// Where the counts are in their blocks: all, and those of no known type.
   std::set<int64_t> Offsets = {}, UntypedOffsets = {};
+  /// The sizes of the counted structs, and the least for one of unknown size.
+  std::set<uint64_t> Sizes = {};
+  uint64_t LeastSize = UINT64_MAX;
   DenseSet<std::pair<const Value *, int64_t>> Tried = {};
 
   /// Returns the parameter that \p U is given to, if its function has a body.
@@ -220,24 +260,77 @@ struct CountFinder {
                });
   }
 
+  /// Returns true if \p U is seen to reach a free, though its function is none.
+  bool mayOrMayNotFree(const Use &U, const Value &Object) const {
+    const auto &Call = *cast<CallBase>(U.getUser());
+    const Summary *Callee = Whole.summaryOf(Call);
+    unsigned Index = U.getOperandNo();
+    if (!Callee || !(Callee->General.releases(Index) ||
+                     (Index < Callee->Parameters.size() &&
+                      Callee->Parameters[Index].ReachesFree)))
+      return false;
+    const Definition *Own =
+        Whole.definitionOf(Whole.Code.idOf(*Call.getFunction()));
+    std::optional<unsigned> Input =
+        Own && isa<Argument>(Object)
+            ? Own->Summary->General.indexOf({cast<Argument>(Object).getArgNo()})
+            : std::nullopt;
+    return Input && any_of(Own->Summary->General.Cases, [&](const Case &C) {
+             return C.returns() && !C.Objects[*Input].Released &&
+                    C.Objects[*Input].Presence != Presence::Zero;
+           });
+  }
+
   void noteIfReferenceCount(const Decrement &Count) {
     Tried.clear();
-    for (const CallBase *Next : callsThatDependOn(Count)) {
-      const CallBase &Call = *Next;
-      for (const Use &U : Call.args()) {
-        if (!U->getType()->isPointerTy() || &Call == Count.At ||
-            !isSameValue(baseOf(*U, Call).first, Count.Object) ||
-            !mayRelease(U))
-          continue;
-        int64_t Offset = Count.Offset - baseOf(*U, Call).second;
-        Offsets.insert(Offset);
-        if (Count.Type)
-          Types.insert(*Count.Type);
-        else
-          UntypedOffsets.insert(Offset);
-        return;
-      }
-    }
+    std::optional<int64_t> Released;
+    auto Try = [&](const Use &U, bool IsSure) {
+      const auto &Call = *cast<Instruction>(U.getUser());
+      if (!Released && U->getType()->isPointerTy() && &Call != Count.At &&
+          isSameValue(baseOf(*U, Call).first, Count.Object) &&
+          (IsSure ? mayOrMayNotFree(U, *Count.Object) : mayRelease(U)))
+        Released = baseOf(*U, Call).second;
+    };
+    for (const CallBase *Call : callsThatDependOn(Count))
+      for (const Use &U : Call->args())
+        Try(U, false);
+    // The test may be anywhere, if the free itself is seen.
+    constexpr unsigned MostUses = 64;
+    if (isa<Argument>(Count.Object) && !Count.Object->hasNUsesOrMore(MostUses))
+      anyUseWithin(*Count.Object, [&](const Use &U, int64_t) {
+        if (isa<CallBase>(U.getUser()))
+          Try(U, true);
+        return false;
+      });
+    if (!Released)
+      return;
+    int64_t Offset = Count.Offset - *Released;
+    Offsets.insert(Offset);
+    if (Count.Types.empty())
+      UntypedOffsets.insert(Offset);
+    else
+      Types.insert(Count.Types.front());
+    if (Count.Bytes)
+      Sizes.insert(Count.Bytes);
+    else
+      LeastSize = std::min<uint64_t>(LeastSize, Offset + 1);
+  }
+
+  /// Returns true if \p Block shows nothing of its type, and has the \p Bytes
+  /// of a counted object.
+  bool mayBeCountedBySize(const Value &Block, uint64_t Bytes) {
+    Tried.clear();
+    return (Sizes.count(Bytes) || Bytes >= LeastSize) && !showsType(Block);
+  }
+  bool showsType(const Value &Block, unsigned Depth = 0) {
+    return Tried.insert({&Block, 0}).second &&
+           anyUseWithin(Block, [&](const Use &U, int64_t) {
+             const Argument *Parameter = parameterFor(U);
+             return !structsAt(*U, *cast<Instruction>(U.getUser()), Whole)
+                         .empty() ||
+                    (Parameter && Depth < MostHelpers &&
+                     showsType(*Parameter, Depth + 1));
+           });
   }
 
   /// Returns true if \p Block, which is \p Start bytes into an object, is used
@@ -246,8 +339,10 @@ struct CountFinder {
     return Tried.insert({&Block, Start}).second &&
            anyUseWithin(Block, [&](const Use &U, int64_t Offset) {
              const auto &By = *cast<Instruction>(U.getUser());
-             std::optional<Location> Type = structAt(*U, By, Whole);
-             if (Type && Types.count(*Type))
+             LocationPath Own = structsAt(*U, By, Whole);
+             if (any_of(Own, [&](const Location &Type) {
+                   return Types.count(Type);
+                 }))
                return true;
              if (const Argument *Parameter = parameterFor(U))
                return Depth < MostHelpers &&
@@ -256,7 +351,8 @@ struct CountFinder {
                                    ? dyn_cast<ConstantInt>(By.getOperand(0))
                                    : nullptr;
              return ((One && One->isOne()) || countLoweredBy(By) == U) &&
-                    (Type ? UntypedOffsets : Offsets).count(Start + Offset);
+                    (Own.empty() ? Offsets : UntypedOffsets)
+                        .count(Start + Offset);
            });
   }
 };
@@ -284,7 +380,19 @@ DenseSet<const Definition *> findCounted(const Program &Whole,
     // A maker of one type may leave the count at 0, for its callers to raise.
     bool TakesNoSize = none_of(D.Type->params(),
                                [](const Type *T) { return T->isIntegerTy(); });
-    if (any_of(*Calls, IsCounted) ||
+    std::optional<uint64_t> Bytes =
+        D.Summary ? constantIn(commonSize(D.Summary->General.Cases,
+                                          D.Summary->General.Inputs))
+                  : std::nullopt;
+    // A wrapper of a maker learns from that what its blocks are.
+    auto HasSize = [&](InstructionId Id) {
+      const auto *Call = dyn_cast<CallBase>(&Whole.Code[Id]);
+      return Bytes && Call &&
+             any_of(Call->args(),
+                    [](const Value *V) { return isa<ConstantInt>(V); }) &&
+             Finder.mayBeCountedBySize(*Call, *Bytes);
+    };
+    if (any_of(*Calls, IsCounted) || any_of(*Calls, HasSize) ||
         (D.F && TakesNoSize && any_of(Whole.Index.callsOf(D.Id), IsCounted)))
       Counted.insert(&D);
     for (InstructionId Id : *Calls)

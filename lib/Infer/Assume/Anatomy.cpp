@@ -1,0 +1,282 @@
+#include "Infer/Assume/Anatomy.h"
+
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/IR/LinearSum.h"
+
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+std::set<Location> structsOf(const Argument &Pointer, const Program &Whole) {
+  std::set<Location> All;
+  for (const Instruction &I : instructions(*Pointer.getParent()))
+    if (const Value *Address = getLoadStorePointerOperand(&I);
+        Address && alternativesOf(*Address->stripInBoundsConstantOffsets())
+                       .count(&Pointer))
+      if (LocationPath Path = pathOf(I, Whole);
+          !Path.empty() && Path.front().Where == Location::Kind::Field)
+        All.insert(Path.front().owner());
+  return All;
+}
+
+constexpr size_t MostParts = 12;
+
+/// Returns true if \p I changes memory other than local variables.
+static bool changesState(const Instruction &I, const Program &Whole,
+                         unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 2;
+  if (isa<StoreInst>(I))
+    return !pathOf(I, Whole).empty();
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
+  if (Callee && Callee->hasBody() && Depth < MostDepth && !Whole.entryOf(*Call))
+    return any_of(instructions(*Callee->F), [&](const Instruction &Inner) {
+      return changesState(Inner, Whole, Depth + 1);
+    });
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
+}
+
+/// Returns a value that \p F may return on a path that changes nothing, or
+/// null. The next call would return it again.
+static const Value *returnedUnchanged(const Function &F, const Program &Whole) {
+  auto IsClean = [&](const BasicBlock *Block) {
+    return none_of(
+        *Block, [&](const Instruction &I) { return changesState(I, Whole); });
+  };
+  SmallSetVector<const BasicBlock *, 16> Seen;
+  SmallPtrSet<const BasicBlock *, 16> Clean;
+  Seen.insert(&F.getEntryBlock());
+  for (size_t N = 0; N < Seen.size(); ++N)
+    if (IsClean(Seen[N]) && Clean.insert(Seen[N]).second)
+      Seen.insert(succ_begin(Seen[N]), succ_end(Seen[N]));
+  ValueSet Values;
+  for (const BasicBlock *Block : Seen)
+    if (Clean.contains(Block) && isa<ReturnInst>(Block->getTerminator()))
+      Values.insert(Block->getTerminator()->getOperand(0));
+  for (size_t N = 0; N < Values.size(); ++N) {
+    const Value *V = Values[N]->stripPointerCasts();
+    if (const auto *Phi = dyn_cast<PHINode>(V)) {
+      for (const Use &Incoming : Phi->incoming_values())
+        if (Clean.contains(Phi->getIncomingBlock(Incoming)))
+          Values.insert(Incoming);
+    } else if (!isa<ConstantData>(V) &&
+               any_of(leavesOf(*V, Whole),
+                      [](const Value *Leaf) {
+                        return isa<LoadInst, GlobalValue>(Leaf) &&
+                               Leaf->getType()->isPointerTy();
+                      }) &&
+               !isa<CallBase>(V->stripInBoundsOffsets())) {
+      return V;
+    }
+  }
+  return nullptr;
+}
+
+namespace {
+
+struct Dissector {
+  Anatomy &Found;
+  ChunkFinder &Chunks;
+  const Program &Whole = Chunks.Whole;
+
+  void contradict(StringRef Why, const Value *At) {
+    if (Found.Contradiction.empty()) {
+      Found.Contradiction = Why;
+      Found.ContradictedAt = dyn_cast_or_null<Instruction>(At);
+    }
+  }
+
+  /// Notes where the results of \p F are from. Returns those of its parameters
+  /// that they may point into, and whether at an offset that varies.
+  std::map<unsigned, bool> followResults(const Function &F) {
+    std::map<unsigned, bool> Parameters;
+    if (const Value *Same = returnedUnchanged(F, Whole))
+      contradict("may return what a location holds, and leave it there", Same);
+    BackwardWalk Walk(Through::Copies);
+    Walk.followResultsOf(F);
+    ValueSet Indexed;
+    Walk.run([&](const Value &V) {
+      if (const auto *GEP = dyn_cast<GEPOperator>(&V)) {
+        Walk.follow(GEP->getPointerOperand());
+        if (isa<Instruction>(V) && !GEP->hasAllConstantIndices())
+          Elements.push_back(cast<GetElementPtrInst>(&V));
+        if (!GEP->hasAllConstantIndices())
+          Indexed.insert(
+              GEP->getPointerOperand()->stripInBoundsConstantOffsets());
+      } else if (isa<CastInst, BinaryOperator, ConstantExpr>(V)) {
+        followSum(cast<User>(V), Walk);
+      } else if (const auto *Parameter = dyn_cast<Argument>(&V)) {
+        Parameters[Parameter->getArgNo()] = Indexed.count(&V);
+      } else if (const auto *Load = dyn_cast<LoadInst>(&V)) {
+        Found.Bases.insert(pathOf(*Load, Whole));
+      } else if (const auto *Call = dyn_cast<CallBase>(&V)) {
+        followCall(*Call, Walk);
+      } else if (isa<AllocaInst, Function>(V) ||
+                 (isa<GlobalVariable>(V) &&
+                  cast<GlobalVariable>(V).isConstant())) {
+        contradict("may return a constant or a local variable", nullptr);
+      } else {
+        Found.ReturnsOwnMemory |= isa<GlobalVariable>(V);
+      }
+    });
+    return Parameters;
+  }
+
+  /// An address is in the block of the one pointer that its sum adds.
+  static void followSum(const User &V, BackwardWalk &Walk) {
+    if (!isa<BinaryOperator>(V))
+      return Walk.follow(V.getOperand(0));
+    std::optional<Rounding> Rounded = matchRounding(V);
+    ValueSum Sum = Rounded && Rounded->Keeps == Rounding::Part::Multiple
+                       ? Rounded->Operand
+                       : sumOf(V);
+    bool HasPointer = any_of(Sum.Factors, [](auto Term) {
+      return isa<PtrToIntOperator>(Term.first) && Term.second == 1;
+    });
+    // The terms are in no fixed order, so this goes by the operands.
+    BackwardWalk Terms(Through::Arithmetic);
+    Terms.follow(&V);
+    Terms.sources();
+    for (const Value *Term : Terms.reached())
+      if (Term != &V && Sum.Factors.count(Term) && Sum.Factors[Term] == 1 &&
+          (!HasPointer || isa<PtrToIntOperator>(Term)))
+        Walk.follow(Term);
+  }
+
+  void followCall(const CallBase &Call, BackwardWalk &Walk) {
+    const Definition *Callee = Whole.calleeOf(Call);
+    if (const Value *Same = Call.getReturnedArgOperand())
+      return Walk.follow(Same);
+    if (Whole.entryOf(Call) ||
+        (Callee && Callee->Summary && hasEntry(*Callee, Whole))) {
+      const ObjectState *Block = blockFrom(Call, Whole);
+      if (!Block || Block->MadeFrom)
+        contradict("may return a block that it has resized", &Call);
+      return Found.Fresh.push_back(&Call);
+    }
+    if (!Callee || !Callee->hasBody()) {
+      if (Call.getType()->isPointerTy())
+        Found.Unseen.push_back(&Call);
+      return;
+    }
+    if (Found.Parts.size() == MostParts)
+      return contradict("has too many helpers", &Call);
+    auto [Known, IsNew] = Returned.try_emplace(Callee->F);
+    if (IsNew) {
+      Found.Parts.insert(Callee->F);
+      Known->second = Call.getType()->isPointerTy()
+                          ? followResults(*Callee->F)
+                          : std::map<unsigned, bool>{{0, true}};
+    }
+    for (auto [Index, Varies] : Known->second)
+      if (Index < Call.arg_size())
+        Walk.follow(Call.getArgOperand(Index));
+  }
+
+  void findState(const Function &F) {
+    PathSet Read, Written;
+    SmallSetVector<const Function *, 8> Near(Found.Parts.begin(),
+                                             Found.Parts.end());
+    for (size_t N = 0; N < Near.size(); ++N) {
+      for (const Instruction &I : instructions(*Near[N])) {
+        if (isa<LoadInst, StoreInst>(I))
+          (isa<LoadInst>(I) ? Read : Written).insert(pathOf(I, Whole));
+        // A helper that unlinks a block is a part too, and a logger is none.
+        const auto *Call = dyn_cast<CallBase>(&I);
+        const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
+        if (Callee && Callee->hasBody() && !Callee->F->isVarArg() &&
+            N < Found.Parts.size() &&
+            Callee->F->getParent() == Near[N]->getParent() &&
+            !hasEntry(*Callee, Whole) && Near.size() < 2 * MostParts)
+          Near.insert(Callee->F);
+      }
+    }
+    for (const LocationPath &Path : Written)
+      if (Read.overlaps(Path) && !Path.front().Name.empty())
+        Found.State.insert(Path);
+
+    // The pool is the first parameter that leads to the books or to a helper.
+    for (const Instruction &I : instructions(F)) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
+      bool IsPart = Call && (is_contained(Found.Fresh, Call) ||
+                             is_contained(Found.Unseen, Call) ||
+                             (Callee && Found.Parts.count(Callee->F)));
+      if (IsPart || (isa<LoadInst, StoreInst>(I) &&
+                     Found.State.overlaps(pathOf(I, Whole))))
+        for (const Value *Operand : drop_begin(I.operands(), isa<StoreInst>(I)))
+          for (const Value *Leaf : leavesThroughLoads(*Operand, Whole))
+            if (const auto *Own = dyn_cast<Argument>(Leaf);
+                Own && Own->getType()->isPointerTy() &&
+                (!Found.Pool || Own->getArgNo() < Found.Pool->getArgNo()) &&
+                !structsOf(*Own, Whole).empty())
+              Found.Pool = Own;
+    }
+  }
+
+  /// Room in a buffer or an array is moved, or is read through its container.
+  void checkBase(const LocationPath &Base) {
+    const ChunkFinder::Usage &Usage = Chunks.usageOf(Base);
+    if (Usage.IsMoved)
+      contradict("hands out room in a buffer that is moved when it grows",
+                 nullptr);
+    if (Base.front().Where != Location::Kind::Untyped &&
+        (Usage.IsReadByIndex ||
+         (Usage.IsReadWhole && !Found.State.overlaps(Base))))
+      contradict("hands out room in a buffer that other code reads", nullptr);
+  }
+
+  /// A container finds the elements of an array in its struct again.
+  void checkElement(const GetElementPtrInst &Element) {
+    auto ArrayOf = [&](const GetElementPtrInst &GEP) {
+      return Whole.Code.locatorFor(*GEP.getModule()).pathAt(GEP, 0);
+    };
+    LocationPath Array = ArrayOf(Element);
+    if (Array.empty() || Array.front().Where != Location::Kind::Field ||
+        Array.front().IsElement ||
+        !Element.getResultElementType()->isStructTy())
+      return;
+    for (const LocationPath &Path : Found.State)
+      for (InstructionId Load : Whole.Index.aliasing(Path).Loads)
+        for (const Value *Result : resultsOf(Whole.Code[Load.Function]))
+          if (const auto *GEP = dyn_cast<GetElementPtrInst>(Result);
+              GEP && !Found.Parts.count(GEP->getFunction()) &&
+              !GEP->hasAllConstantIndices() && ArrayOf(*GEP) == Array)
+            return contradict(
+                "hands out elements that other code finds by their index", GEP);
+  }
+
+  SmallVector<const GetElementPtrInst *, 2> Elements = {};
+  std::map<const Function *, std::map<unsigned, bool>> Returned = {};
+};
+
+} // namespace
+
+Anatomy::Anatomy(const Definition &D, ChunkFinder &Chunks) {
+  Dissector Reader{*this, Chunks};
+  Parts.insert(D.F);
+  Reader.Returned[D.F];
+  std::map<unsigned, bool> Parameters = Reader.followResults(*D.F);
+  Reader.findState(*D.F);
+  for (auto [Index, Varies] : Parameters) {
+    if (D.F->getArg(Index) == Pool && Varies)
+      ReturnsOwnMemory = true;
+    else if (D.F->getArg(Index)->getType()->isPointerTy())
+      Reader.contradict("may return its argument", nullptr);
+  }
+  for (const LocationPath &Base : Bases)
+    Reader.checkBase(Base);
+  for (const GetElementPtrInst *Element : Reader.Elements)
+    Reader.checkElement(*Element);
+  if (any_of(State, [&](const LocationPath &Path) {
+        return Chunks.usageOf(Path).IsLength;
+      }))
+    Reader.contradict("hands out room in a buffer that is passed on as a whole",
+                      nullptr);
+  if (findHiddenRelease(D, {}))
+    Reader.contradict("may release an argument", nullptr);
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,293 @@
+// The assumption that a function is the free of an assumed allocator: callers
+// give it that allocator's blocks and then leave them alone, and it uses the
+// block to change a location which the allocator reads.
+
+#include "Infer/Assume/Anatomy.h"
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Lists.h"
+#include "Infer/Assume/Votes.h"
+#include "Infer/IR/LinearSum.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+namespace {
+
+/// An allocator that has been assumed, as its free sees it.
+struct Source {
+  /// The family of its blocks, and that of the blocks which bypass its slab.
+  SmallVector<StringRef, 2> Families;
+  allocfn::Lifetime Lifetime = Lifetime::Unknown;
+  StringRef Sentences, Name;
+  PathSet State;
+  /// The structs whose hooks it calls for its results.
+  std::set<Location> HookOwners;
+  /// The locations in which its callers keep its results.
+  PathSet Homes;
+  std::vector<Assumption::FreeList> Lists;
+};
+
+/// What a function does with one parameter, for one allocator.
+struct Handling {
+  /// It changes the allocator's books, by something computed from the block.
+  bool Books = false;
+  bool ChangesState = false, Releases = false;
+
+  bool frees() const { return Books || (Releases && ChangesState); }
+};
+
+} // namespace
+
+/// Returns true if \p V is computed from \p Block, or loaded by way of it.
+static bool isFrom(const Value &V, const Argument &Block,
+                   const Program &Whole) {
+  return leavesThroughLoads(V, Whole).count(&Block);
+}
+
+static Handling handlingOf(const Argument &Block, const Source &From,
+                           const Program &Whole, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 2;
+  Handling Found;
+  for (const Instruction &I : instructions(*Block.getParent())) {
+    if (isa<StoreInst>(I) && From.State.overlaps(pathOf(I, Whole))) {
+      if (any_of(From.Lists, [&](const Assumption::FreeList &List) {
+            return mayAlias(List.Head, pathOf(I, Whole)) &&
+                   isOtherList(I, List, Whole);
+          }))
+        return {};
+      Found.ChangesState = true;
+      bool IsInBlock =
+          I.getOperand(1)->stripInBoundsConstantOffsets() == &Block;
+      bool Links = I.getOperand(0)->getType()->isPointerTy() &&
+                   leavesOf(*I.getOperand(0), Whole).count(&Block);
+      // An address that is computed from the block's leads to its page or bit.
+      Found.Books |=
+          !IsInBlock && (Links ||
+                         any_of(leavesThroughLoads(*I.getOperand(1), Whole),
+                                [&](const Value *V) { return V == &Block; }) ||
+                         leavesOf(*I.getOperand(0), Whole).count(&Block));
+    }
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || isa<IntrinsicInst>(Call))
+      continue;
+    const Definition *Callee = Whole.calleeOf(*Call);
+    const Hook *H = Whole.hookOf(*Call);
+    for (const Use &U : Call->args()) {
+      if (!U->getType()->isPointerTy() || !isFrom(*U, Block, Whole))
+        continue;
+      bool IsBlock = leavesOf(*U, Whole).count(&Block);
+      Found.Releases |= IsBlock && releasedBy(*Call, Whole).count(U);
+      Found.Books |= IsBlock && H && H->Slot && Call->use_empty() &&
+                     From.HookOwners.count(H->Where.owner());
+      // One that gets the block unchanged would be the free itself.
+      if (IsBlock && U != &Block && Callee && Callee->hasBody() &&
+          Depth < MostDepth && U.getOperandNo() < Callee->F->arg_size() &&
+          !hasEntry(*Callee, Whole))
+        Found.Books |= handlingOf(*Callee->F->getArg(U.getOperandNo()), From,
+                                  Whole, Depth + 1)
+                           .frees();
+    }
+  }
+  return Found;
+}
+
+bool hasFreeList(const Anatomy &Body, const Program &Whole) {
+  return any_of(Body.Bases, [&](const LocationPath &Head) {
+    return Body.State.overlaps(Head) &&
+           any_of(Whole.Index.aliasing(Head).Stores, [&](InstructionId Store) {
+             const Instruction &Link = Whole.Code[Store];
+             return isa<Argument>(
+                        Link.getOperand(0)->stripInBoundsConstantOffsets()) &&
+                    isPush(Link, Whole);
+           });
+  });
+}
+
+/// Returns true if \p V may be a block of \p From: the result of one of its
+/// allocators, or loaded from where such a result is kept.
+static bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
+                      unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 3, MostCallers = 8;
+  return any_of(alternativesOf(*U), [&](const Value *V) {
+    if (const auto *Parameter = dyn_cast<Argument>(V))
+      return Depth < MostDepth &&
+             any_of(
+                 Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
+                     .take_front(MostCallers),
+                 [&](InstructionId Call) {
+                   return isBlockOf(
+                       Whole.Code[Call].getOperandUse(Parameter->getArgNo()),
+                       From, Whole, Depth + 1);
+                 });
+    if (const auto *Load = dyn_cast<LoadInst>(V))
+      return From.Homes.overlaps(pathOf(*Load, Whole));
+    const ObjectState *Block = blockFrom(*V, Whole);
+    return Block &&
+           Whole.Memory.hasSentence(Block->Block->Facts.Assumed, From.Name);
+  });
+}
+
+/// Returns the allocators that have been assumed, by their family or list.
+static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  std::map<StringRef, Source> All;
+  for (const Assumption &Made : Whole.assumptions()) {
+    if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
+      continue;
+    const Definition &D = *Whole.definitionOf(
+        Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);
+    if (!D.hasBody())
+      continue;
+    Conclusion Own = Made.Entry ? Conclusion() : classify(D, Whole.Memory);
+    const HeapFacts *Facts = Made.Entry  ? &Made.Entry->second
+                             : Own.Facts ? &*Own.Facts
+                                         : nullptr;
+    if (!Facts)
+      continue;
+    Source &S = All[Made.Sentence];
+    S.Families = {Facts->Families.front()};
+    append_range(S.Families,
+                 Own.BypassesSlabIf ? Own.FamilyWithoutSlab : Names());
+    S.Lifetime = Facts->Lifetime;
+    S.Name = Made.Sentence;
+    S.Sentences = Facts->Assumed;
+    for (const LocationPath &Path : Made.State)
+      S.State.insert(Path);
+    for (const Assumption::FreeList &List : Made.Lists)
+      S.State.insert(List.Head);
+    append_range(S.Lists, Made.Lists);
+    if (Made.Entry)
+      for (const CallBase *Call : Anatomy(D, Chunks).Unseen)
+        if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
+          S.HookOwners.insert(H->Where.owner());
+  }
+  for (const ModuleIndex &Part : Whole.Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      if (const ObjectState *Block = blockFrom(Whole.Code[At.At], Whole);
+          Block && !Block->Block->Facts.Assumed.empty())
+        for (auto &[Sentence, S] : All)
+          if (Whole.Memory.hasSentence(Block->Block->Facts.Assumed, Sentence))
+            for (const Use &U : Whole.Code[At.At].uses())
+              if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
+                S.Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+  return All;
+}
+
+/// Returns true if \p Pointer is the allocator itself, and none of its blocks:
+/// its own fields are among the books, and it is not linked into them.
+static bool holdsState(const Argument &Pointer, const PathSet &State,
+                       const Program &Whole) {
+  bool Holds = false, IsLinked = false;
+  for (const Instruction &I : instructions(*Pointer.getParent())) {
+    if (!isa<LoadInst, StoreInst>(I) || !State.overlaps(pathOf(I, Whole)))
+      continue;
+    Holds |= any_of(leavesThroughLoads(*getLoadStorePointerOperand(&I), Whole),
+                    [&](const Value *V) { return V == &Pointer; }) &&
+             !structsOf(Pointer, Whole).empty();
+    IsLinked |= isa<StoreInst>(I) &&
+                I.getOperand(0)->getType()->isPointerTy() &&
+                any_of(alternativesOf(*I.getOperand(0)), [&](const Value *V) {
+                  return V->stripInBoundsConstantOffsets() == &Pointer;
+                });
+  }
+  return Holds && !IsLinked;
+}
+
+/// Returns true if its function lowers a number in \p Block, and tests that.
+static bool dropsReference(const Argument &Block) {
+  return any_of(instructions(*Block.getParent()), [&](const Instruction &I) {
+    const Value *Address =
+        isa<AtomicRMWInst>(I) ? I.getOperand(0)
+        : isa<StoreInst>(I) && beforeAdding(-1, *I.getOperand(0))
+            ? I.getOperand(1)
+            : nullptr;
+    return Address && Address->stripInBoundsConstantOffsets() == &Block;
+  });
+}
+
+/// Returns the assumption that \p Block's function frees it, if that fits.
+static std::optional<Assumption> asFree(const Definition &D,
+                                        const Argument &Block,
+                                        const Source &From,
+                                        const Program &Whole) {
+  Handling Handled = handlingOf(Block, From, Whole);
+  // One that may refuse a block says so by its result.
+  bool MayRefuse =
+      resultsOf(*D.F).size() > 1 && !From.Lists.empty() && !Handled.Releases;
+  if (!Handled.frees() || MayRefuse || dropsReference(Block))
+    return std::nullopt;
+  unsigned Given = 0, UsedAfter = 0;
+  ArrayRef<InstructionId> Calls = Whole.Index.callsOf(D.Id);
+  for (InstructionId Id : Calls) {
+    const Use &Operand = Whole.Code[Id].getOperandUse(Block.getArgNo());
+    Given += isBlockOf(Operand, From, Whole);
+    UsedAfter +=
+        !isa<Constant>(Operand) && firstUseAfter(Whole.Code[Id], *Operand);
+  }
+  // Whatever is given a block and goes on using it is no free.
+  if (Given == 0 || UsedAfter * 4 > Calls.size())
+    return std::nullopt;
+  HeapFacts Facts;
+  Facts.Kind = Kind::Free;
+  Facts.Families = Whole.Memory.names(From.Families);
+  Facts.Releases = Place{Place::In::Argument, Block.getArgNo()};
+  Facts.Lifetime = From.Lifetime;
+  Facts.Assumed = From.Sentences;
+  if (findHiddenRelease(D, Facts))
+    return std::nullopt;
+  Assumption New;
+  New.Entry = {D.Id, Facts};
+  New.Sentence = Whole.Memory.text(
+      detail::printable(D.F->getName()) +
+      " gives each block that it gets back to that allocator.");
+  New.Evidence =
+      Whole.Memory.text(Twine(Given) + " of " + Twine(Calls.size()) +
+                        " callers are seen to give it such a block.");
+  return New;
+}
+
+Assumptions findFrees(ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  Assumptions All;
+  std::set<FunctionId> Found;
+  for (const auto &[Sentence, From] : findSources(Chunks)) {
+    // The functions that write its books or call its hooks, and their callers.
+    std::set<FunctionId> Suspects;
+    for (const LocationPath &Path : From.State)
+      for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+        Suspects.insert(Store.Function);
+    for (FunctionId Id : std::set<FunctionId>(Suspects))
+      for (InstructionId Call : Whole.Index.callsOf(Id))
+        Suspects.insert(Call.Function);
+    for (const Hook &H : Whole.hooks())
+      if (H.Slot && From.HookOwners.count(H.Where.owner()))
+        for (const CallBase *Call : H.Calls)
+          Suspects.insert(Whole.Code.idOf(*Call->getFunction()));
+
+    for (FunctionId Id : Suspects) {
+      const Definition *D = Whole.definitionOf(Id);
+      if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Id) ||
+          hasEntry(*D, Whole) ||
+          any_of(callsIn(*D->F, Whole),
+                 [&](const CallBase &Call) { return blockFrom(Call, Whole); }))
+        continue;
+      // The block follows the pool, where a free takes both.
+      for (const Argument &Block : reverse(D->F->args())) {
+        std::optional<Assumption> New =
+            Block.getType()->isPointerTy() &&
+                    !holdsState(Block, From.State, Whole)
+                ? asFree(*D, Block, From, Whole)
+                : std::nullopt;
+        if (New && Found.insert(Id).second)
+          All.push_back(std::move(*New));
+      }
+    }
+  }
+  return All;
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,144 @@
+// The assumption that what sets a pool's cursor back is its reset, or its
+// rewind.
+//
+//   void clear(struct arena *a) { a->used = 0; }                  free-all
+//   void rewind(struct arena *a, size_t mark) { a->used = mark; } free-some
+
+#include "Infer/Assume/Anatomy.h"
+#include "Infer/Assume/Assumptions.h"
+#include "Support/Text.h"
+
+#include "llvm/IR/InstIterator.h"
+
+namespace allocfn::infer {
+
+/// Returns true if the program saves \p Cursor in the location that \p Mark
+/// reads.
+static bool isSavedCursor(const LoadInst &Mark, const PathSet &Cursor,
+                          const Program &Whole) {
+  return any_of(Whole.Index.aliasing(pathOf(Mark, Whole)).Stores,
+                [&](InstructionId Store) {
+                  return loadsFrom(
+                      alternativesOf(*Whole.Code[Store].getOperand(0)), Cursor,
+                      Whole);
+                });
+}
+
+/// Returns what \p F is if it sets \p Cursor back: to the start, or to a mark.
+/// \p Pool is its parameter for the pool, or null.
+static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
+                                       const Assumption &Made,
+                                       const PathSet &Read,
+                                       const Program &Whole) {
+  PathSet Cursor{{Made.Cursor}}, Written;
+  std::optional<Kind> Found;
+  bool ReadsPool = false;
+  for (const Instruction &I : instructions(F)) {
+    // Whatever makes a chunk or a block is no reset.
+    if (blockFrom(I, Whole))
+      return std::nullopt;
+    if (!isa<LoadInst, StoreInst>(I))
+      continue;
+    LocationPath Path = pathOf(I, Whole);
+    ReadsPool |= isa<LoadInst>(I) && !Path.empty();
+    if (isa<LoadInst>(I) ||
+        (Pool && !leavesThroughLoads(*I.getOperand(1), Whole).count(Pool)))
+      continue;
+    Written.insert(Path);
+    // Without its chunks, the pool has no cursor either.
+    bool DropsChunks = Made.Chunks.overlaps(Path) &&
+                       isa<ConstantPointerNull>(I.getOperand(0)) &&
+                       I.getOperand(1)->stripInBoundsConstantOffsets() == Pool;
+    if (!Cursor.overlaps(Path) && !DropsChunks)
+      continue;
+    if (mayStopShort(F, &I, Pool, Made.Chunks, Whole))
+      return std::nullopt;
+    Kind Own = Kind::FreeAll;
+    for (const Value *Leaf : leavesThroughLoads(*I.getOperand(0), Whole)) {
+      const auto *Load = dyn_cast<LoadInst>(Leaf);
+      if (isa<CallBase>(Leaf) ||
+          (Load && Cursor.overlaps(pathOf(*Load, Whole))))
+        return std::nullopt;
+      if ((isa<Argument>(Leaf) && Leaf != Pool) ||
+          (Load && isSavedCursor(*Load, Cursor, Whole)))
+        Own = Kind::FreeSome;
+    }
+    Found = Found == Kind::FreeSome ? Kind::FreeSome : Own;
+  }
+  // A constructor sets all that the allocator reads, and reads nothing.
+  size_t Unset = count_if(
+      Read, [&](const LocationPath &Path) { return !Written.overlaps(Path); });
+  if (!ReadsPool &&
+      count_if(
+          Read,
+          [&](const LocationPath &Path) { return !Written.overlaps(Path); }) *
+              3 <=
+          Written.size() &&
+      Written.size() > 1)
+    return std::nullopt;
+  // With a flag or a second pointer, it may release only some blocks.
+  if (Found == Kind::FreeAll && F.arg_size() != (Pool != nullptr))
+    return std::nullopt;
+  return Found;
+}
+
+Assumptions findResets(const Program &Whole) {
+  Assumptions All;
+  std::set<FunctionId> Found;
+  for (const Assumption &Made : Whole.assumptions()) {
+    if (!Made.Entry || Made.Cursor.empty() || Made.Cursor.front().Name.empty())
+      continue;
+    const auto &[Id, Allocator] = *Made.Entry;
+    const Function &Root = Whole.Code[Id];
+    const Argument *Own =
+        Allocator.Pool ? Root.getArg(*Allocator.Pool) : nullptr;
+    std::set<Location> Structs =
+        Own ? structsOf(*Own, Whole) : std::set<Location>();
+    PathSet Read;
+    for (const Instruction &I : instructions(Root))
+      if (isa<LoadInst>(I) &&
+          (!Own || I.getOperand(0)->stripInBoundsConstantOffsets() == Own))
+        Read.insert(pathOf(I, Whole));
+    std::set<FunctionId> Suspects;
+    for (const LocationPath &Path : concat<const LocationPath>(
+             ArrayRef<LocationPath>(Made.Cursor), Made.Chunks))
+      for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+        Suspects.insert(Store.Function);
+
+    for (FunctionId Suspect : Suspects) {
+      const Definition *D = Whole.definitionOf(Suspect);
+      if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Suspect) ||
+          hasEntry(*D, Whole))
+        continue;
+      const auto *Pool = find_if(D->F->args(), [&](const Argument &Parameter) {
+        return any_of(structsOf(Parameter, Whole), [&](const Location &Type) {
+          return Structs.count(Type);
+        });
+      });
+      Pool = Pool == D->F->arg_end() ? nullptr : Pool;
+      std::optional<Kind> Which =
+          Pool || !Own ? kindOfReset(*D->F, Pool, Made, Read, Whole)
+                       : std::nullopt;
+      if (!Which || (Pool && isUnref(*D->F, Whole)))
+        continue;
+      HeapFacts Facts;
+      Facts.Kind = *Which;
+      Facts.Families = Allocator.Families;
+      Facts.Lifetime = Allocator.Lifetime;
+      Facts.Assumed = Allocator.Assumed;
+      if (Pool)
+        Facts.Pool = Pool->getArgNo();
+      Found.insert(Suspect);
+      All.emplace_back().Entry = {Suspect, Facts};
+      All.back().Sentence = Whole.Memory.text(
+          detail::printable(D->F->getName()) +
+          (Which == Kind::FreeAll ? " sets its cursor back to the start, which "
+                                    "releases all its blocks."
+                                  : " sets its cursor back to a mark, which "
+                                    "releases the blocks since."));
+    }
+  }
+  return All;
+}
+
+} // namespace allocfn::infer

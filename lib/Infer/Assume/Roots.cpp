@@ -1,0 +1,140 @@
+// The assumption that a function is an allocator if its callers use its result
+// as fresh memory (Votes.h), and its body does not contradict that (Anatomy.h).
+
+#include "Infer/Assume/Anatomy.h"
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Votes.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace allocfn::infer {
+
+StringRef familyFor(const Definition &D, const Anatomy &Body,
+                    ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  std::set<Location> Structs =
+      Body.Pool ? structsOf(*Body.Pool, Whole) : std::set<Location>();
+  for (const Assumption &Made : Whole.assumptions()) {
+    if (!Made.Entry || !Made.Entry->second.allocates() ||
+        none_of(Body.State, [&](const LocationPath &Own) {
+          return Made.State.overlaps(Own);
+        }))
+      continue;
+    // Two allocators may carve the same type of page.
+    const auto &[Id, Facts] = *Made.Entry;
+    std::set<Location> Other =
+        Facts.Pool ? structsOf(*Whole.Code[Id].getArg(*Facts.Pool), Whole)
+                   : std::set<Location>();
+    if (Structs == Other || any_of(Structs, [&](const Location &Type) {
+          return Other.count(Type);
+        }))
+      return Facts.Families.front();
+  }
+  // Two files may each have a static pool of one name.
+  auto IsNamesake = [&](const Assumption &Made) {
+    return Made.Entry &&
+           Whole.Code[Made.Entry->first].getName() == D.F->getName();
+  };
+  size_t Earlier = count_if(Whole.assumptions(), IsNamesake);
+  return Whole.Memory.text(D.F->getName() +
+                           (Earlier ? "." + utostr(Earlier + 1) : ""));
+}
+
+/// Returns \p Size, times another parameter if the function multiplies the two.
+static Formula sizeFrom(const Argument &Size, const Program &Whole) {
+  auto StepFor = [](const Argument &Factor) {
+    bool Signed =
+        any_of(Factor.users(), [](const User *U) { return isa<SExtInst>(U); });
+    return Step{Signed ? Step::Op::SignedArgument : Step::Op::UnsignedArgument,
+                Factor.getArgNo()};
+  };
+  SmallVector<Step, 3> Steps{StepFor(Size)};
+  bool IsClear = walkUses(Size, [&](const Use &U) {
+    const auto *By = cast<Instruction>(U.getUser());
+    if (By->getOpcode() != Instruction::Mul || Steps.size() > 1)
+      return isa<CastInst>(By) ? Next::Follow : Next::Skip;
+    ValueSet Other = leavesOf(*By->getOperand(!U.getOperandNo()), Whole);
+    if (Other.size() == 1 && isa<Argument>(Other.front()))
+      Steps.append(
+          {StepFor(*cast<Argument>(Other.front())), {Step::Op::Mul, 0}});
+    return Other.empty() || Steps.size() > 1 ? Next::Skip : Next::Stop;
+  });
+  return IsClear ? Whole.Memory.formula(Steps) : Formula();
+}
+
+/// Returns the family of the blocks that \p D returns, if all are of one.
+static StringRef soleFamilyOf(const Definition &D, Interner &Memory) {
+  std::set<StringRef> All;
+  for (const Case &C : D.Summary->General.Cases) {
+    const NewBlock *Block = C.returnsBlock() ? C.block()->Block : nullptr;
+    if (Block)
+      All.insert(!Block->SlabFamily.empty()
+                     ? Block->SlabFamily
+                     : Memory.text(
+                           Block->Facts.Families.front() +
+                           (Block->Offset ? "+" + itostr(Block->Offset) : "")));
+  }
+  return All.size() == 1 ? *All.begin() : "";
+}
+
+Assumptions findRoot(const Definition &D, const Votes &Used,
+                     ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  auto [Size, Sized] = Used.size();
+  // Without a size, only its free tells a pool from a queue or an array.
+  bool HasSize = Sized >= 2 || (Sized == 1 && Used.Written >= 2);
+  // A few callers may give a number that is the size of the struct by chance.
+  HasSize &= Sized * 5 >= Used.Written;
+  if (Used.IsThinWrapper || (!HasSize && Used.Written < 2) ||
+      Used.Read * 3 > std::max(Sized, Used.Written))
+    return {};
+  Anatomy Body(D, Chunks);
+  if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())
+    Body.Contradiction = "keeps no record of what it has handed out";
+  if (!HasSize && (!Body.recycles() || !Body.Contradiction.empty() ||
+                   !hasFreeList(Body, Whole)))
+    return {};
+  if (!Body.Contradiction.empty()) {
+    Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
+    return {};
+  }
+  // Code that is not seen could be anything, and needs more votes.
+  constexpr unsigned VotesForUnseen = 3;
+  if (!Body.recycles() && Body.Fresh.empty() &&
+      (Body.Unseen.empty() || Sized < VotesForUnseen))
+    return {};
+
+  HeapFacts Facts;
+  StringRef Family = Body.recycles() || !Body.Unseen.empty()
+                         ? ""
+                         : soleFamilyOf(D, Whole.Memory);
+  Assumption New;
+  if (Family.empty()) {
+    Family = familyFor(D, Body, Chunks);
+    New.State = Body.State;
+    if (Body.Pool && Body.recycles())
+      Facts.Pool = Body.Pool->getArgNo();
+    for (const ChunkStore &Chunk :
+         Body.recycles() ? findChunkStores(*D.F, Whole) : ChunkStores())
+      New.Chunks.insert(Chunk.Where);
+  }
+  Facts.Families = Whole.Memory.names(Family);
+  Facts.Result = Place{Place::In::Return, 0};
+  Facts.MinSize = HasSize ? sizeFrom(*D.F->getArg(Size), Whole) : Formula();
+  Facts.Lifetime = Lifetime::Unknown;
+  New.Entry = {D.Id, Facts};
+  New.Sentence = Whole.Memory.text(
+      detail::printable(D.F->getName()) +
+      " hands out memory that is not in use" +
+      (Facts.MinSize.empty() ? "."
+                             : ", of at least the size that it is asked for."));
+  New.Evidence = Whole.Memory.text(
+      Twine(HasSize ? Sized : Used.Written) + " of " + Twine(Used.Calls) +
+      (HasSize ? " callers use it at that size."
+               : " callers write it before they read it."));
+  return {New};
+}
+
+} // namespace allocfn::infer

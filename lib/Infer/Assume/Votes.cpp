@@ -1,0 +1,179 @@
+#include "Infer/Assume/Votes.h"
+
+#include "Infer/IR/LinearSum.h"
+
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+/// Keeps the work for each call constant.
+constexpr size_t MostDerived = 64, MostBlocksAfter = 12;
+
+/// Calls \p Visit with each use of \p Pointer and of the addresses in its
+/// block.
+static void forEachUseWithin(const Value &Pointer,
+                             function_ref<void(const Use &)> Visit) {
+  walkUses(
+      Pointer,
+      [&](const Use &U) {
+        Visit(U);
+        return isa<GetElementPtrInst, BitCastInst, PHINode, SelectInst>(
+                   U.getUser())
+                   ? Next::Follow
+                   : Next::Skip;
+      },
+      MostDerived);
+}
+
+const Use *firstUseAfter(const Instruction &From, const Value &Pointer) {
+  SmallDenseMap<const Value *, const Use *, 16> Uses;
+  forEachUseWithin(Pointer, [&](const Use &U) {
+    const auto &By = *cast<Instruction>(U.getUser());
+    if (isa<CallBase>(By) ? !By.isLifetimeStartOrEnd()
+                          : getLoadStorePointerOperand(&By) == U)
+      Uses.try_emplace(&By, &U);
+  });
+  SmallSetVector<const BasicBlock *, 8> Blocks;
+  Blocks.insert(From.getParent());
+  for (size_t N = 0; N < Blocks.size() && N < MostBlocksAfter && !Uses.empty();
+       ++N) {
+    for (const Instruction *I = N ? &Blocks[N]->front() : From.getNextNode(); I;
+         I = I->getNextNode())
+      if (const Use *Found = Uses.lookup(I))
+        return Found;
+    // In a loop, the next round has another block.
+    for (const BasicBlock *After : successors(Blocks[N]))
+      if (!isa<Instruction>(Pointer) ||
+          After != cast<Instruction>(Pointer).getParent())
+        Blocks.insert(After);
+  }
+  return nullptr;
+}
+
+/// Returns \p Bytes without the casts around it and around its terms.
+static ValueSum plainSum(const Value &Bytes, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 3;
+  ValueSum Own = sumOf(Bytes), Plain = Own.Constant;
+  for (auto [Term, Factor] : Own.Factors) {
+    // `new T[n]` multiplies with a check for overflow.
+    const Value *Inner = isa<ZExtInst, SExtInst, TruncInst>(Term)
+                             ? cast<User>(Term)->getOperand(0)
+                         : isa<SelectInst>(Term)
+                             ? cast<User>(Term)->getOperand(2)
+                             : nullptr;
+    Plain = Plain + (Inner && Depth < MostDepth ? plainSum(*Inner, Depth + 1)
+                                                : ValueSum(Term)) *
+                        Factor;
+  }
+  return Plain;
+}
+
+/// Returns true if \p U uses its block as one of \p Size bytes.
+static bool usesAtSize(const Use &U, const ValueSum &Size) {
+  const auto &By = *cast<Instruction>(U.getUser());
+  if (isa<GetElementPtrInst>(U->stripPointerCasts()))
+    return false;
+  if (const auto *Fill = dyn_cast<MemIntrinsic>(&By)) {
+    ValueSum Rest = Size - plainSum(*Fill->getLength());
+    return U.getOperandNo() == 0 && Rest.isConstant() &&
+           Rest.Constant <= !Size.isConstant();
+  }
+  uint64_t Bytes = 0;
+  if (const auto *Call = dyn_cast<CallBase>(&By);
+      Call && Call->isArgOperand(&U))
+    Bytes = Call->getParamDereferenceableBytes(U.getOperandNo());
+  else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&By);
+           GEP && GEP->getSourceElementType()->isSized())
+    Bytes = By.getModule()
+                ->getDataLayout()
+                .getTypeAllocSize(GEP->getSourceElementType())
+                .getKnownMinValue();
+  if (Bytes < 2)
+    return false;
+  // One object, one with a tail, or an array.
+  return Size.Constant == Bytes ||
+         (!Size.isConstant() && Size.Constant % Bytes == 0 &&
+          all_of(Size.Factors,
+                 [&](auto Term) { return Term.second == Bytes; }));
+}
+
+static void addVote(const CallBase &Call, Votes &Total) {
+  ++Total.Calls;
+  const Use *First = firstUseAfter(Call, Call);
+  const User *By = First ? First->getUser() : nullptr;
+  if (By && (isa<LoadInst>(By) ||
+             (isa<MemTransferInst>(By) && First->getOperandNo() == 1))) {
+    ++Total.Read;
+    return;
+  }
+  Total.Written += isa_and_nonnull<StoreInst, MemIntrinsic>(By);
+  for (const Use &Operand : Call.args()) {
+    if (!Operand->getType()->isIntegerTy())
+      continue;
+    ValueSum Size = plainSum(*Operand);
+    bool Fits = false;
+    forEachUseWithin(Call,
+                     [&](const Use &U) { Fits = Fits || usesAtSize(U, Size); });
+    if (Fits) {
+      ++Total.Sized[Operand.getOperandNo()];
+      break;
+    }
+  }
+}
+
+std::map<FunctionId, Votes>
+countVotes(const Program &Whole,
+           function_ref<bool(const Definition &)> HasEntry) {
+  std::map<FunctionId, Votes> Own;
+  for (const Definition &D : Whole.definitions())
+    if (D.hasBody() && D.F->getReturnType()->isPointerTy() &&
+        !Whole.Index.callsOf(D.Id).empty() && !HasEntry(D))
+      for (InstructionId Call : Whole.Index.callsOf(D.Id))
+        addVote(cast<CallBase>(Whole.Code[Call]), Own[D.Id]);
+
+  // The one call whose result each thin wrapper passes on.
+  std::map<FunctionId, std::pair<const CallBase *, FunctionId>> Inner;
+  for (auto &[Id, Total] : Own) {
+    PointerSources Results = sourcesOfResult(Whole.Code[Id], Whole);
+    auto CalleeOf = [&](PointerSource S) {
+      return isa<CallBase>(S.Origin) ? Whole.calleeOf(*cast<CallBase>(S.Origin))
+                                     : nullptr;
+    };
+    const Definition *Callee =
+        Results.empty() ? nullptr : CalleeOf(Results.front());
+    Total.IsThinWrapper =
+        Callee && Callee->F && Callee->Id != Id && Own.count(Callee->Id) &&
+        all_of(Results, [&](PointerSource S) { return CalleeOf(S) == Callee; });
+    if (Total.IsThinWrapper)
+      Inner[Id] = {cast<CallBase>(Results.front().Origin), Callee->Id};
+  }
+
+  constexpr unsigned MostWrappers = 8;
+  std::map<FunctionId, Votes> All = Own;
+  for (const auto &[Id, Start] : Own) {
+    auto [Size, Count] = Start.size();
+    auto Step = Inner.find(Id);
+    for (unsigned Depth = 0; Depth < MostWrappers && Step != Inner.end();
+         ++Depth) {
+      auto [Call, Callee] = Step->second;
+      const Argument *Given =
+          Count ? Call->getFunction()->getArg(Size) : nullptr;
+      const Use *Passed = find_if(Call->args(), [&](const Value *V) {
+        return Given && V->getType()->isIntegerTy() &&
+               leavesOf(*V, Whole).count(Given);
+      });
+      Votes &Total = All[Callee];
+      Count = Passed == Call->arg_end() ? 0 : Count;
+      if (Count)
+        Total.Sized[Size = Passed->getOperandNo()] += Count;
+      Total.Calls += Start.Calls;
+      Total.Written += Start.Written;
+      Total.Read += Start.Read;
+      Step = Inner.find(Callee);
+    }
+  }
+  return All;
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,87 @@
+// Finds the releases of a parameter that the explorer does not follow: through
+// a function pointer that is seen to hold a free, through an address that is
+// kept in the block's header, or with a tag masked off. No entry may hide them.
+
+#include "Infer/Summary/Classify.h"
+
+#include "Infer/IR/Walk.h"
+
+namespace allocfn::infer {
+
+namespace {
+
+struct FreeTracer {
+  const Program &Whole;
+  /// The parameters that may be released, in a way that no case shows.
+  MapVector<const Argument *, const Instruction *> Found = {};
+
+  /// Follows a released pointer back to the parameters that it stands for.
+  void noteReleased(const Use &Pointer, bool IsHidden) {
+    const auto *At = cast<Instruction>(Pointer.getUser());
+    const DataLayout &Layout = At->getModule()->getDataLayout();
+    BackwardWalk Plain(Through::Offsets), Hidden(Through::Offsets);
+    (IsHidden ? Hidden : Plain).follow(Pointer);
+    auto Visit = [&](const Value &V) {
+      APInt Offset(Layout.getIndexSizeInBits(0), 0);
+      const auto *Load = dyn_cast<LoadInst>(&V);
+      // The address of the allocation is kept before the block, or has a tag.
+      if (Load && Load->getPointerAddressSpace() == 0)
+        Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+            Layout, Offset, true);
+      const auto *Op = dyn_cast<BinaryOperator>(&V);
+      if (Offset.isNegative() || isa<IntToPtrInst, PtrToIntInst>(V) ||
+          (Op && Op->getOpcode() == Instruction::And))
+        return cast<User>(V).getOperand(0);
+      return static_cast<Value *>(nullptr);
+    };
+    Plain.run([&](const Value &V) {
+      if (const Value *From = Visit(V))
+        (isa<CastInst>(V) ? Plain : Hidden).follow(From);
+    });
+    Hidden.run([&](const Value &V) {
+      if (const Value *From = Visit(V))
+        Hidden.follow(From);
+      else if (isa<Argument>(V) && V.getType()->isPointerTy())
+        Found.insert({cast<Argument>(&V), At});
+    });
+  }
+
+  void noteCall(const CallBase &Call) {
+    const Hook *H = Whole.hookOf(Call);
+    if (const Summary *Callee = Whole.summaryOf(Call))
+      Callee->General.forEachRelease([&](unsigned Index, const Release &) {
+        noteReleased(Call.getArgOperandUse(Index), false);
+      });
+    else if (H)
+      for (const HookTarget &Target : H->Targets)
+        if (Target.summary() && Target.Arguments.empty())
+          Target.summary()->General.forEachRelease(
+              [&](unsigned Index, const Release &) {
+                if (Index < Call.arg_size())
+                  noteReleased(Call.getArgOperandUse(Index), true);
+              });
+  }
+};
+
+} // namespace
+
+std::map<FunctionId, std::map<unsigned, InstructionId>>
+findHiddenFrees(const Program &Whole) {
+  FreeTracer Tracer{Whole};
+  for (const ModuleIndex &Part : Whole.Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      Tracer.noteCall(cast<CallBase>(Whole.Code[At.At]));
+  std::map<FunctionId, std::map<unsigned, InstructionId>> All;
+  for (size_t N = 0; N < Tracer.Found.size(); ++N) {
+    auto [Parameter, At] = Tracer.Found.begin()[N];
+    FunctionId Id = Whole.Code.idOf(*Parameter->getParent());
+    All[Id].emplace(Parameter->getArgNo(), Whole.Code.idOf(*At));
+    for (InstructionId Call : Whole.Index.callsOf(Id))
+      if (!Whole.entryOf(cast<CallBase>(Whole.Code[Call])))
+        Tracer.noteReleased(
+            Whole.Code[Call].getOperandUse(Parameter->getArgNo()), true);
+  }
+  return All;
+}
+
+} // namespace allocfn::infer
