@@ -147,6 +147,8 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
   };
   Accesses All = Whole.Index.aliasing(Path);
   DenseMap<const Value *, const Value *> FirstPart;
+  // What is copied from a cursor has not been handed out yet.
+  bool IsCursor = false;
   for (InstructionId Store : All.Stores) {
     const Value &Stored = *Whole.Code[Store].getOperand(0);
     Found.HoldsSlices |= isSlice(Stored);
@@ -164,6 +166,8 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
                             Whole),
                    [&](const Value *V) { return blockFrom(*V, Whole); });
     Found.MayBeStatic |= IsStatic(Stored);
+    IsCursor |= isa<GetElementPtrInst>(Stored) &&
+                loadsFrom(leavesOf(Stored, Whole), PathSet{{Path}}, Whole);
   }
   for (InstructionId Id : All.Loads) {
     const auto &Load = cast<LoadInst>(Whole.Code[Id]);
@@ -182,7 +186,7 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
       const Summary *Callee = Whole.summaryOf(*Call);
       bool Releases = releasedBy(*Call, Whole).count(&Load);
       Found.IsMoved |= Releases ? blockFrom(*Call, Whole) != nullptr
-                                : isa<MemTransferInst>(Call) &&
+                                : !IsCursor && isa<MemTransferInst>(Call) &&
                                       U.getOperandNo() == 1 &&
                                       !isa<Constant>(Call->getArgOperand(2));
       Found.IsReadWhole |= !Callee && !isa<IntrinsicInst>(Call) &&

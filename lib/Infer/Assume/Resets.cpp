@@ -68,13 +68,7 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   // A constructor sets all that the allocator reads, and reads nothing.
   size_t Unset = count_if(
       Read, [&](const LocationPath &Path) { return !Written.overlaps(Path); });
-  if (!ReadsPool &&
-      count_if(
-          Read,
-          [&](const LocationPath &Path) { return !Written.overlaps(Path); }) *
-              3 <=
-          Written.size() &&
-      Written.size() > 1)
+  if (!ReadsPool && Unset * 3 <= Written.size() && Written.size() > 1)
     return std::nullopt;
   // With a flag or a second pointer, it may release only some blocks.
   if (Found == Kind::FreeAll && F.arg_size() != (Pool != nullptr))

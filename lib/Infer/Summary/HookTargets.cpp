@@ -343,14 +343,21 @@ std::deque<Hook> findHooks(const Program &Whole) {
   std::deque<Hook> All = takeVirtualCalls(Calls, Whole.Code);
 
   std::vector<Hook> Single;
-  std::map<Location, SmallVector<HookTarget, 1>> Fallbacks;
+  // A union may hold functions of several prototypes at one location.
+  auto KeyOf = [](const Hook &H) {
+    const CallBase &Call = *H.Calls.front();
+    return std::tuple(H.Where, Call.arg_size(), Call.getType()->getTypeID());
+  };
+  std::map<std::invoke_result_t<decltype(KeyOf), Hook>,
+           SmallVector<HookTarget, 1>>
+      Fallbacks;
   Searches Search(Whole);
   for (const CallBase *Call : Calls) {
     Hook H = hookFor(*Call, Search, Whole);
+    H.Calls.push_back(Call);
     if (std::optional<HookTarget> Fallback =
             H.Slot ? fallbackOf(*Call) : std::nullopt)
-      addOnce(Fallbacks[H.Where], *Fallback);
-    H.Calls.push_back(Call);
+      addOnce(Fallbacks[KeyOf(H)], *Fallback);
     if (H.Slot || !H.Targets.empty())
       Single.push_back(std::move(H));
   }
@@ -360,7 +367,7 @@ std::deque<Hook> findHooks(const Program &Whole) {
   for (Hook &H : Single) {
     const CallBase &Call = *H.Calls.front();
     if (H.Slot && !H.IsComplete)
-      for (const HookTarget &Fallback : Fallbacks[H.Where])
+      for (const HookTarget &Fallback : Fallbacks[KeyOf(H)])
         addOnce(H.Targets, Fallback);
     // What one caller passes for a parameter says nothing of the others.
     H.IsCallback =
