@@ -197,6 +197,23 @@ TEST_F(Why, LooksThroughAHelperThatOnlyAddsAnOffset) {
   EXPECT_FALSE(contains(why("get"), "its parameter"));
 }
 
+TEST_F(Why, GivesTheEvidenceForARootAndTheReasonAgainstOne) {
+  compileText("a.c", R"(#include <string.h>
+    struct heap { char *next, *kept; };
+    void *fresh(struct heap *h, size_t n) { char *p = h->next; h->next += n; return p; }
+    void *once(struct heap *h, size_t n) {
+      if (!h->kept) h->kept = fresh(h, n);
+      return h->kept;
+    }
+    #define USE(F) memset(F(h, n), 0, n);
+    void use(struct heap *h, size_t n) {
+      USE(fresh) USE(fresh) USE(fresh) USE(once) USE(once) USE(once)
+    })");
+  EXPECT_TRUE(contains(why("fresh"), "# Evidence: 3 of 4 callers use it at"));
+  EXPECT_TRUE(contains(why("once"), "'once' is used like an allocator, but is "
+                                    "not assumed to be one: it "));
+}
+
 TEST_F(Why, NamesFieldsAndDraftsAnOutParameter) {
   compileText("a.c", R"(#include <stdlib.h>
     typedef struct { int count; struct { char *text; } body; } Note;
@@ -284,15 +301,15 @@ TEST_F(InferSummary, RanksLikelyAllocatorsAndNothingThatLooksUp) {
     void use(struct buf *b, size_t n) {
       free(finish(b)); finish(b); detach(b);
       free(next((void ***)b)); free(look_up(b));
-      memset(outside(n), 0, n);
+      memset(outside(n), 0, n); memset(outside(n), 0, n); outside(1);
       free(name_of(b)); name_of(b); name_of(b); name_of(b);
       intern(b, "a"); intern(b, "b"); intern(b, "c"); intern(b, "d");
     })");
   std::string Err = Here.run("allocfn infer a.bc").Err;
   EXPECT_TRUE(contains(Err, "--assume would add nothing"));
   EXPECT_EQ(StringRef(Err).split("drafts one:\n").second,
-            "     3 sites  detach, with 1 wrapper\n"
-            "      1 site  outside\n");
+            "     3 calls  outside: 2 used at the size given, 2 written first\n"
+            "     4 calls  detach: 1 freed\n");
 }
 
 TEST_F(InferSummary, JudgesAllStaticsOfANameInAnyOrderOfFiles) {
@@ -301,7 +318,7 @@ TEST_F(InferSummary, JudgesAllStaticsOfANameInAnyOrderOfFiles) {
                              "void a(void **at) { free(take(at)); }");
   compileText("b.c", Start + "return at; }\n"
                              "void b(void **at) { take(at); }");
-  EXPECT_TRUE(contains(Here.run("allocfn infer a.bc").Err, "site  take"));
+  EXPECT_TRUE(contains(Here.run("allocfn infer a.bc").Err, "call  take"));
   for (std::string Files : {"a.bc b.bc", "b.bc a.bc"})
     EXPECT_FALSE(contains(Here.run("allocfn infer " + Files).Err, "take"));
 }

@@ -98,7 +98,7 @@ static bool usesAtSize(const Use &U, const ValueSum &Size) {
                  [&](auto Term) { return Term.second == Bytes; }));
 }
 
-static void addVote(const CallBase &Call, Votes &Total) {
+void addVote(const CallBase &Call, Votes &Total) {
   ++Total.Calls;
   const Use *First = firstUseAfter(Call, Call);
   const User *By = First ? First->getUser() : nullptr;

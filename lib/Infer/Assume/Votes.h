@@ -34,6 +34,9 @@ struct Votes {
   }
 };
 
+/// Adds to \p Total what one call says of its callee.
+void addVote(const CallBase &Call, Votes &Total);
+
 /// Counts the votes for each body that returns a pointer, unless \p HasEntry.
 std::map<FunctionId, Votes>
 countVotes(const Program &Whole,

@@ -3,7 +3,6 @@
 #include "Infer/Assume/Addresses.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Report.h"
-#include "Support/Demangle.h"
 #include "Support/Source.h"
 
 #include "llvm/Support/Format.h"
@@ -108,6 +107,16 @@ static void nameLibraries(ArrayRef<const Function *> Defined,
           << ". If they are that library's, add --use " << Library << ".\n";
 }
 
+static std::string evidenceFor(const Candidate &Root) {
+  SmallVector<std::string, 3> Parts;
+  for (auto [Count, What] : {std::pair{Root.Sized, " used at the size given"},
+                             std::pair{Root.Written, " written first"},
+                             std::pair{Root.Freed, " freed"}})
+    if (Count > 0)
+      Parts.push_back(utostr(Count) + What);
+  return join(Parts, ", ");
+}
+
 void advise(const Program &Whole, ArrayRef<Finding> All,
             const LibraryInternals &Hidden, const Config &C,
             const InferredProfile *WithAssume, InferredProfile &Result) {
@@ -130,18 +139,14 @@ void advise(const Program &Whole, ArrayRef<Finding> All,
         << Covered(WithAssume->Text).first.text() << ".\n";
 
   nameLibraries(Callers, Whole, Out);
-  std::vector<Candidate> Likely = findCandidates(Whole, All, Callers);
-  erase_if(Likely,
-           [&](const Candidate &Root) { return Hidden.contains(Root.Symbol); });
+  std::vector<Candidate> Likely = findCandidates(Whole, All, Hidden, Callers);
   if (!Likely.empty())
     Out << "These look like allocators, and get no entry even with --assume. "
            "--why NAME drafts one:\n";
   for (const Candidate &Root :
        ArrayRef<Candidate>(Likely).take_front(MostShown))
-    Out << right_justify(counted(Root.Sites, "site"), 12) << "  "
-        << detail::readableSlot(Root.Symbol)
-        << (Root.Wrappers ? ", with " + counted(Root.Wrappers, "wrapper") : "")
-        << "\n";
+    Out << right_justify(counted(Root.Calls, "call"), 12) << "  " << Root.Name
+        << ": " << evidenceFor(Root) << "\n";
 }
 
 } // namespace allocfn::infer

@@ -78,12 +78,12 @@ static std::vector<Group> formGroups(ArrayRef<Accepted> All,
     }
     Groups.push_back({Where, {&Next}});
   }
-  // Among the roots, an allocator stands next to its frees.
-  auto Rank = [](const Group &G) {
-    const HeapFacts &Facts = G.first().Facts;
-    bool IsRoot = G.Where == Part::Roots;
-    return std::tuple(G.Where, IsRoot ? Facts.Families.front() : "",
-                      IsRoot ? Facts.Kind : Kind::Alloc, &G.first());
+  // Among the roots of a family, one that is built on another follows it.
+  auto Rank = [&](const Group &G) {
+    HeapFacts Facts = G.Where == Part::Roots ? G.first().Facts : HeapFacts();
+    return std::tuple(G.Where, Facts.Families.empty() ? "" : Facts.Families[0],
+                      Whole.Memory.sentencesOf(Facts.Assumed).size(),
+                      Facts.Kind, &G.first());
   };
   sort(Groups,
        [&](const Group &A, const Group &B) { return Rank(A) < Rank(B); });

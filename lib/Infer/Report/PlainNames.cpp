@@ -106,7 +106,7 @@ bool isDeletingDestructor(const Function &F) {
 }
 
 /// Reads the outermost scope from the mangling, since demangling is slow.
-static bool isInReservedNamespace(StringRef Symbol) {
+bool isInReservedNamespace(StringRef Symbol) {
   if (compat::startsWith(Symbol, "?"))
     return compat::startsWith(plainNameOf(Symbol), "std::");
   if (!Symbol.consume_front("_Z"))

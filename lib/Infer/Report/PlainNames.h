@@ -29,6 +29,9 @@ bool isInstance(const Function &F);
 /// Returns true for the destructor that a virtual `delete` calls.
 bool isDeletingDestructor(const Function &F);
 
+/// Returns true for `std`, and for a namespace that starts with `__`.
+bool isInReservedNamespace(StringRef Symbol);
+
 /// What the headers of the C++ library define in `std` or a reserved namespace,
 /// and only their own code refers to.
 class LibraryInternals {

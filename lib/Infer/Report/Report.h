@@ -29,17 +29,20 @@ struct Standing {
 Standing reportAlone(const Program &Whole, ArrayRef<Finding> Own);
 
 struct Candidate {
-  /// A function's, or the slot of a hook.
-  std::string Symbol;
-  /// Its calls and those of its wrappers, but for those inside the wrappers.
-  size_t Sites = 0;
-  size_t Wrappers = 0;
+  /// The plain name of a function, or the slot of a hook.
+  std::string Name;
+  /// Its calls, and those of the wrappers that only pass on its result.
+  size_t Calls = 0;
+  /// How many of them use the result at a size that they give, pass it to a
+  /// known free, write it first, and read it first.
+  size_t Sized = 0, Freed = 0, Written = 0, Read = 0;
 };
 
-/// Returns them with the most sites first. \p All must be the latest findings,
-/// and \p Callers has one copy of each function.
+/// Returns them with the most evidence first. \p All must be the latest
+/// findings, and \p Callers has one copy of each function.
 std::vector<Candidate> findCandidates(const Program &Whole,
                                       ArrayRef<Finding> All,
+                                      const LibraryInternals &Hidden,
                                       ArrayRef<const Function *> Callers);
 
 /// Adds Advice to \p Result. \p All are the findings with `--assume`, and

@@ -117,6 +117,9 @@ public:
       bool IsResult = Made.Types[N] == "sret ";
       std::optional<detail::CType> Own =
           readType(Source[N].Type, *Type.getParamType(N));
+      // An override has the `this` of its own class.
+      if (!Subject.F && Source[N].Name == "this")
+        Own.reset();
       // A formula takes its signs from the declaration.
       if (Own && !IsResult && Made.Types[N] != "any " &&
           !isRead(N, !Own->Signed))
