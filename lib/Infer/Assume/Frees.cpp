@@ -107,7 +107,20 @@ bool hasFreeList(const Anatomy &Body, const Program &Whole) {
   });
 }
 
-/// Returns true if \p V may be a block of \p From: the result of one of its
+/// Returns true if \p V is a call that may return a block by the assumption
+/// \p Sentence.
+static bool allocatesBy(const Value &V, StringRef Sentence,
+                        const Program &Whole) {
+  const Summary *Callee =
+      isa<CallBase>(V) ? Whole.summaryOf(cast<CallBase>(V)) : nullptr;
+  return Callee && any_of(Callee->General.Cases, [&](const Case &C) {
+           return C.returnsBlock() &&
+                  Whole.Memory.hasSentence(C.block()->Block->Facts.Assumed,
+                                           Sentence);
+         });
+}
+
+/// Returns true if \p U may be a block of \p From: the result of one of its
 /// allocators, or loaded from where such a result is kept.
 static bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
                       unsigned Depth = 0) {
@@ -125,9 +138,7 @@ static bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
                  });
     if (const auto *Load = dyn_cast<LoadInst>(V))
       return From.Homes.overlaps(pathOf(*Load, Whole));
-    const ObjectState *Block = blockFrom(*V, Whole);
-    return Block &&
-           Whole.Memory.hasSentence(Block->Block->Facts.Assumed, From.Name);
+    return allocatesBy(*V, From.Name, Whole);
   });
 }
 
@@ -167,10 +178,9 @@ static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
   }
   for (const ModuleIndex &Part : Whole.Index.ByModule)
     for (const ModuleIndex::Call &At : Part.Calls)
-      if (const ObjectState *Block = blockFrom(Whole.Code[At.At], Whole);
-          Block && !Block->Block->Facts.Assumed.empty())
+      if (blockFrom(Whole.Code[At.At], Whole))
         for (auto &[Sentence, S] : All)
-          if (Whole.Memory.hasSentence(Block->Block->Facts.Assumed, Sentence))
+          if (allocatesBy(Whole.Code[At.At], Sentence, Whole))
             for (const Use &U : Whole.Code[At.At].uses())
               if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
                 S.Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));

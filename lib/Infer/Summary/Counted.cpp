@@ -55,6 +55,8 @@ struct Decrement {
   LocationPath Types;
   /// The size of the struct, or 0 if the IR does not show it.
   uint64_t Bytes;
+  /// For a call, the decrement in its helper.
+  const Instruction *Within = nullptr;
 };
 
 uint64_t structBytesAt(const Value &Address, const Instruction &In) {
@@ -138,7 +140,8 @@ std::vector<Decrement> findDecrements(const Program &Whole) {
                        Outer.empty() ? Inner.Types : Outer,
                        Outer.empty() && Offset == 0
                            ? Inner.Bytes
-                           : structBytesAt(Given, Call)});
+                           : structBytesAt(Given, Call),
+                       Inner.At});
       }
     }
   return All;
@@ -230,6 +233,22 @@ struct CountFinder {
   std::set<uint64_t> Sizes = {};
   uint64_t LeastSize = UINT64_MAX;
   DenseSet<std::pair<const Value *, int64_t>> Tried = {};
+  DenseSet<const Instruction *> Drops = {};
+
+  /// Returns true if \p V is 1, or a parameter for which some caller gives 1.
+  bool mayBeOne(const Value &V, unsigned Depth) const {
+    const auto *Parameter = dyn_cast<Argument>(&V);
+    if (!Parameter || Depth == 0 || !V.getType()->isIntegerTy())
+      return isa<ConstantInt>(V) && cast<ConstantInt>(V).isOne();
+    constexpr size_t MostCallers = 4;
+    return any_of(Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
+                      .take_front(MostCallers),
+                  [&](InstructionId Call) {
+                    return mayBeOne(
+                        *Whole.Code[Call].getOperand(Parameter->getArgNo()),
+                        Depth - 1);
+                  });
+  }
 
   /// Returns the parameter that \p U is given to, if its function has a body.
   const Argument *parameterFor(const Use &U) const {
@@ -302,8 +321,12 @@ struct CountFinder {
           Try(U, true);
         return false;
       });
+    // A helper that frees may be given the count's member of the object.
+    if (!Released && Drops.contains(Count.Within))
+      Released = 0;
     if (!Released)
       return;
+    Drops.insert(Count.At);
     int64_t Offset = Count.Offset - *Released;
     Offsets.insert(Offset);
     if (Count.Types.empty())
@@ -347,12 +370,11 @@ struct CountFinder {
              if (const Argument *Parameter = parameterFor(U))
                return Depth < MostHelpers &&
                       isUsedAsCounted(*Parameter, Start + Offset, Depth + 1);
-             const auto *One = isa<StoreInst>(By)
-                                   ? dyn_cast<ConstantInt>(By.getOperand(0))
-                                   : nullptr;
-             return ((One && One->isOne()) || countLoweredBy(By) == U) &&
-                    (Own.empty() ? Offsets : UntypedOffsets)
-                        .count(Start + Offset);
+             return (Own.empty() ? Offsets : UntypedOffsets)
+                        .count(Start + Offset) &&
+                    ((isa<StoreInst>(By) &&
+                      mayBeOne(*By.getOperand(0), Depth)) ||
+                     countLoweredBy(By) == U);
            });
   }
 };

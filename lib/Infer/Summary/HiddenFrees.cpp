@@ -1,6 +1,7 @@
 // Finds the releases of a parameter that the explorer does not follow: through
-// a function pointer that is seen to hold a free, through an address that is
-// kept in the block's header, or with a tag masked off. No entry may hide them.
+// a function pointer or a virtual method that is seen to free, through an
+// address that is kept in the block's header, or with a tag masked off. No
+// entry may hide them.
 
 #include "Infer/Summary/Classify.h"
 
@@ -14,6 +15,43 @@ struct FreeTracer {
   const Program &Whole;
   /// The parameters that may be released, in a way that no case shows.
   MapVector<const Argument *, const Instruction *> Found = {};
+
+  /// The offsets at which some vtable has a method that frees its object.
+  std::set<int64_t> DeletingSlots = {};
+
+  void noteVtable(const GlobalVariable &Vtable) {
+    // An object points past the offset to its top and its type information.
+    constexpr unsigned FirstMethod = 2;
+    unsigned Bytes = Vtable.getParent()->getDataLayout().getPointerSize();
+    for (const Value *Table : Vtable.getInitializer()->operands())
+      for (const Use &Method : cast<User>(Table)->operands()) {
+        const auto *F = dyn_cast<GlobalValue>(Method->stripPointerCasts());
+        const Function *Body = F ? Whole.Link.bodyOf(*F) : nullptr;
+        const Definition *D =
+            Body ? Whole.definitionOf(Whole.Code.idOf(*Body)) : nullptr;
+        if (D && D->Summary && D->Summary->General.releases(0) &&
+            Method.getOperandNo() >= FirstMethod)
+          DeletingSlots.insert((Method.getOperandNo() - FirstMethod) * Bytes);
+      }
+  }
+
+  /// Returns true if \p Call may be a virtual `delete`. Without
+  /// -fwhole-program-vtables, the IR does not name its class.
+  bool mayDelete(const CallBase &Call) const {
+    const auto *Method =
+        dyn_cast<LoadInst>(Call.getCalledOperand()->stripPointerCasts());
+    if (!Method || Call.arg_size() != 1 || !Call.getType()->isVoidTy())
+      return false;
+    const DataLayout &Layout = Call.getModule()->getDataLayout();
+    APInt Offset(Layout.getIndexTypeSizeInBits(Method->getPointerOperandType()),
+                 0);
+    const auto *Vtable = dyn_cast<LoadInst>(
+        Method->getPointerOperand()->stripAndAccumulateConstantOffsets(
+            Layout, Offset, true));
+    return Vtable && DeletingSlots.count(Offset.getSExtValue()) &&
+           Vtable->getPointerOperand()->stripPointerCasts() ==
+               Call.getArgOperand(0)->stripPointerCasts();
+  }
 
   /// Follows a released pointer back to the parameters that it stands for.
   void noteReleased(const Use &Pointer, bool IsHidden) {
@@ -52,6 +90,8 @@ struct FreeTracer {
       Callee->General.forEachRelease([&](unsigned Index, const Release &) {
         noteReleased(Call.getArgOperandUse(Index), false);
       });
+    else if (!H && mayDelete(Call))
+      noteReleased(Call.getArgOperandUse(0), true);
     else if (H)
       for (const HookTarget &Target : H->Targets)
         if (Target.summary() && Target.Arguments.empty())
@@ -68,6 +108,11 @@ struct FreeTracer {
 std::map<FunctionId, std::map<unsigned, InstructionId>>
 findHiddenFrees(const Program &Whole) {
   FreeTracer Tracer{Whole};
+  for (const Module &M : Whole.Code.all())
+    for (const GlobalVariable &Variable : M.globals())
+      if (Variable.hasInitializer() &&
+          Variable.getName().take_front(4) == "_ZTV")
+        Tracer.noteVtable(Variable);
   for (const ModuleIndex &Part : Whole.Index.ByModule)
     for (const ModuleIndex::Call &At : Part.Calls)
       Tracer.noteCall(cast<CallBase>(Whole.Code[At.At]));
