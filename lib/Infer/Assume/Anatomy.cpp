@@ -234,8 +234,12 @@ struct Dissector {
       return Whole.Code.locatorFor(*GEP.getModule()).pathAt(GEP, 0);
     };
     LocationPath Array = ArrayOf(Element);
-    if (Array.empty() || Array.front().Where != Location::Kind::Field ||
-        Array.front().IsElement ||
+    bool IsMember = !Array.empty() &&
+                    Array.front().Where == Location::Kind::Field &&
+                    !Array.front().IsElement;
+    // Optimized code finds a member by its offset alone.
+    bool IsAtOffset = isa<GetElementPtrInst>(Element.getPointerOperand());
+    if (!(IsMember || IsAtOffset) ||
         !Element.getResultElementType()->isStructTy())
       return;
     for (const LocationPath &Path : Found.State)
@@ -243,7 +247,10 @@ struct Dissector {
         for (const Value *Result : resultsOf(Whole.Code[Load.Function]))
           if (const auto *GEP = dyn_cast<GetElementPtrInst>(Result);
               GEP && !Found.Parts.count(GEP->getFunction()) &&
-              !GEP->hasAllConstantIndices() && ArrayOf(*GEP) == Array)
+              !GEP->hasAllConstantIndices() &&
+              (IsMember ? ArrayOf(*GEP) == Array
+                        : GEP->getResultElementType() ==
+                              Element.getResultElementType()))
             return contradict(
                 "hands out elements that other code finds by their index", GEP);
   }

@@ -151,7 +151,9 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
   bool IsCursor = false;
   for (InstructionId Store : All.Stores) {
     const Value &Stored = *Whole.Code[Store].getOperand(0);
-    Found.HoldsSlices |= isSlice(Stored);
+    // A vectorized loop stores several parts at once.
+    Found.HoldsSlices |= isSlice(Stored) || (Stored.getType()->isVectorTy() &&
+                                             isa<GetElementPtrInst>(Stored));
     // An unrolled loop stores several constant offsets of one block.
     const Value *Base = Stored.stripInBoundsConstantOffsets();
     Found.HoldsSlices |=

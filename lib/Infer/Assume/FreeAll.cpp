@@ -88,12 +88,11 @@ bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
     const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
     if (!Branch || !Branch->isConditional())
       return false;
-    const Value *Condition = Branch->getCondition();
-    const auto *Test = dyn_cast<ICmpInst>(Condition);
-    ValueSet Asked =
-        leavesThroughLoads(Test ? *Test->getOperand(0) : *Condition, Whole);
-    if (Test)
-      Asked.set_union(leavesThroughLoads(*Test->getOperand(1), Whole));
+    ValueSet Asked = leavesThroughLoads(*Branch->getCondition(), Whole);
+    for (size_t N = 0; N < Asked.size(); ++N)
+      if (const auto *Test = dyn_cast<ICmpInst>(Asked[N]))
+        for (const Value *Side : Test->operands())
+          Asked.set_union(leavesThroughLoads(*Side, Whole));
     bool IsForeign = any_of(Asked, [&](const Value *V) {
       // A number in a chunk says whether that one is in use.
       if (isa<LoadInst>(V) && V->getType()->isIntegerTy())

@@ -127,6 +127,14 @@ static bool addInstances(const Value &Pointer, const Instruction &At,
     All.push_back(Path.front());
     return true;
   }
+  // Optimized code tells two members of one struct apart by their offsets.
+  const DataLayout &Layout = At.getModule()->getDataLayout();
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
+  if (!AskCallers && isa<Argument>(Pointer.stripAndAccumulateConstantOffsets(
+                         Layout, Offset, true))) {
+    All.emplace_back().Offset = Offset.getSExtValue();
+    return true;
+  }
   if (AskCallers && isa<LoadInst>(Base))
     return addInstances(*Base, At, Whole, All, false);
   const auto *Parameter = AskCallers ? dyn_cast<Argument>(Base) : nullptr;
@@ -145,7 +153,10 @@ bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
   std::vector<Location> Own;
   addInstances(*Link.getOperand(1), Link, Whole, Own);
   if (List.Instances && any_of(Own, [&](const Location &L) {
-        return !is_contained(*List.Instances, L);
+        return !is_contained(*List.Instances, L) &&
+               all_of(*List.Instances, [&](const Location &Known) {
+                 return Known.Name.empty() == L.Name.empty();
+               });
       }))
     return true;
   // Its blocks are linked through a field of another type.
@@ -181,7 +192,7 @@ void addList(const Pop &Taken, const NewBlock &Block, const Program &Whole,
        loadedBy(alternativesOf(*Taken.Unlink->getValueOperand()), Whole))
     List.Link = Link;
   if (std::vector<Location> Known;
-      Head.Where == Location::Kind::Field &&
+      Taken.Head.back().Where == Location::Kind::Field &&
       addInstances(*Taken.Loads.front()->getPointerOperand(), *Taken.Unlink,
                    Whole, Known))
     List.Instances = Known;

@@ -65,7 +65,8 @@ static void addFunction(const Function &F, const Modules &Code,
     } else if (isa<LoadInst>(I) && I.getType()->isIntOrPtrTy()) {
       Index.Memory[Code.pathOf(I)].Loads.push_back(At);
     } else if (isa<StoreInst>(I) &&
-               I.getOperand(0)->getType()->isIntOrPtrTy()) {
+               (I.getOperand(0)->getType()->isIntOrPtrTy() ||
+                isa<GetElementPtrInst>(I.getOperand(0)))) {
       Index.Memory[Code.pathOf(I)].Stores.push_back(At);
     } else if (isa<StoreInst>(I)) {
       addConstant(*I.getOperand(0), *I.getOperand(1), 0, *F.getParent(), Code,
