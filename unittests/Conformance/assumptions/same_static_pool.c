@@ -1,6 +1,5 @@
 // with: same_static_pool.other.c
-// Two files each have a static pool `bump`. Both get the family `bump`, so names_clear, a free-all with no
-// parameters, is said to release the other file's blocks too.
+// Two files each have a static pool `bump`. names_clear releases the blocks of only one.
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
