@@ -32,6 +32,9 @@ Assumptions findSmallAlignments(const Program &Whole);
 /// A negative status that a caller compares with -1 is -1.
 Assumptions findMinusOnes(const Program &Whole);
 
+/// A hook that holds only functions which end the process does so.
+Assumptions findFatalHandlers(const Program &Whole);
+
 /// A constructor's caller is the only holder of the new block.
 Assumptions findSoleHolders(const Program &Whole);
 

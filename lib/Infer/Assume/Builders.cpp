@@ -8,8 +8,9 @@
 //
 // The proof loses such a field in a callback, or in code with too many paths.
 // This looks at all that is seen to get the struct. Some of it must grow the
-// field with a realloc, none may put another's pointer there, and none may keep
-// the buffer. The struct is a local, or a parameter whose field is then reset.
+// field with a realloc, and none may keep the buffer. If the field may hold
+// other memory, the last step must be able to replace that. The struct is a
+// local, or a parameter whose field is then reset.
 
 #include "Infer/Assume/Addresses.h"
 #include "Infer/Assume/Assumptions.h"
@@ -36,11 +37,17 @@ struct Builder {
   SetVector<std::pair<const Value *, unsigned>> Pointers = {};
   SmallSetVector<const CallBase *, 16> Calls = {};
   std::vector<const LoadInst *> Loads = {};
-  std::vector<const StoreInst *> Stores = {};
+  /// The stores to the field, and the copies over the whole struct.
+  std::vector<const Instruction *> Stores = {}, Copies = {};
   std::optional<NewBlock> Block = {};
   bool Grows = false;
-  /// The field may point to memory that is no block, for a start.
+  /// The field may point to other memory, such as a first buffer on the stack.
   bool Borrows = false;
+
+  bool isCallOf(const CallBase &Call, const Function &F) const {
+    const Definition *Callee = Whole.calleeOf(Call);
+    return Callee && Callee->F == &F;
+  }
 
   bool isField(const Instruction &Access) const {
     return mayAlias(Whole.Code.pathOf(Access), Whole.Code.pathOf(*Taken));
@@ -134,17 +141,11 @@ struct Builder {
   }
 
   Next visitCall(const CallBase &Call, const Use &U, unsigned Level) {
-    if (const auto *Copy = dyn_cast<MemTransferInst>(&Call)) {
-      if (Level != 0 || U->stripPointerCasts() != structAt(*U))
-        return Next::Skip;
-      const Value *Initial =
-          U.getOperandNo() == 0
-              ? constantAt(*Copy->getRawSource(), offset(), *Taken->getType(),
-                           Call.getModule()->getDataLayout())
-              : nullptr;
-      Borrows |= Initial && !isa<ConstantPointerNull>(Initial);
-      return Initial ? Next::Skip : Next::Stop;
-    }
+    if (const auto *Copy = dyn_cast<MemTransferInst>(&Call))
+      return Level != 0 || U->stripPointerCasts() != structAt(*U) ||
+                     isHarmless(*Copy, U)
+                 ? Next::Skip
+                 : Next::Stop;
     Calls.insert(&Call);
     if (const Definition *Callee = Whole.calleeOf(Call);
         Callee && Callee->hasBody() && U.getOperandNo() < Callee->F->arg_size())
@@ -159,6 +160,21 @@ struct Builder {
     return Next::Skip;
   }
 
+  /// The struct may be copied from a constant, and to or from a local, which
+  /// then counts as the struct too.
+  bool isHarmless(const MemTransferInst &Copy, const Use &Own) {
+    bool IsTarget = Own.getOperandNo() == 0;
+    const Value *Other = IsTarget ? Copy.getSource() : Copy.getDest();
+    if (IsTarget)
+      Copies.push_back(&Copy);
+    if (isa<AllocaInst>(Other))
+      Pointers.insert({Other, 0});
+    const Value *Initial = constantAt(*Other, offset(), *Taken->getType(),
+                                      Copy.getModule()->getDataLayout());
+    Borrows |= Initial && !isa<ConstantPointerNull>(Initial);
+    return Initial || Pointers.count({Other, 0});
+  }
+
   int64_t offset() const {
     const DataLayout &Layout = Taken->getModule()->getDataLayout();
     const Value *Address = Taken->getPointerOperand();
@@ -167,29 +183,42 @@ struct Builder {
     return Bytes.getSExtValue();
   }
 
-  bool storesOnlyOwnMemory() {
+  /// Returns true for a call that gives null, a block that nothing else holds,
+  /// or the block that it was to grow.
+  bool allocatesOrGrows(const Value &V) const {
+    if (!blockFrom(V, Whole))
+      return false;
+    const CaseTable &Table = Whole.summaryOf(cast<CallBase>(V))->General;
+    return all_of(Table.Cases, [&](const Case &C) {
+      if (!C.returns() || !C.Result.isAddress())
+        return !C.returns() || C.Result.isNull();
+      return C.returnsBlock()
+                 ? !C.block()->Escaped
+                 : Table.releases(Table.Inputs[C.Result.Object].Parameter);
+    });
+  }
+
+  /// Returns false if the field may get a block of a second family, or one of
+  /// the function's own arguments.
+  bool sortStores() {
     BackwardWalk Walk(Through::Copies);
-    for (const StoreInst *Store : Stores)
-      Walk.follow(Store->getValueOperand());
+    for (const Instruction *Store : Stores)
+      Walk.follow(Store->getOperand(0));
     bool Holds = true;
     Walk.run([&](const Value &Stored) {
       if (const auto *Parameter = dyn_cast<Argument>(&Stored)) {
-        bool IsPassed = false;
+        size_t Passed = 0;
         for (const CallBase *Call : Calls)
-          if (const Definition *Callee = Whole.calleeOf(*Call);
-              Callee && Callee->F == Parameter->getParent()) {
+          if (isCallOf(*Call, *Parameter->getParent())) {
             Walk.follow(Call->getArgOperand(Parameter->getArgNo()));
-            IsPassed = true;
+            ++Passed;
           }
-        Holds &= IsPassed && Parameter->getParent() != D.F;
-      } else if (isNewBlock(Stored, Whole)) {
-        Holds &= !blockFrom(Stored, Whole)->Escaped &&
-                 addBlock(cast<CallBase>(Stored));
-      } else if (isa<GlobalVariable, AllocaInst>(structAt(Stored))) {
-        Borrows = true;
+        Holds &= Passed != 0 && Parameter->getParent() != D.F;
+      } else if (allocatesOrGrows(Stored)) {
+        Holds &= addBlock(cast<CallBase>(Stored));
       } else {
-        Holds &=
-            isa<ConstantPointerNull>(Stored) || is_contained(Loads, &Stored);
+        Borrows |=
+            !isa<ConstantPointerNull>(Stored) && !is_contained(Loads, &Stored);
       }
     });
     return Holds;
@@ -210,10 +239,10 @@ struct Builder {
   bool movesToHeap() const {
     const Function &Finisher = *Taken->getFunction();
     auto Fills = [&](const Function *F) {
-      return any_of(Stores, [&](const StoreInst *Store) {
+      return any_of(Stores, [&](const Instruction *Store) {
         return Store->getFunction() == F &&
-               any_of(alternativesOf(*Store->getValueOperand()),
-                      [&](const Value *V) { return isNewBlock(*V, Whole); });
+               any_of(alternativesOf(*Store->getOperand(0)),
+                      [&](const Value *V) { return allocatesOrGrows(*V); });
       });
     };
     return isa<Argument>(structAt(*Taken->getPointerOperand())) &&
@@ -224,7 +253,23 @@ struct Builder {
             }));
   }
 
-  /// Returns true if the struct does not hold the result after the call.
+  /// Returns true if the field is seen to be overwritten once it has been read.
+  bool isReset() const {
+    auto IsLater = [&](const Instruction *I) {
+      return I->getFunction() == Taken->getFunction() &&
+             Whole.Code.idOf(*Taken) < Whole.Code.idOf(*I);
+    };
+    return any_of(concat<const Instruction *const>(Stores, Copies),
+                  [&](const Instruction *Write) {
+                    return IsLater(Write) ||
+                           any_of(Calls, [&](const CallBase *Call) {
+                             return IsLater(Call) &&
+                                    isCallOf(*Call, *Write->getFunction());
+                           });
+                  });
+  }
+
+  /// Returns false if the struct may still hold the result after the call.
   bool letsGo() const {
     const auto *Parameter = dyn_cast<Argument>(&Struct);
     if (!Parameter)
@@ -234,28 +279,33 @@ struct Builder {
         Table.indexOf({Parameter->getArgNo(), offset()});
     return Field && all_of(Table.Cases, [&](const Case &C) {
              return !C.returns() || C.Result.isNull() ||
-                    (C.Result.isAddress() && !C.Fields[*Field].isAddress() &&
-                     !C.Objects[C.Result.Object].isLost());
+                    (C.Result.isAddress() && !C.Fields[*Field].isAddress());
            });
   }
 
-  /// A builder may use a slab only for some callers. Returns true if a result
-  /// of this function goes to a free that knows no slab.
-  bool bypassesSlab() const {
-    for (InstructionId Id : Whole.Index.callsOf(D.Id))
-      for (const Use &U : Whole.Code[Id].uses()) {
+  /// A builder may use a slab only for some of its users. Returns how many more
+  /// results of \p F go to a free that knows the slab than to one that does
+  /// not.
+  int votesForSlab(FunctionId F, unsigned Depth = 0) const {
+    constexpr unsigned MostWrappers = 2;
+    int Votes = 0;
+    for (InstructionId Id : Whole.Index.callsOf(F))
+      walkUses(Whole.Code[Id], [&](const Use &U) {
         const auto *Call = dyn_cast<CallBase>(U.getUser());
         const Summary *Callee = Call ? Whole.summaryOf(*Call) : nullptr;
-        if (!Callee || !Callee->General.releases(U.getOperandNo()))
-          continue;
-        bool KnowsSlab = false;
-        Callee->General.forEachRelease([&](unsigned, const Release &How) {
-          KnowsSlab |= !How.SlabFamily.empty();
-        });
-        if (!KnowsSlab)
-          return true;
-      }
-    return false;
+        if (isa<ReturnInst>(U.getUser()) && Depth < MostWrappers) {
+          Votes += votesForSlab(Id.Function, Depth + 1);
+        } else if (Callee && Callee->General.releases(U.getOperandNo())) {
+          bool KnowsSlab = false;
+          Callee->General.forEachRelease([&](unsigned, const Release &How) {
+            KnowsSlab |= How.SlabFamily == Block->SlabFamily ||
+                         is_contained(How.Facts.Families, Block->SlabFamily);
+          });
+          Votes += KnowsSlab ? 1 : -1;
+        }
+        return isa<PHINode>(U.getUser()) ? Next::Follow : Next::Skip;
+      });
+    return Votes;
   }
 
   Assumption assumption() const {
@@ -269,7 +319,7 @@ struct Builder {
     Made.forgetPool();
     Made.IsExact = false;
     Made.FailureUnknown = true;
-    if (bypassesSlab())
+    if (!Made.SlabFamily.empty() && votesForSlab(D.Id) < 0)
       Made.SlabFamily = {};
     Assumption New;
     New.Sentence = Whole.Memory.text(
@@ -311,8 +361,9 @@ Assumptions findBuilders(const Program &Whole) {
     for (const Value *Struct : structsOf(D, Whole)) {
       Builder B{D, *Struct, Whole};
       if (B.returnsField(*D.F, *Struct) && B.Taken && B.letsGo() &&
-          !hasEntry(D, Whole) && B.findAccesses() && B.storesOnlyOwnMemory() &&
-          B.Grows && (!B.Borrows || B.movesToHeap()) && !B.isKept(Keepers)) {
+          !hasEntry(D, Whole) && B.findAccesses() && B.sortStores() &&
+          B.Grows && (isa<AllocaInst>(Struct) || B.isReset()) &&
+          (!B.Borrows || B.movesToHeap()) && !B.isKept(Keepers)) {
         All.push_back(B.assumption());
         break;
       }

@@ -9,6 +9,7 @@ allocfn_layer(Assume
   FreeAll.cpp
   FreeLists.cpp
   Frees.cpp
+  Handlers.cpp
   HookForwarders.cpp
   HookTrial.cpp
   HookVariants.cpp

@@ -145,11 +145,13 @@ struct KeeperFinder::Search {
         Stores.push_back({&Call, {Call.getArgOperand(Parameter), Offset}});
   }
 
-  /// Unseen code that is given a container too may put the block in it, as in
-  /// `insert(table, key, block)`. A constructor gets the block first.
+  /// Unseen code that sets up a block gets it first, or gets a member. It may
+  /// keep the block in `set(key, block)` and `link(list, &block->node)`.
   bool seemsToInsert(const Use &Given) const {
     const auto &Call = *cast<CallBase>(Given.getUser());
     bool IsSubject = Given.getOperandNo() <= unsigned{Call.hasStructRetAttr()};
+    if (!IsSubject && !isa<GetElementPtrInst>(Given))
+      return true;
     auto MayBeContainer = [&](const Value *Base) {
       if (const auto *Variable = dyn_cast<GlobalVariable>(Base))
         return !Variable->isConstant();

@@ -135,7 +135,8 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   while (Assume(findFreeAlls(Whole)) || Assume(findResets(Whole)))
     Found = true;
   while (!Found &&
-         (Assume(findSoleHolders(Whole)) || Assume(findBuilders(Whole))))
+         (Assume(findSoleHolders(Whole)) || Assume(findBuilders(Whole)) ||
+          Assume(findFatalHandlers(Whole))))
     solve(Whole);
   return Found || ForEachWithoutEntry([&](const Definition &D) {
            return Assume(findDeclaredAllocator(D, Whole));

@@ -68,6 +68,10 @@ void Program::assume(Assumption New) {
     Assumed[&Code[Call]].MinusOne = Sentence;
     markStale(Code[Call], Sentence);
   }
+  for (InstructionId Call : New.FatalCalls) {
+    Assumed[&Code[Call]].Fatal = Sentence;
+    markStale(Code[Call], Sentence);
+  }
   for (InstructionId Rounding : New.Roundings) {
     Assumed[&Code[Rounding]].SmallAlignment = Sentence;
     markStale(Code[Rounding], Sentence);

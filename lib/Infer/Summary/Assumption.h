@@ -55,6 +55,8 @@ struct Assumption {
   std::optional<std::pair<FunctionId, Place>> OnlyHolder;
   /// Each of these calls returns -1 where it fails with a negative status.
   std::vector<InstructionId> MinusOnes;
+  /// Each of these calls ends the process.
+  std::vector<InstructionId> FatalCalls;
   /// Each of these rounds or divides an address by 1 to LargestAlignment.
   std::vector<InstructionId> Roundings;
   /// Each of these stores releases the pointer that it stores.

@@ -173,6 +173,8 @@ struct PathExplorer {
     S.set(Call, AbstractValue());
     if (!useOperands(Call, Callee, S))
       return;
+    if (!Whole.effectsOf(Call).Fatal.empty())
+      return end(S, Ending::Terminates, Call);
     if (Whole.mayReset(Call))
       for (unsigned I = 0; I < S.Objects.size(); ++I)
         if (S.Objects[I].Block ? S.Objects[I].Block->Resettable

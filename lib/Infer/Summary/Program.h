@@ -69,6 +69,8 @@ public:
     bool IsBuffer = false;
     /// The sentence that this call's negative status is -1.
     StringRef MinusOne;
+    /// The sentence that this call ends the process.
+    StringRef Fatal;
     /// How this store releases its value.
     const Release *Puts = nullptr;
     /// The sentence that the alignment which it uses is small.

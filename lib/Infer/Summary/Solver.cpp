@@ -68,6 +68,23 @@ static std::vector<CallNode> buildCallGraph(Program &Whole) {
   return Nodes;
 }
 
+/// That a block is kept nowhere else may rest on assumptions, and so may that a
+/// path ends.
+static StringRef sentencesBehind(const PointerOrigins &Origins,
+                                 const TrackedObjects &Tracked) {
+  const Program &Whole = Origins.Whole;
+  StringRef All;
+  if (Whole.assumptions().empty())
+    return All;
+  for (const Instruction *Site : Tracked.Sites)
+    All = Whole.Memory.joinSentences(All, usesOf(*Site, Origins).RestsOn);
+  for (const ModuleIndex::Call &Call : Whole.Index.callsIn(Origins.Body.Id))
+    if (StringRef Own = Whole.effectsOf(Whole.Code[Call.At]).Fatal;
+        !Own.empty())
+      All = Whole.Memory.joinSentences(All, Own);
+  return All;
+}
+
 static CaseTable findCases(const PointerOrigins &Origins,
                            TrackedObjects::Table For) {
   using Tests = TrackedObjects::Tests;
@@ -81,18 +98,14 @@ static CaseTable findCases(const PointerOrigins &Origins,
     std::optional<std::vector<Case>> Cases = explorePaths(Origins, Tracked);
     if (!Cases)
       continue;
-    // That a block is kept nowhere else may rest on assumptions too.
     Interner &Memory = Origins.Whole.Memory;
-    for (const Instruction *Site : Tracked.Sites)
-      if (StringRef Sentences = Origins.Whole.assumptions().empty()
-                                    ? ""
-                                    : usesOf(*Site, Origins).RestsOn;
-          !Sentences.empty())
-        for (Case &C : *Cases)
-          Memory.changeFacts(C, [&](auto &Changed) {
-            Changed.Facts.Assumed =
-                Memory.joinSentences(Changed.Facts.Assumed, Sentences);
-          });
+    if (StringRef Sentences = sentencesBehind(Origins, Tracked);
+        !Sentences.empty())
+      for (Case &C : *Cases)
+        Memory.changeFacts(C, [&](auto &Changed) {
+          Changed.Facts.Assumed =
+              Memory.joinSentences(Changed.Facts.Assumed, Sentences);
+        });
     return {Tracked.Inputs, std::move(*Cases), {}};
   }
   return {{}, {}, {Refusal::Cause::TooManyPaths}};

@@ -42,6 +42,13 @@ char *rope_detach(struct rope *r) { if (!r->used) rope_add(r, 0); char *bytes = 
 // expect [--assume]: assumed kind=alloc family=malloc touches=["arg0"]
 char *use_detach(struct rope *r) { return rope_detach(r); }
 
+// Its realloc may return the old pointer, and a blank struct resets it.
+static char *more(char *p, size_t n) { return p && n < 8 ? p : realloc(p, n); }
+static void rope_reset(struct rope *r) { struct rope blank = {NULL, 1}; *r = blank; }
+char *rope_close(struct rope *r) { r->bytes = more(r->bytes, r->used + 1); char *bytes = r->bytes; rope_reset(r); return bytes; }
+// expect [--assume]: assumed kind=alloc family=malloc
+char *use_close(struct rope *r) { return rope_close(r); }
+
 // The result of each of these is, or may be, someone else's too.
 char *last, spare[8];
 struct rope shared;
@@ -66,3 +73,8 @@ char *use_borrowed(void *p) { return borrowed(p); }
 char *use_unfinished(void *p) { return unfinished(p); }
 // expect [--assume]: unknown-name
 char *use_peeked(void *p) { return peeked(p); }
+
+static void shift(struct rope *r, int n) { ((char *)r)[n] = 0; }
+char *still_held(struct rope *r) { rope_add(r, 0); char *bytes = r->bytes; shift(r, 9); return bytes; }
+// expect [--assume]: unknown-name
+char *use_still_held(struct rope *r) { return still_held(r); }

@@ -67,6 +67,7 @@ struct box *box_hidden(void) { struct box *b = box_guarded(); newest_bits = ~(ui
 struct box *box_linked(struct ring *all) { struct box *b = box_guarded(); ring_add(all, &b->members); return b; }
 struct box *box_inserted(void *table) { struct box *b = box_raw(); table_insert(table, "key", b); return b; }
 struct box *box_announced(void (*tell)(void *, void *), void *to) { struct box *b = box_raw(); tell(to, b); return b; }
+struct box *box_of_thread(pthread_key_t key) { struct box *b = box_raw(); pthread_setspecific(key, b); return b; }
 struct box *box_cached(void) { return newest ? newest : box_guarded(); }
 struct box *box_pinged(void) { struct box *b = box_raw(); ping(b, 2); return b; }
 struct box *box_ponged(void) { struct box *b = box_raw(); pong(b, 2); return b; }
@@ -99,3 +100,5 @@ void *use_box_also_out(void *p) { return box_also_out(p); }
 void *use_node_under(void *p) { return node_under(p); }
 // expect [--assume]: unknown-name
 void *use_node_by_job(void *p) { return node_by_job(p); }
+// expect [--assume]: unknown-name
+void *use_box_of_thread(void) { return box_of_thread(1); }
