@@ -286,7 +286,7 @@ struct Builder {
   /// A builder may use a slab only for some of its users. Returns how many more
   /// results of \p F go to a free that knows the slab than to one that does
   /// not.
-  int votesForSlab(FunctionId F, unsigned Depth = 0) const {
+  int votesForSlab(FunctionId F, StringRef Slab, unsigned Depth = 0) const {
     constexpr unsigned MostWrappers = 2;
     int Votes = 0;
     for (InstructionId Id : Whole.Index.callsOf(F))
@@ -294,12 +294,12 @@ struct Builder {
         const auto *Call = dyn_cast<CallBase>(U.getUser());
         const Summary *Callee = Call ? Whole.summaryOf(*Call) : nullptr;
         if (isa<ReturnInst>(U.getUser()) && Depth < MostWrappers) {
-          Votes += votesForSlab(Id.Function, Depth + 1);
+          Votes += votesForSlab(Id.Function, Slab, Depth + 1);
         } else if (Callee && Callee->General.releases(U.getOperandNo())) {
           bool KnowsSlab = false;
           Callee->General.forEachRelease([&](unsigned, const Release &How) {
-            KnowsSlab |= How.SlabFamily == Block->SlabFamily ||
-                         is_contained(How.Facts.Families, Block->SlabFamily);
+            KnowsSlab |= How.SlabFamily == Slab ||
+                         is_contained(How.Facts.Families, Slab);
           });
           Votes += KnowsSlab ? 1 : -1;
         }
@@ -308,18 +308,18 @@ struct Builder {
     return Votes;
   }
 
-  Assumption assumption() const {
+  Assumption assumption(const NewBlock &Grown) const {
     NewBlock Made;
-    static_cast<Position &>(Made) = *Block;
-    Made.Facts.Families = Block->Facts.Families;
-    Made.Facts.Lifetime = Block->Facts.Lifetime;
-    Made.Facts.Assumed = Block->Facts.Assumed;
-    Made.Facts.Pool = Block->Facts.Pool;
-    Made.Resettable = Block->Resettable;
+    static_cast<Position &>(Made) = Grown;
+    Made.Facts.Families = Grown.Facts.Families;
+    Made.Facts.Lifetime = Grown.Facts.Lifetime;
+    Made.Facts.Assumed = Grown.Facts.Assumed;
+    Made.Facts.Pool = Grown.Facts.Pool;
+    Made.Resettable = Grown.Resettable;
     Made.forgetPool();
     Made.IsExact = false;
     Made.FailureUnknown = true;
-    if (!Made.SlabFamily.empty() && votesForSlab(D.Id) < 0)
+    if (!Made.SlabFamily.empty() && votesForSlab(D.Id, Made.SlabFamily) < 0)
       Made.SlabFamily = {};
     Assumption New;
     New.Sentence = Whole.Memory.text(
@@ -363,8 +363,8 @@ Assumptions findBuilders(const Program &Whole) {
       if (B.returnsField(*D.F, *Struct) && B.Taken && B.letsGo() &&
           !hasEntry(D, Whole) && B.findAccesses() && B.sortStores() &&
           B.Grows && (isa<AllocaInst>(Struct) || B.isReset()) &&
-          (!B.Borrows || B.movesToHeap()) && !B.isKept(Keepers)) {
-        All.push_back(B.assumption());
+          (!B.Borrows || B.movesToHeap()) && !B.isKept(Keepers) && B.Block) {
+        All.push_back(B.assumption(*B.Block));
         break;
       }
     }

@@ -35,18 +35,16 @@ static bool endsInJump(const Function &F, const Program &Whole) {
 }
 
 static bool seemsFatal(const Hook &H, const Program &Whole) {
-  return H.Slot && !H.Targets.empty() &&
-         all_of(H.Targets, [&](const HookTarget &Target) {
-           const Summary *Body = Target.bodySummary();
-           return Body && Body->NeverReturns &&
-                  !endsInJump(*Target.Body->F, Whole);
-         });
+  return !H.Targets.empty() && all_of(H.Targets, [&](const HookTarget &Target) {
+    const Summary *Body = Target.bodySummary();
+    return Body && Body->NeverReturns && !endsInJump(*Target.Body->F, Whole);
+  });
 }
 
 Assumptions findFatalHandlers(const Program &Whole) {
   Assumptions All;
   for (const Hook &H : Whole.hooks()) {
-    if (!seemsFatal(H, Whole))
+    if (!H.Slot || !seemsFatal(H, Whole))
       continue;
     Assumption New;
     for (const CallBase *Call : H.Calls)

@@ -103,6 +103,7 @@ void Modules::simplifyCalls() {
 void Modules::forEach(function_ref<void(const Module &, size_t)> Work) const {
   DenseMap<const LLVMContext *, unsigned> Lanes;
   std::vector<Task> Tasks;
+  Tasks.reserve(Units.size());
   for (const Unit &U : Units)
     Tasks.push_back(
         {Lanes.try_emplace(U.Context.get(), Lanes.size()).first->second, {}});
