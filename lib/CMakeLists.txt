@@ -28,6 +28,8 @@ add_custom_command(OUTPUT ShippedTables.cpp
 allocfn_objects(core_objects ${core_layers})
 add_library(allocfn-core STATIC
   ${core_objects} ${CMAKE_CURRENT_BINARY_DIR}/ShippedTables.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/ShippedTables.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(allocfn::core ALIAS allocfn-core)
 allocfn_internal(allocfn-core)
 add_dependencies(allocfn-core allocfn-layers)

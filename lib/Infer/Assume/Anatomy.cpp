@@ -152,7 +152,10 @@ struct Dissector {
     if (Whole.entryOf(Call) ||
         (Callee && Callee->Summary && hasEntry(*Callee, Whole))) {
       const ObjectState *Block = blockFrom(Call, Whole);
-      if (!Block || Block->MadeFrom)
+      if (!Block || (Block->MadeFrom &&
+                     any_of(releasedBy(Call, Whole), [](const Value *Old) {
+                       return !isa<ConstantPointerNull>(Old);
+                     })))
         contradict("may return a block that it has resized", &Call);
       return Found.Fresh.push_back(&Call);
     }

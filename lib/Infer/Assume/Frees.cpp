@@ -7,9 +7,11 @@
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Votes.h"
 #include "Infer/IR/LinearSum.h"
+#include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -29,6 +31,8 @@ struct Source {
   /// The locations in which its callers keep its results.
   PathSet Homes;
   std::vector<Assumption::FreeList> Lists;
+  /// It keeps no books, and hands out an address within another's block.
+  bool IsWrapper = false;
 };
 
 /// What a function does with one parameter, for one allocator.
@@ -142,6 +146,14 @@ static bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
   });
 }
 
+static void addHomes(const Value &Block, const Program &Whole, PathSet &Homes) {
+  walkUses(Block, [&](const Use &U) {
+    if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
+      Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+    return isa<PHINode, BitCastInst>(U.getUser()) ? Next::Follow : Next::Skip;
+  });
+}
+
 /// Returns the allocators that have been assumed, by their family or list.
 static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
@@ -171,19 +183,20 @@ static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
     for (const Assumption::FreeList &List : Made.Lists)
       S.State.insert(List.Head);
     append_range(S.Lists, Made.Lists);
-    if (Made.Entry)
-      for (const CallBase *Call : Anatomy(D, Chunks).Unseen)
-        if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
-          S.HookOwners.insert(H->Where.owner());
+    if (!Made.Entry)
+      continue;
+    Anatomy Body(D, Chunks);
+    S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
+    for (const CallBase *Call : Body.Unseen)
+      if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
+        S.HookOwners.insert(H->Where.owner());
   }
   for (const ModuleIndex &Part : Whole.Index.ByModule)
     for (const ModuleIndex::Call &At : Part.Calls)
       if (blockFrom(Whole.Code[At.At], Whole))
         for (auto &[Sentence, S] : All)
           if (allocatesBy(Whole.Code[At.At], Sentence, Whole))
-            for (const Use &U : Whole.Code[At.At].uses())
-              if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
-                S.Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+            addHomes(Whole.Code[At.At], Whole, S.Homes);
   return All;
 }
 
@@ -191,6 +204,15 @@ static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
 /// its own fields are among the books, and it is not linked into them.
 static bool holdsState(const Argument &Pointer, const PathSet &State,
                        const Program &Whole) {
+  // Only a block has a header before it.
+  if (any_of(Pointer.users(), [](const User *By) {
+        const auto *GEP = dyn_cast<GetElementPtrInst>(By);
+        const auto *Index = GEP && GEP->hasIndices()
+                                ? dyn_cast<ConstantInt>(GEP->getOperand(1))
+                                : nullptr;
+        return Index && Index->isNegative();
+      }))
+    return false;
   bool Holds = false, IsLinked = false;
   for (const Instruction &I : instructions(*Pointer.getParent())) {
     if (!isa<LoadInst, StoreInst>(I) || !State.overlaps(pathOf(I, Whole)))
@@ -219,12 +241,35 @@ static bool dropsReference(const Argument &Block) {
   });
 }
 
+/// Returns true if only a test for null can keep its function from \p Release.
+static bool isUnconditional(const Instruction &Release) {
+  return all_of(*Release.getFunction(), [&](const BasicBlock &Block) {
+    const Instruction &Last = *Block.getTerminator();
+    const auto *Test = Last.getNumSuccessors() > 1
+                           ? dyn_cast<ICmpInst>(Last.getOperand(0))
+                           : nullptr;
+    auto Reaches = [&](const BasicBlock *Next) {
+      return isPotentiallyReachable(Next, Release.getParent());
+    };
+    return all_of(successors(&Block), Reaches) ||
+           none_of(successors(&Block), Reaches) ||
+           (Test && isa<Argument>(Test->getOperand(0)) &&
+            isa<ConstantPointerNull>(Test->getOperand(1)));
+  });
+}
+
 /// Returns the assumption that \p Block's function frees it, if that fits.
-static std::optional<Assumption> asFree(const Definition &D,
-                                        const Argument &Block,
-                                        const Source &From,
-                                        const Program &Whole) {
+/// \p Hidden is where it releases it in a way that no proof follows, or null.
+static std::optional<Assumption>
+asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
+       const Source &From, const Program &Whole) {
   Handling Handled = handlingOf(Block, From, Whole);
+  // A function that passes the block on to its free is proved once that is
+  // found.
+  const auto *Call = dyn_cast_or_null<CallBase>(Hidden);
+  Handled.Books |=
+      From.IsWrapper && Call && isUnconditional(*Call) &&
+      (Call->isIndirectCall() || !is_contained(Call->args(), &Block));
   // One that may refuse a block says so by its result.
   bool MayRefuse =
       resultsOf(*D.F).size() > 1 && !From.Lists.empty() && !Handled.Releases;
@@ -252,7 +297,7 @@ static std::optional<Assumption> asFree(const Definition &D,
   Assumption New;
   New.Entry = {D.Id, Facts};
   New.Sentence = Whole.Memory.text(
-      detail::printable(D.F->getName()) +
+      detail::printable(detail::readableName(D.F->getName())) +
       " gives each block that it gets back to that allocator.");
   New.Evidence =
       Whole.Memory.text(Twine(Given) + " of " + Twine(Calls.size()) +
@@ -264,6 +309,7 @@ Assumptions findFrees(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   Assumptions All;
   std::set<FunctionId> Found;
+  auto Hidden = findHiddenFrees(Whole);
   for (const auto &[Sentence, From] : findSources(Chunks)) {
     // The functions that write its books or call its hooks, and their callers.
     std::set<FunctionId> Suspects;
@@ -277,6 +323,9 @@ Assumptions findFrees(ChunkFinder &Chunks) {
       if (H.Slot && From.HookOwners.count(H.Where.owner()))
         for (const CallBase *Call : H.Calls)
           Suspects.insert(Whole.Code.idOf(*Call->getFunction()));
+    if (From.IsWrapper)
+      for (FunctionId Id : make_first_range(Hidden))
+        Suspects.insert(Id);
 
     for (FunctionId Id : Suspects) {
       const Definition *D = Whole.definitionOf(Id);
@@ -287,10 +336,14 @@ Assumptions findFrees(ChunkFinder &Chunks) {
         continue;
       // The block follows the pool, where a free takes both.
       for (const Argument &Block : reverse(D->F->args())) {
+        const Instruction *At =
+            Hidden.count(Id) && Hidden[Id].count(Block.getArgNo())
+                ? &Whole.Code[Hidden[Id][Block.getArgNo()]]
+                : nullptr;
         std::optional<Assumption> New =
             Block.getType()->isPointerTy() &&
                     !holdsState(Block, From.State, Whole)
-                ? asFree(*D, Block, From, Whole)
+                ? asFree(*D, Block, At, From, Whole)
                 : std::nullopt;
         if (New && Found.insert(Id).second)
           All.push_back(std::move(*New));

@@ -5,6 +5,7 @@
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Lists.h"
 #include "Infer/Summary/Formulas.h"
+#include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/Constants.h"
@@ -148,10 +149,10 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
     return {};
 
   Assumption New;
-  New.Sentence = Facts->Assumed =
-      Whole.Memory.text(detail::printable(Facts->Families.front()) +
-                        " is a pool: it hands out parts of its chunks, and "
-                        "never one that is in use.");
+  New.Sentence = Facts->Assumed = Whole.Memory.text(
+      detail::printable(detail::readableName(Facts->Families.front())) +
+      " is a pool: it hands out parts of its chunks, and "
+      "never one that is in use.");
   New.Entry = {D.Id, *Facts};
   New.State = Body.State;
   if (Carved) {

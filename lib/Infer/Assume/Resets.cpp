@@ -6,6 +6,7 @@
 
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
+#include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -125,7 +126,7 @@ Assumptions findResets(const Program &Whole) {
       Found.insert(Suspect);
       All.emplace_back().Entry = {Suspect, Facts};
       All.back().Sentence = Whole.Memory.text(
-          detail::printable(D->F->getName()) +
+          detail::printable(detail::readableName(D->F->getName())) +
           (Which == Kind::FreeAll ? " sets its cursor back to the start, which "
                                     "releases all its blocks."
                                   : " sets its cursor back to a mark, which "

@@ -4,6 +4,7 @@
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Votes.h"
+#include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,8 +94,7 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   Anatomy Body(D, Chunks);
   if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())
     Body.Contradiction = "keeps no record of what it has handed out";
-  if (!HasSize && (!Body.recycles() || !Body.Contradiction.empty() ||
-                   !hasFreeList(Body, Whole)))
+  if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Whole)))
     return {};
   if (!Body.Contradiction.empty()) {
     Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
@@ -126,7 +126,7 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   Facts.Lifetime = Lifetime::Unknown;
   New.Entry = {D.Id, Facts};
   New.Sentence = Whole.Memory.text(
-      detail::printable(D.F->getName()) +
+      detail::printable(detail::readableName(D.F->getName())) +
       " hands out memory that is not in use" +
       (Facts.MinSize.empty() ? "."
                              : ", of at least the size that it is asked for."));

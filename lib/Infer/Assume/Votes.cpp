@@ -98,7 +98,29 @@ static bool usesAtSize(const Use &U, const ValueSum &Size) {
                  [&](auto Term) { return Term.second == Bytes; }));
 }
 
-void addVote(const CallBase &Call, Votes &Total) {
+/// Returns true if the program uses \p Block as one of \p Size bytes, at once
+/// or after it has loaded it from the field or variable where it is kept.
+static bool isUsedAtSize(const Value &Block, const ValueSum &Size,
+                         const Program &Whole, bool FollowsHome = true) {
+  constexpr size_t MostLoads = 8;
+  bool Fits = false;
+  forEachUseWithin(Block, [&](const Use &U) {
+    Fits = Fits || usesAtSize(U, Size);
+    if (Fits || !FollowsHome || !isa<StoreInst>(U.getUser()) || U != &Block ||
+        U.getOperandNo() != 0)
+      return;
+    LocationPath Home = pathOf(*cast<StoreInst>(U.getUser()), Whole);
+    if (Home.empty() || Home.front().Where == Location::Kind::Untyped)
+      return;
+    Accesses All = Whole.Index.aliasing(Home);
+    for (InstructionId Load :
+         ArrayRef<InstructionId>(All.Loads).take_front(MostLoads))
+      Fits = Fits || isUsedAtSize(Whole.Code[Load], Size, Whole, false);
+  });
+  return Fits;
+}
+
+void addVote(const CallBase &Call, const Program &Whole, Votes &Total) {
   ++Total.Calls;
   const Use *First = firstUseAfter(Call, Call);
   const User *By = First ? First->getUser() : nullptr;
@@ -111,11 +133,7 @@ void addVote(const CallBase &Call, Votes &Total) {
   for (const Use &Operand : Call.args()) {
     if (!Operand->getType()->isIntegerTy())
       continue;
-    ValueSum Size = plainSum(*Operand);
-    bool Fits = false;
-    forEachUseWithin(Call,
-                     [&](const Use &U) { Fits = Fits || usesAtSize(U, Size); });
-    if (Fits) {
+    if (isUsedAtSize(Call, plainSum(*Operand), Whole)) {
       ++Total.Sized[Operand.getOperandNo()];
       break;
     }
@@ -130,7 +148,7 @@ countVotes(const Program &Whole,
     if (D.hasBody() && D.F->getReturnType()->isPointerTy() &&
         !Whole.Index.callsOf(D.Id).empty() && !HasEntry(D))
       for (InstructionId Call : Whole.Index.callsOf(D.Id))
-        addVote(cast<CallBase>(Whole.Code[Call]), Own[D.Id]);
+        addVote(cast<CallBase>(Whole.Code[Call]), Whole, Own[D.Id]);
 
   // The one call whose result each thin wrapper passes on.
   std::map<FunctionId, std::pair<const CallBase *, FunctionId>> Inner;

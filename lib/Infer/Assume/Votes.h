@@ -35,7 +35,7 @@ struct Votes {
 };
 
 /// Adds to \p Total what one call says of its callee.
-void addVote(const CallBase &Call, Votes &Total);
+void addVote(const CallBase &Call, const Program &Whole, Votes &Total);
 
 /// Counts the votes for each body that returns a pointer, unless \p HasEntry.
 std::map<FunctionId, Votes>

@@ -83,7 +83,7 @@ public:
     } else if (!bodyOf(Call) && Call.getType()->isPointerTy() &&
                !Whole.Link.callsLibrary(Call) && !symbolOf(Call).empty() &&
                !isInReservedNamespace(symbolOf(Call))) {
-      addVote(Call, WithoutBody[nameOf(Call)]);
+      addVote(Call, Whole, WithoutBody[nameOf(Call)]);
     }
   }
 
