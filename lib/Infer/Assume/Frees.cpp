@@ -183,9 +183,12 @@ static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
     for (const Assumption::FreeList &List : Made.Lists)
       S.State.insert(List.Head);
     append_range(S.Lists, Made.Lists);
+    Anatomy Body(D, Chunks);
+    // A list whose head has no name is known by the counts beside it.
+    if (S.State.empty())
+      S.State = Body.State;
     if (!Made.Entry)
       continue;
-    Anatomy Body(D, Chunks);
     S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
     for (const CallBase *Call : Body.Unseen)
       if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
@@ -258,6 +261,26 @@ static bool isUnconditional(const Instruction &Release) {
   });
 }
 
+/// Returns true if \p D always gives \p Block to a free, though not to one of a
+/// single family.
+static bool alwaysPassesToFree(const Definition &D, const Argument &Block,
+                               const Program &Whole) {
+  const CaseTable &Table = D.Summary->General;
+  std::optional<unsigned> Input = Table.indexOf({Block.getArgNo()});
+  return Input && Table.releases(Block.getArgNo()) &&
+         all_of(Table.Cases,
+                [&](const Case &C) {
+                  return !C.returns() || C.Objects[*Input].Released ||
+                         C.Objects[*Input].Presence == Presence::Zero;
+                }) &&
+         all_of(callsIn(*D.F, Whole), [&](const CallBase &Call) {
+           const Definition *Callee = Whole.calleeOf(Call);
+           return !Callee || !Callee->hasBody() ||
+                  !releasedBy(Call, Whole).count(&Block) ||
+                  hasEntry(*Callee, Whole);
+         });
+}
+
 /// Returns the assumption that \p Block's function frees it, if that fits.
 /// \p Hidden is where it releases it in a way that no proof follows, or null.
 static std::optional<Assumption>
@@ -270,6 +293,7 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
   Handled.Books |=
       From.IsWrapper && Call && isUnconditional(*Call) &&
       (Call->isIndirectCall() || !is_contained(Call->args(), &Block));
+  Handled.Books |= From.IsWrapper && alwaysPassesToFree(D, Block, Whole);
   // One that may refuse a block says so by its result.
   bool MayRefuse =
       resultsOf(*D.F).size() > 1 && !From.Lists.empty() && !Handled.Releases;
@@ -324,8 +348,13 @@ Assumptions findFrees(ChunkFinder &Chunks) {
         for (const CallBase *Call : H.Calls)
           Suspects.insert(Whole.Code.idOf(*Call->getFunction()));
     if (From.IsWrapper)
-      for (FunctionId Id : make_first_range(Hidden))
-        Suspects.insert(Id);
+      for (const Definition &D : Whole.definitions())
+        if (D.hasBody() &&
+            (Hidden.count(D.Id) ||
+             any_of(D.F->args(), [&](const Argument &Block) {
+               return D.Summary->General.releases(Block.getArgNo());
+             })))
+          Suspects.insert(D.Id);
 
     for (FunctionId Id : Suspects) {
       const Definition *D = Whole.definitionOf(Id);

@@ -19,9 +19,14 @@ static bool isSavedCursor(const LoadInst &Mark, const PathSet &Cursor,
                           const Program &Whole) {
   return any_of(Whole.Index.aliasing(pathOf(Mark, Whole)).Stores,
                 [&](InstructionId Store) {
-                  return loadsFrom(
-                      alternativesOf(*Whole.Code[Store].getOperand(0)), Cursor,
-                      Whole);
+                  // What is saved beside a new chunk is the start.
+                  return none_of(callsIn(Whole.Code[Store.Function], Whole),
+                                 [&](const CallBase &Call) {
+                                   return blockFrom(Call, Whole);
+                                 }) &&
+                         loadsFrom(
+                             alternativesOf(*Whole.Code[Store].getOperand(0)),
+                             Cursor, Whole);
                 });
 }
 
@@ -111,9 +116,14 @@ Assumptions findResets(const Program &Whole) {
         });
       });
       Pool = Pool == D->F->arg_end() ? nullptr : Pool;
+      // A function of some struct is not about the one pool of the program.
+      bool IsGlobal =
+          !Own && all_of(D->F->args(), [&](const Argument &Parameter) {
+            return structsOf(Parameter, Whole).empty();
+          });
       std::optional<Kind> Which =
-          Pool || !Own ? kindOfReset(*D->F, Pool, Made, Read, Whole)
-                       : std::nullopt;
+          Pool || IsGlobal ? kindOfReset(*D->F, Pool, Made, Read, Whole)
+                           : std::nullopt;
       if (!Which || (Pool && isUnref(*D->F, Whole)))
         continue;
       HeapFacts Facts;

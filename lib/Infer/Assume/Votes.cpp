@@ -171,6 +171,7 @@ countVotes(const Program &Whole,
   std::map<FunctionId, Votes> All = Own;
   for (const auto &[Id, Start] : Own) {
     auto [Size, Count] = Start.size();
+    unsigned Read = Start.Read;
     auto Step = Inner.find(Id);
     for (unsigned Depth = 0; Depth < MostWrappers && Step != Inner.end();
          ++Depth) {
@@ -187,7 +188,9 @@ countVotes(const Program &Whole,
         Total.Sized[Size = Passed->getOperandNo()] += Count;
       Total.Calls += Start.Calls;
       Total.Written += Start.Written;
-      Total.Read += Start.Read;
+      // The callers of a constructor read what that has written.
+      Read = firstUseAfter(*Call, *Call) ? 0 : Read;
+      Total.Read += Read;
       Step = Inner.find(Callee);
     }
   }
