@@ -14,6 +14,8 @@ namespace allocfn::test {
 struct Loaded {
   explicit Loaded(llvm::ArrayRef<std::string> Sources)
       : Code(bitcodeOf(Sources), Config(), 1), Whole(Code) {}
+  Loaded(std::initializer_list<std::string> Sources)
+      : Loaded(llvm::ArrayRef<std::string>(Sources)) {}
 
   /// Returns the first body of that name.
   infer::Definition &operator[](llvm::StringRef Name) {

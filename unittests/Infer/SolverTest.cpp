@@ -22,7 +22,7 @@ template <typename T> std::string printed(const T &Value) {
 
 /// Explores @f alone: no callee has a summary, but for the table's.
 std::string explore(const std::string &IR) {
-  Loaded P({Libc + IR});
+  Loaded P{Libc + IR};
   PointerOrigins Origins(P["f"], P.Whole);
   TrackedObjects Tracked(Origins, TrackedObjects::Table::General,
                          TrackedObjects::Tests::All);
@@ -98,18 +98,18 @@ TEST(Summary, ACaseThatNamesAMissingObjectIsNotWellFormed) {
 }
 
 TEST(Solver, RestatesACalleeFromAnotherModule) {
-  Loaded P(
-      {"declare i8* @inner(i64)\ndefine i8* @outer(i8* %unused, i64 %n) {\n"
-       " %m = shl i64 %n, 2\n %p = call i8* @inner(i64 %m)\n ret i8* %p\n}\n",
-       Libc + "define i8* @inner(i64 %n) {\n %p = call i8* @malloc(i64 %n)\n "
-              "ret i8* %p\n}\n"});
+  Loaded P{
+      "declare i8* @inner(i64)\ndefine i8* @outer(i8* %unused, i64 %n) {\n"
+      " %m = shl i64 %n, 2\n %p = call i8* @inner(i64 %m)\n ret i8* %p\n}\n",
+      Libc + "define i8* @inner(i64 %n) {\n %p = call i8* @malloc(i64 %n)\n "
+             "ret i8* %p\n}\n"};
   solve(P.Whole);
   EXPECT_TRUE(
       contains(printed(*P["outer"].Summary), "new malloc size arg1 * 4]"));
 }
 
 TEST(Solver, AHookHasTheCasesOfAllItsTargets) {
-  Loaded P({Libc + R"(@hook = internal global i8* (i64)* @malloc
+  Loaded P{Libc + R"(@hook = internal global i8* (i64)* @malloc
     define i8* @padded(i64 %n) {
       %m = add i64 %n, 8
       %p = call i8* @malloc(i64 %m)
@@ -123,14 +123,14 @@ TEST(Solver, AHookHasTheCasesOfAllItsTargets) {
       %h = load i8* (i64)*, i8* (i64)** @hook
       %p = call i8* %h(i64 16)
       ret i8* %p
-    })"});
+    })"};
   solve(P.Whole);
   EXPECT_TRUE(contains(printed(*P["f"].Summary), "size 16]"));
   EXPECT_TRUE(contains(printed(*P["f"].Summary), "size 24]"));
 }
 
 TEST(Solver, LooksAnAssumptionUpAndLeavesTheIRAlone) {
-  Loaded P({R"(@spare = global i8* null
+  Loaded P{R"(@spare = global i8* null
     define void @put(i8* %p) {
       store i8* %p, i8** @spare
       ret void
@@ -141,7 +141,7 @@ TEST(Solver, LooksAnAssumptionUpAndLeavesTheIRAlone) {
     }
     define void @unrelated() {
       ret void
-    })"});
+    })"};
   solve(P.Whole);
   EXPECT_EQ(printed(P["outer"].Summary->General), "");
   std::string Before = print(*P["put"].F->getParent());

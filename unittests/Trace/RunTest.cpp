@@ -82,7 +82,7 @@ TEST_F(TraceRun, SeesAVirtualMethod) {
 format: 1
 family: pool
 functions:
-  - declare: void *(*get)(void *self, size_t n)
+  - declare: void *(*get)(struct Pool *self, size_t n)
     symbols: Pool->vtable+0
     kind: alloc
     size: n

@@ -3,6 +3,7 @@
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/IR/LinearSum.h"
+#include "Support/Compat.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -113,6 +114,18 @@ bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
   });
 }
 
+/// Returns true if \p F is the C++ destructor of the class of \p P.
+static bool isDestructorOf(const Function &F, const Pool &P,
+                           const Program &Whole) {
+  return compat::endsWith(F.getName(), "D2Ev") && F.arg_size() == 1 &&
+         any_of(F.getArg(0)->users(), [&](const User *By) {
+           LocationPath Member =
+               Whole.Code.locatorFor(*F.getParent()).pathAt(*By, 0);
+           return isa<GetElementPtrInst>(By) && !Member.empty() &&
+                  P.Structs.count(Member.front().owner());
+         });
+}
+
 static bool isFreeAll(const Function &F, const Pool &P, const Program &Whole) {
   // With a second pointer or a mark, it may release only some of the chunks.
   auto IsFlag = [](const User *U) {
@@ -132,7 +145,9 @@ static bool isFreeAll(const Function &F, const Pool &P, const Program &Whole) {
   for (const CallBase &Call : callsIn(F, Whole)) {
     if (passesOn(Call, P, Root, Whole))
       return true;
-    if (releasesChunk(Call, P.Chunks, Root, Whole))
+    // A container may hide which of the things that a pool owns are chunks.
+    if (releasesChunk(Call, P.Chunks, Root, Whole) ||
+        (!releasedBy(Call, Whole).empty() && isDestructorOf(F, P, Whole)))
       Releases.push_back(&Call);
   }
   if (Releases.empty())
@@ -168,8 +183,8 @@ Assumptions findFreeAlls(const Program &Whole) {
   // family of that pool.
   std::set<std::pair<FunctionId, StringRef>> Suspects;
   for (const Assumption &Made : Whole.assumptions()) {
-    if (!Made.Entry ||
-        (Made.Entry->second.Kind != Kind::FreeAll && Made.Chunks.empty()))
+    if (!Made.Entry || (Made.Entry->second.Kind != Kind::FreeAll &&
+                        Made.Chunks.empty() && Made.Cursor.empty()))
       continue;
     const auto &[Id, Facts] = *Made.Entry;
     StringRef Family = Facts.Families.front();
@@ -199,6 +214,10 @@ Assumptions findFreeAlls(const Program &Whole) {
         Suspects.emplace(Load.Function, Family);
     }
   }
+  for (const Definition &D : Whole.definitions())
+    for (const auto &[Family, P] : Pools)
+      if (D.hasBody() && isDestructorOf(*D.F, P, Whole))
+        Suspects.emplace(D.Id, Family);
 
   Assumptions All;
   std::set<FunctionId> Found;

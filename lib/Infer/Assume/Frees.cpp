@@ -360,8 +360,9 @@ Assumptions findFrees(ChunkFinder &Chunks) {
       const Definition *D = Whole.definitionOf(Id);
       if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Id) ||
           hasEntry(*D, Whole) ||
-          any_of(callsIn(*D->F, Whole),
-                 [&](const CallBase &Call) { return blockFrom(Call, Whole); }))
+          any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
+            return !Call.use_empty() && blockFrom(Call, Whole);
+          }))
         continue;
       // The block follows the pool, where a free takes both.
       for (const Argument &Block : reverse(D->F->args())) {

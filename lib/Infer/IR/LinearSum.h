@@ -33,9 +33,11 @@ template <typename Variable> struct LinearSum {
 
   LinearSum operator+(LinearSum O) const {
     O.Constant += Constant;
-    for (auto [V, Factor] : Factors)
-      if ((O.Factors[V] += Factor) == 0)
+    for (auto [V, Factor] : Factors) {
+      O.Factors[V] += Factor;
+      if (O.Factors[V] == 0)
         O.Factors.erase(V);
+    }
     return O;
   }
   LinearSum operator*(uint64_t Factor) const {

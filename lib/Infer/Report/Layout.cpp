@@ -201,7 +201,7 @@ static detail::EntryNote noteFor(const Group &G, const Program &Whole) {
 }
 
 static void addGroup(const Group &G, const Program &Whole, FieldNames &Fields,
-                     detail::EntryNote Note, Layout &To) {
+                     const detail::EntryNote &Note, Layout &To) {
   const Accepted &First = G.first();
   SmallVector<StringRef, 1> Symbols;
   SmallVector<Declared, 1> Subjects;
@@ -247,7 +247,7 @@ Layout layOut(ArrayRef<Accepted> All, const Program &Whole, Sections Titles) {
     detail::EntryNote Note = noteFor(G, Whole);
     if (HasTitles && std::exchange(Current, G.Where) != G.Where)
       Note.Section = PartTitles[static_cast<size_t>(G.Where)];
-    addGroup(G, Whole, Fields, std::move(Note), Result);
+    addGroup(G, Whole, Fields, Note, Result);
   }
   return Result;
 }

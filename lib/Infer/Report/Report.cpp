@@ -5,6 +5,7 @@
 #include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Signature.h"
+#include "Support/Compat.h"
 #include "Support/Text.h"
 
 namespace allocfn::infer {
@@ -179,13 +180,22 @@ private:
         !settleDisagreement(Symbol, All))
       return;
     erase_if(All, [](const Finding *F) { return !F->Facts; });
+    // An assumption about a static must not weaken a proved external function.
+    auto IsProved = [](const Finding *F) {
+      return F->Facts && F->Facts->Assumed.empty();
+    };
+    if (any_of(All,
+               [&](const Finding *F) { return !isStatic(F) && IsProved(F); }) &&
+        !all_of(All, IsProved))
+      erase_if(All, isStatic);
     if (auto *Unchanged = find_if_not(All, isRewritten); Unchanged != All.end())
       std::iter_swap(All.begin(), Unchanged);
     const Finding &F = *All.front();
-    HeapFacts Facts = *F.Facts;
+    HeapFacts Facts = F.Facts.value_or(HeapFacts());
     for (const Finding *Same : drop_begin(All))
-      Facts.Assumed =
-          Whole.Memory.joinSentences(Facts.Assumed, Same->Facts->Assumed);
+      if (const std::optional<HeapFacts> &Other = Same->Facts)
+        Facts.Assumed =
+            Whole.Memory.joinSentences(Facts.Assumed, Other->Assumed);
     Facts.Local = any_of(All, isStatic);
     std::string Prototype = prototypeOf(Declared::of(*F.Body), Facts, Whole);
     if (Prototype.empty())
@@ -195,6 +205,15 @@ private:
         {{All, describe(F), Facts, isRewritten(&F) ? Rewritten : ""},
          Prototype,
          std::nullopt});
+    // Other files call a C++ destructor by the name of its alias.
+    if (!F.Body->F || Facts.Local || !compat::endsWith(Symbol, "D2Ev"))
+      return;
+    std::string Alias = (Symbol.drop_back(4) + "D1Ev").str();
+    if (const GlobalAlias *Other = F.Body->F->getParent()->getNamedAlias(Alias);
+        Other && Whole.Link.bodyOf(*Other) == F.Body->F) {
+      Proposals.push_back(Proposal(Proposals.back()));
+      Proposals.back().Entry.Described.Symbol = Alias;
+    }
   }
 
   void accept(Accepted Entry) {

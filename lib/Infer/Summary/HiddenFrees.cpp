@@ -22,7 +22,7 @@ struct FreeTracer {
   void noteVtable(const GlobalVariable &Vtable) {
     // An object points past the offset to its top and its type information.
     constexpr unsigned FirstMethod = 2;
-    unsigned Bytes = Vtable.getParent()->getDataLayout().getPointerSize();
+    int64_t Bytes = Vtable.getParent()->getDataLayout().getPointerSize();
     for (const Value *Table : Vtable.getInitializer()->operands())
       for (const Use &Method : cast<User>(Table)->operands()) {
         const auto *F = dyn_cast<GlobalValue>(Method->stripPointerCasts());
