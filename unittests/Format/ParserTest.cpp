@@ -295,7 +295,7 @@ TEST(Parser, ACarriageReturnBeforePlainWordsIsASpace) {
 }
 
 TEST(Parser, ReadsEachOfYamlsEncodings) {
-  auto Family = [](auto Text, bool BigEndian) {
+  auto Family = [](const auto &Text, bool BigEndian) {
     constexpr size_t Width = sizeof(Text[0]);
     std::string Bytes;
     for (uint32_t Unit : Text)

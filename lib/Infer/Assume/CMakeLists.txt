@@ -21,5 +21,6 @@ allocfn_layer(Assume
   Roots.cpp
   Rounds.cpp
   SoleHolders.cpp
+  Sources.cpp
   Statuses.cpp
   Votes.cpp)

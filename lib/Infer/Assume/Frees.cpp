@@ -5,6 +5,7 @@
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Lists.h"
+#include "Infer/Assume/Sources.h"
 #include "Infer/Assume/Votes.h"
 #include "Infer/IR/LinearSum.h"
 #include "Support/Demangle.h"
@@ -18,22 +19,6 @@
 namespace allocfn::infer {
 
 namespace {
-
-/// An allocator that has been assumed, as its free sees it.
-struct Source {
-  /// The family of its blocks, and that of the blocks which bypass its slab.
-  SmallVector<StringRef, 2> Families;
-  allocfn::Lifetime Lifetime = Lifetime::Unknown;
-  StringRef Sentences, Name;
-  PathSet State;
-  /// The structs whose hooks it calls for its results.
-  std::set<Location> HookOwners;
-  /// The locations in which its callers keep its results.
-  PathSet Homes;
-  std::vector<Assumption::FreeList> Lists;
-  /// It keeps no books, and hands out an address within another's block.
-  bool IsWrapper = false;
-};
 
 /// What a function does with one parameter, for one allocator.
 struct Handling {
@@ -109,98 +94,6 @@ bool hasFreeList(const Anatomy &Body, const Program &Whole) {
                     isPush(Link, Whole);
            });
   });
-}
-
-/// Returns true if \p V is a call that may return a block by the assumption
-/// \p Sentence.
-static bool allocatesBy(const Value &V, StringRef Sentence,
-                        const Program &Whole) {
-  const Summary *Callee =
-      isa<CallBase>(V) ? Whole.summaryOf(cast<CallBase>(V)) : nullptr;
-  return Callee && any_of(Callee->General.Cases, [&](const Case &C) {
-           return C.returnsBlock() &&
-                  Whole.Memory.hasSentence(C.block()->Block->Facts.Assumed,
-                                           Sentence);
-         });
-}
-
-/// Returns true if \p U may be a block of \p From: the result of one of its
-/// allocators, or loaded from where such a result is kept.
-static bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
-                      unsigned Depth = 0) {
-  constexpr unsigned MostDepth = 3, MostCallers = 8;
-  return any_of(alternativesOf(*U), [&](const Value *V) {
-    if (const auto *Parameter = dyn_cast<Argument>(V))
-      return Depth < MostDepth &&
-             any_of(
-                 Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
-                     .take_front(MostCallers),
-                 [&](InstructionId Call) {
-                   return isBlockOf(
-                       Whole.Code[Call].getOperandUse(Parameter->getArgNo()),
-                       From, Whole, Depth + 1);
-                 });
-    if (const auto *Load = dyn_cast<LoadInst>(V))
-      return From.Homes.overlaps(pathOf(*Load, Whole));
-    return allocatesBy(*V, From.Name, Whole);
-  });
-}
-
-static void addHomes(const Value &Block, const Program &Whole, PathSet &Homes) {
-  walkUses(Block, [&](const Use &U) {
-    if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
-      Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
-    return isa<PHINode, BitCastInst>(U.getUser()) ? Next::Follow : Next::Skip;
-  });
-}
-
-/// Returns the allocators that have been assumed, by their family or list.
-static std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
-  const Program &Whole = Chunks.Whole;
-  std::map<StringRef, Source> All;
-  for (const Assumption &Made : Whole.assumptions()) {
-    if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
-      continue;
-    const Definition &D = *Whole.definitionOf(
-        Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);
-    if (!D.hasBody())
-      continue;
-    Conclusion Own = Made.Entry ? Conclusion() : classify(D, Whole.Memory);
-    const HeapFacts *Facts = Made.Entry  ? &Made.Entry->second
-                             : Own.Facts ? &*Own.Facts
-                                         : nullptr;
-    if (!Facts)
-      continue;
-    Source &S = All[Made.Sentence];
-    S.Families = {Facts->Families.front()};
-    append_range(S.Families,
-                 Own.BypassesSlabIf ? Own.FamilyWithoutSlab : Names());
-    S.Lifetime = Facts->Lifetime;
-    S.Name = Made.Sentence;
-    S.Sentences = Facts->Assumed;
-    for (const LocationPath &Path : Made.State)
-      S.State.insert(Path);
-    for (const Assumption::FreeList &List : Made.Lists)
-      S.State.insert(List.Head);
-    append_range(S.Lists, Made.Lists);
-    Anatomy Body(D, Chunks);
-    // A list whose head has no name is known by the counts beside it.
-    if (S.State.empty())
-      S.State = Body.State;
-    if (!Made.Entry)
-      continue;
-    S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
-    for (const CallBase *Call : Body.Unseen)
-      if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
-        S.HookOwners.insert(H->Where.owner());
-  }
-  for (const ModuleIndex &Part : Whole.Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls)
-      if (blockFrom(Whole.Code[At.At], Whole))
-        for (auto &[Sentence, S] : All)
-          if (allocatesBy(Whole.Code[At.At], Sentence, Whole))
-            addHomes(Whole.Code[At.At], Whole, S.Homes);
-  return All;
 }
 
 /// Returns true if \p Pointer is the allocator itself, and none of its blocks:
@@ -299,7 +192,7 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
       resultsOf(*D.F).size() > 1 && !From.Lists.empty() && !Handled.Releases;
   if (!Handled.frees() || MayRefuse || dropsReference(Block))
     return std::nullopt;
-  unsigned Given = 0, UsedAfter = 0;
+  size_t Given = 0, UsedAfter = 0;
   ArrayRef<InstructionId> Calls = Whole.Index.callsOf(D.Id);
   for (InstructionId Id : Calls) {
     const Use &Operand = Whole.Code[Id].getOperandUse(Block.getArgNo());
@@ -322,7 +215,9 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
   New.Entry = {D.Id, Facts};
   New.Sentence = Whole.Memory.text(
       detail::printable(detail::readableName(D.F->getName())) +
-      " gives each block that it gets back to that allocator.");
+      " releases each block of " +
+      detail::printable(detail::readableName(From.Families.front())) +
+      " that it gets.");
   New.Evidence =
       Whole.Memory.text(Twine(Given) + " of " + Twine(Calls.size()) +
                         " callers are seen to give it such a block.");

@@ -28,9 +28,9 @@ void body_start(struct body *b) {
 }
 void body_end(struct body *b) { wide_put(b->at); wide_put(b->speed); vec_drop(b->force); }
 
-// expect [--assume]: assumed kind=alloc family=wide_get min-size=8
+// expect [--assume]: assumed kind=alloc family=padded_get+offset
 void *use_get(void) { return wide_get(8); }
-// expect [--assume]: assumed kind=free family=wide_get releases=arg0
+// expect [--assume]: assumed kind=free family=padded_get+offset releases=arg0
 void use_put(void *p) { wide_put(p); }
 // expect [--assume]: unknown-name
 void use_drop(struct vec *v) { vec_drop(v); }

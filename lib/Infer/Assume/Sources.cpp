@@ -1,0 +1,111 @@
+#include "Infer/Assume/Sources.h"
+
+#include "Infer/Assume/Anatomy.h"
+#include "Infer/Assume/Assumptions.h"
+
+namespace allocfn::infer {
+
+/// Returns true if \p V is a call that may return a block of \p From.
+static bool allocatesBy(const Value &V, const Source &From,
+                        const Program &Whole) {
+  const Summary *Callee =
+      isa<CallBase>(V) ? Whole.summaryOf(cast<CallBase>(V)) : nullptr;
+  return Callee && any_of(Callee->General.Cases, [&](const Case &C) {
+           const NewBlock *Block =
+               C.returnsBlock() ? C.block()->Block : nullptr;
+           return Block && (From.VariesIn
+                                ? Block->VariesIn == From.VariesIn
+                                : Whole.Memory.hasSentence(Block->Facts.Assumed,
+                                                           From.Name));
+         });
+}
+
+bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
+               unsigned Depth) {
+  constexpr unsigned MostDepth = 3, MostCallers = 8;
+  return any_of(alternativesOf(*U), [&](const Value *V) {
+    if (const auto *Parameter = dyn_cast<Argument>(V))
+      return Depth < MostDepth &&
+             any_of(
+                 Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
+                     .take_front(MostCallers),
+                 [&](InstructionId Call) {
+                   return isBlockOf(
+                       Whole.Code[Call].getOperandUse(Parameter->getArgNo()),
+                       From, Whole, Depth + 1);
+                 });
+    if (const auto *Load = dyn_cast<LoadInst>(V))
+      return From.Homes.overlaps(pathOf(*Load, Whole));
+    return allocatesBy(*V, From, Whole);
+  });
+}
+
+static void addHomes(const Value &Block, const Program &Whole, PathSet &Homes) {
+  walkUses(Block, [&](const Use &U) {
+    if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
+      Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+    return isa<PHINode, BitCastInst>(U.getUser()) ? Next::Follow : Next::Skip;
+  });
+}
+
+std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  std::map<StringRef, Source> All;
+  for (const Assumption &Made : Whole.assumptions()) {
+    if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
+      continue;
+    const Definition &D = *Whole.definitionOf(
+        Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);
+    if (!D.hasBody())
+      continue;
+    Conclusion Own = Made.Entry ? Conclusion() : classify(D, Whole.Memory);
+    const HeapFacts *Facts = Made.Entry  ? &Made.Entry->second
+                             : Own.Facts ? &*Own.Facts
+                                         : nullptr;
+    if (!Facts)
+      continue;
+    Source &S = All[Made.Sentence];
+    S.Families = {Facts->Families.front()};
+    append_range(S.Families,
+                 Own.BypassesSlabIf ? Own.FamilyWithoutSlab : Names());
+    S.Lifetime = Facts->Lifetime;
+    S.Name = Made.Sentence;
+    S.Sentences = Facts->Assumed;
+    for (const LocationPath &Path : Made.State)
+      S.State.insert(Path);
+    for (const Assumption::FreeList &List : Made.Lists)
+      S.State.insert(List.Head);
+    append_range(S.Lists, Made.Lists);
+    Anatomy Body(D, Chunks);
+    // A list whose head has no name is known by the counts beside it.
+    if (S.State.empty())
+      S.State = Body.State;
+    if (!Made.Entry)
+      continue;
+    S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
+    for (const CallBase *Call : Body.Unseen)
+      if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
+        S.HookOwners.insert(H->Where.owner());
+  }
+  for (const Definition &D : Whole.definitions())
+    for (const Case &C : D.hasBody() ? ArrayRef<Case>(D.Summary->General.Cases)
+                                     : ArrayRef<Case>())
+      if (C.returnsBlock() && C.block()->Block->VariesIn == D.Id &&
+          hasEntry(D, Whole)) {
+        const HeapFacts &Facts = C.block()->Block->Facts;
+        Source &S = All[Facts.Families.front()];
+        S.Families = {Facts.Families.front()};
+        S.Sentences = Facts.Assumed;
+        S.IsWrapper = true;
+        S.VariesIn = D.Id;
+      }
+  for (const ModuleIndex &Part : Whole.Index.ByModule)
+    for (const ModuleIndex::Call &At : Part.Calls)
+      if (blockFrom(Whole.Code[At.At], Whole))
+        for (Source &S : make_second_range(All))
+          if (allocatesBy(Whole.Code[At.At], S, Whole))
+            addHomes(Whole.Code[At.At], Whole, S.Homes);
+  return All;
+}
+
+} // namespace allocfn::infer
