@@ -285,6 +285,9 @@ Anatomy::Anatomy(const Definition &D, ChunkFinder &Chunks) {
       }))
     Reader.contradict("hands out room in a buffer that is passed on as a whole",
                       nullptr);
+  if (isRing(*D.F, Chunks.Whole))
+    Reader.contradict("starts again at the front of its memory, as a ring does",
+                      nullptr);
   if (findHiddenRelease(D, {}))
     Reader.contradict("may release an argument", nullptr);
 }

@@ -138,6 +138,24 @@ static std::optional<Carving> findSlab(const Function &F, const Program &Whole,
   return std::nullopt;
 }
 
+bool isRing(const Function &F, const Program &Whole) {
+  PathSet Cursors;
+  for (const Value *Result : resultsOf(F))
+    for (const StoreInst *Store :
+         findAdvances(F, leavesOf(*Result, Whole), Whole))
+      Cursors.insert(pathOf(*Store, Whole));
+  return rewinds(F, Cursors, Whole) &&
+         none_of(instructions(F), [&](const Instruction &I) {
+           // It may go on to other memory.
+           const Definition *Callee =
+               isa<CallBase>(I) ? Whole.calleeOf(cast<CallBase>(I)) : nullptr;
+           return Callee || blockFrom(I, Whole) ||
+                  (isa<StoreInst>(I) &&
+                   I.getOperand(0)->getType()->isPointerTy() &&
+                   !Cursors.overlaps(pathOf(I, Whole)));
+         });
+}
+
 std::optional<Carving> findCarving(const Function &F, ChunkFinder &Finder) {
   const Program &Whole = Finder.Whole;
   Carving Found;

@@ -244,9 +244,7 @@ ChunkStores ChunkFinder::chunksFromElsewhere(const Function &F,
   return IsFilled ? ChunkStores() : All;
 }
 
-/// A ring sets its cursor back by itself, and so hands out each part again.
-static bool rewinds(const Function &F, const PathSet &Cursors,
-                    const Program &Whole) {
+bool rewinds(const Function &F, const PathSet &Cursors, const Program &Whole) {
   return any_of(instructions(F), [&](const Instruction &I) {
     if (!isa<StoreInst>(I) || !Cursors.overlaps(pathOf(I, Whole)))
       return false;

@@ -82,6 +82,13 @@ struct Carving {
 
 std::optional<Carving> findCarving(const Function &F, ChunkFinder &Finder);
 
+/// Returns true if \p F itself sets one of \p Cursors back.
+bool rewinds(const Function &F, const PathSet &Cursors, const Program &Whole);
+
+/// Returns true if \p F sets its cursor back in the same memory, and so hands
+/// out each part again.
+bool isRing(const Function &F, const Program &Whole);
+
 } // namespace allocfn::infer
 
 #endif

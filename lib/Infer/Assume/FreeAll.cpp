@@ -95,6 +95,12 @@ bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
         for (const Value *Side : Test->operands())
           Asked.set_union(leavesThroughLoads(*Side, Whole));
     bool IsForeign = any_of(Asked, [&](const Value *V) {
+      // It may act only once the pool has grown past a threshold.
+      if (const auto *Test = dyn_cast<ICmpInst>(V)) {
+        const auto *Bound = dyn_cast<ConstantInt>(Test->getOperand(1));
+        return Test->isRelational() && Bound && Bound->getValue().sgt(2) &&
+               isa<LoadInst>(Test->getOperand(0));
+      }
       // A number in a chunk says whether that one is in use.
       if (isa<LoadInst>(V) && V->getType()->isIntegerTy())
         return loadsFrom(alternativesOf(*cast<LoadInst>(V)

@@ -22,6 +22,8 @@
 #include "Infer/Assume/Lists.h"
 #include "Infer/Summary/Formulas.h"
 
+#include "llvm/IR/InstIterator.h"
+
 namespace allocfn::infer {
 
 /// Returns each free list, and whether it holds only whole blocks.
@@ -33,13 +35,35 @@ static auto freeListsOf(const Program &Whole) {
   return All;
 }
 
+/// Returns true if \p F looks for a block in which a field equals a parameter
+/// other than the size. That is a cache, whose blocks keep their contents.
+static bool searchesByKey(const Function &F, const Program &Whole) {
+  auto IsKey = [&](const Value *Field, const Value *Key) {
+    return isa<Argument>(Key) && isa<LoadInst>(Field) &&
+           isa<LoadInst, PHINode>(cast<LoadInst>(Field)
+                                      ->getPointerOperand()
+                                      ->stripInBoundsConstantOffsets()) &&
+           none_of(callsIn(F, Whole), [&](const CallBase &Call) {
+             return blockFrom(Call, Whole) &&
+                    any_of(Call.args(), [&](const Value *Operand) {
+                      return leavesOf(*Operand, Whole).count(Key);
+                    });
+           });
+  };
+  return any_of(instructions(F), [&](const Instruction &I) {
+    return isa<ICmpInst>(I) && cast<ICmpInst>(I).isEquality() &&
+           (IsKey(I.getOperand(0), I.getOperand(1)) ||
+            IsKey(I.getOperand(1), I.getOperand(0)));
+  });
+}
+
 Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   const std::vector<Case> &Cases = D.Summary->General.Cases;
   auto Fresh = find_if(Cases, [](const Case &C) {
     return C.returnsBlock() && !C.block()->Escaped && !C.block()->MadeFrom;
   });
-  if (Fresh == Cases.end())
+  if (Fresh == Cases.end() || searchesByKey(*D.F, Whole))
     return {};
   NewBlock Block = *Fresh->block()->Block;
   Block.IsExact = false;

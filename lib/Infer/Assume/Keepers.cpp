@@ -149,6 +149,10 @@ struct KeeperFinder::Search {
   /// keep the block in `set(key, block)` and `link(list, &block->node)`.
   bool seemsToInsert(const Use &Given) const {
     const auto &Call = *cast<CallBase>(Given.getUser());
+    constexpr StringLiteral KeepFirst[] = {"insque", "openlog", "putenv",
+                                           "tsearch"};
+    if (is_contained(KeepFirst, Call.getCalledOperand()->getName()))
+      return true;
     bool IsSubject = Given.getOperandNo() <= unsigned{Call.hasStructRetAttr()};
     if (!IsSubject && !isa<GetElementPtrInst>(Given))
       return true;

@@ -6,9 +6,11 @@
 
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Lists.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
@@ -30,6 +32,42 @@ static bool isSavedCursor(const LoadInst &Mark, const PathSet &Cursor,
                 });
 }
 
+/// Returns true if \p Store may move the cursor on: in a loop, or to a number
+/// that is the start nowhere else.
+static bool mayAdvance(const Instruction &Store, const Assumption &Made,
+                       const Program &Whole) {
+  const Value *To = Store.getOperand(0);
+  if (isa<ConstantInt>(To) && !cast<ConstantInt>(To)->isZero())
+    return none_of(
+        Whole.Index.aliasing(Made.Cursor).Stores, [&](InstructionId Other) {
+          const auto *Start =
+              dyn_cast<ConstantInt>(Whole.Code[Other].getOperand(0));
+          return Start && &Whole.Code[Other] != &Store &&
+                 APInt::isSameValue(Start->getValue(),
+                                    cast<ConstantInt>(To)->getValue());
+        });
+  return any_of(alternativesOf(*To), [](const Value *V) {
+    return isa<GetElementPtrInst>(V) &&
+           alternativesOf(*cast<User>(V)->getOperand(0)).count(V);
+  });
+}
+
+/// Returns true if \p Store hands the pool's chunks to another owner, or takes
+/// only the newest off their list.
+static bool movesChunks(const Instruction &Store, const Argument *Pool,
+                        const Assumption &Made, const Program &Whole) {
+  LocationPath To = pathOf(Store, Whole);
+  if (Made.Chunks.overlaps(To))
+    return isPop(Store, Whole) &&
+           none_of(successors(Store.getParent()), [&](const BasicBlock *Next) {
+             return isPotentiallyReachable(Next, Store.getParent());
+           });
+  return !To.empty() && !Made.State.overlaps(To) &&
+         loadsFrom(alternativesOf(*Store.getOperand(0)), Made.Chunks, Whole) &&
+         (!Pool ||
+          !leavesThroughLoads(*Store.getOperand(1), Whole).count(Pool));
+}
+
 /// Returns what \p F is if it sets \p Cursor back: to the start, or to a mark.
 /// \p Pool is its parameter for the pool, or null.
 static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
@@ -41,7 +79,8 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   bool ReadsPool = false;
   for (const Instruction &I : instructions(F)) {
     // Whatever makes a chunk or a block is no reset.
-    if (blockFrom(I, Whole))
+    if (blockFrom(I, Whole) ||
+        (isa<StoreInst>(I) && movesChunks(I, Pool, Made, Whole)))
       return std::nullopt;
     if (!isa<LoadInst, StoreInst>(I))
       continue;
@@ -57,7 +96,8 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
                        I.getOperand(1)->stripInBoundsConstantOffsets() == Pool;
     if (!Cursor.overlaps(Path) && !DropsChunks)
       continue;
-    if (mayStopShort(F, &I, Pool, Made.Chunks, Whole))
+    if (mayStopShort(F, &I, Pool, Made.Chunks, Whole) ||
+        mayAdvance(I, Made, Whole))
       return std::nullopt;
     Kind Own = Kind::FreeAll;
     for (const Value *Leaf : leavesThroughLoads(*I.getOperand(0), Whole)) {
