@@ -80,6 +80,20 @@ static StringRef soleFamilyOf(const Definition &D, Interner &Memory) {
   return All.size() == 1 ? *All.begin() : "";
 }
 
+/// Returns true if \p D asks for just \p Size bytes, and returns an address
+/// further into that block.
+static bool skipsPartOf(const Argument &Size, const Definition &D,
+                        const Anatomy &Body) {
+  return any_of(Body.Fresh,
+                [&](const CallBase *Call) {
+                  return is_contained(Call->args(), &Size);
+                }) &&
+         any_of(D.Summary->General.Cases, [](const Case &C) {
+           return C.returnsBlock() &&
+                  (C.block()->Block->Offset || C.block()->Block->VariesIn);
+         });
+}
+
 Assumptions findRoot(const Definition &D, const Votes &Used,
                      ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
@@ -122,7 +136,8 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   }
   Facts.Families = Whole.Memory.names(Family);
   Facts.Result = Place{Place::In::Return, 0};
-  Facts.MinSize = HasSize ? sizeFrom(*D.F->getArg(Size), Whole) : Formula();
+  if (HasSize && !skipsPartOf(*D.F->getArg(Size), D, Body))
+    Facts.MinSize = sizeFrom(*D.F->getArg(Size), Whole);
   Facts.Lifetime = Lifetime::Unknown;
   New.Entry = {D.Id, Facts};
   New.Sentence = Whole.Memory.text(
