@@ -61,7 +61,9 @@ TEST_F(Review, InstancesShareAnEntryOnlyWhereTheyAgree) {
                                     Flags);
     EXPECT_EQ(StringRef(Profile).count("- declare"), 3U) << Profile;
     EXPECT_TRUE(contains(Profile, "2 instances of Pool::bytes"));
-    EXPECT_TRUE(contains(Profile, "declare: void *Pool::bytes("));
+    // With typed pointers, only `ptr` fits both results.
+    EXPECT_TRUE(contains(Profile, "declare: void *Pool::bytes(") ||
+                contains(Profile, "declare: ptr Pool::bytes("));
     EXPECT_TRUE(contains(Profile, "2 instances of Pool::one"));
     EXPECT_FALSE(contains(Profile, "_ZN4PoolIcE5bytesEm"));
     EXPECT_TRUE(contains(calls(), "\n5 recognized"));
