@@ -44,7 +44,8 @@ static bool seemsFatal(const Hook &H, const Program &Whole) {
 Assumptions findFatalHandlers(const Program &Whole) {
   Assumptions All;
   for (const Hook &H : Whole.hooks()) {
-    if (!H.Slot || !seemsFatal(H, Whole))
+    std::string Slot(H.Slot ? H.Slot->spell().str() : "");
+    if (Slot.empty() || !seemsFatal(H, Whole))
       continue;
     Assumption New;
     for (const CallBase *Call : H.Calls)
@@ -56,9 +57,8 @@ Assumptions findFatalHandlers(const Program &Whole) {
         New.FatalCalls.push_back(Whole.Code.idOf(*Call));
     if (New.FatalCalls.empty())
       continue;
-    New.Sentence = Whole.Memory.text("Whatever is in " +
-                                     detail::readableSlot(H.Slot->spell()) +
-                                     " ends the process.");
+    New.Sentence = Whole.Memory.text(
+        "Whatever is in " + detail::readableSlot(Slot) + " ends the process.");
     All.push_back(std::move(New));
   }
   return All;
