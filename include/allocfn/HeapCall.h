@@ -130,6 +130,10 @@ public:
   /// holds only for a call that Recognizer::match accepts.
   bool isRemovable() const;
 
+  /// Returns true if the entry promises that the program reaches the block only
+  /// through its pointer and within its size, so that any address would do.
+  bool isMovable() const;
+
   /// Returns None if the entry promises that the call touches nothing else. As
   /// with isRemovable, that holds only for a call that match accepts.
   OtherEffects otherEffects() const;

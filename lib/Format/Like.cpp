@@ -186,9 +186,9 @@ private:
     if (Map.has(Key) || isDisplaced(Key, From.Facts) ||
         !fitsKind(Key, OwnKind.value_or(From.Facts.Kind)))
       return false;
-    // These license optimizations. Only an exception to this file's own default
-    // carries over.
-    if (Key == "removable" || Key == "hosted")
+    // These license changes to the program. Only an exception to this file's
+    // own default carries over.
+    if (Key == "removable" || Key == "movable" || Key == "hosted")
       return !From.File && In.File.has(Key) && Fact.Value == FactValue(false);
     if (Key == "other-effects" || Key == "touches" || Key == "implied-align" ||
         Key == "emit")

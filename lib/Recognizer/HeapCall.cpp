@@ -125,6 +125,7 @@ bool HeapFunction::isHosted() const {
 bool HeapFunction::isLocal() const { return Row && Row->Local; }
 
 bool HeapFunction::isRemovable() const { return Row && Row->Removable; }
+bool HeapFunction::isMovable() const { return Row && Row->Movable; }
 
 OtherEffects HeapFunction::otherEffects() const {
   return Row ? Row->OtherEffects : OtherEffects::Unknown;

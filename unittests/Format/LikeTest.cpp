@@ -70,6 +70,16 @@ TEST(Like, TakesAnAssumptionAndNotAUsersPromises) {
             "alloc f");
 }
 
+TEST(Like, NeverTakesMovable) {
+  EXPECT_EQ(written("{declare: void *my(), kind: alloc}",
+                    "family: f\nmovable: true"),
+            "alloc f, movable");
+  EXPECT_EQ(written("{declare: void *a(), kind: alloc, movable: true}, "
+                    "{symbols: my, like: a}",
+                    "family: f"),
+            "alloc f");
+}
+
 TEST(Like, NeverTakesTouches) {
   EXPECT_EQ(written("{declare: void *a(), kind: alloc, touches: []}, "
                     "{declare: void *my(void *kept), like: a}",
