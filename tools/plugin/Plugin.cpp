@@ -4,14 +4,13 @@
 //   ALLOCFN_OPTIONS=config=pool.yaml clang -O2 -fpass-plugin=AllocFnPlugin.so
 
 #include "Annotate/TransientAnnotation.h"
+#include "Parameters.h"
 #include "Support/Compat.h"
-#include "Support/Text.h"
 #include "Trace/Trace.h"
 #include "allocfn/Analysis.h"
 #include "allocfn/Annotate.h"
 
 #include "llvm-c/Core.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -28,37 +27,11 @@ using namespace llvm;
 namespace allocfn {
 namespace {
 
-Error applyParameter(StringRef Parameter, Config &C) {
-  auto [Key, Value] = Parameter.split('=');
-  Key = Key.trim();
-  Value = Value.trim();
-  if (Parameter == "freestanding") {
-    C.setFreestanding(true);
-    return Error::success();
-  }
-  if (Key == "config" && !Value.empty())
-    return C.addFile(Value);
-  if (Key != "use" || Value.empty())
-    return detail::makeError(
-        "bad parameter " + detail::inQuotes(Parameter) +
-        "; expected use=LIB, config=FILE or freestanding, separated by ';'; "
-        "ALLOCFN_OPTIONS may also have trace");
-  for (StringRef Library : split(Value, ','))
-    if (Error Fault = C.use(Library.trim()))
-      return Fault;
-  return Error::success();
-}
-
 /// The configuration that a list of parameters gives.
 class Settings {
 public:
   explicit Settings(StringRef Parameters) {
-    Error All = Error::success();
-    for (StringRef Parameter : split(Parameters, ';'))
-      if (!Parameter.trim().empty())
-        All = joinErrors(std::move(All),
-                         applyParameter(Parameter.trim(), Parsed));
-    Faults = llvm::toString(std::move(All));
+    Faults = llvm::toString(plugin::applyParameters(Parameters, Parsed));
   }
 
   /// Returns null if a parameter was bad. That is reported only now, through
@@ -171,28 +144,17 @@ bool parsePass(StringRef Text, ModulePassManager &Passes,
   return Parameters.has_value();
 }
 
-/// Removes `trace` from a list of parameters. Returns true if it was there.
-bool takeTrace(std::string &Parameters) {
-  SmallVector<StringRef, 4> All, Others;
-  StringRef(Parameters).split(All, ';');
-  copy_if(All, std::back_inserter(Others),
-          [](StringRef Parameter) { return Parameter.trim() != "trace"; });
-  Parameters = join(Others, ";");
-  return Others.size() != All.size();
-}
-
 void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(parsePass);
   auto State = std::make_shared<PipelineState>();
   Builder.registerPipelineStartEPCallback(
       [State](ModulePassManager &Passes, auto...) {
-        const char *Variable = std::getenv("ALLOCFN_OPTIONS");
-        std::string Options = Variable ? Variable : "";
+        plugin::Environment Options = plugin::readEnvironment();
         // Tracing comes first, while no wrapper has been inlined.
-        if (takeTrace(Options))
-          Passes.addPass(Configured(detail::TracePass(), Options));
+        if (Options.Trace)
+          Passes.addPass(Configured(detail::TracePass(), Options.Parameters));
         else
-          Passes.addPass(StartPass(State, Options));
+          Passes.addPass(StartPass(State, Options.Parameters));
       });
   // Here a function's callees have been inlined, and llvm.objectsize has not
   // yet been given up on.
