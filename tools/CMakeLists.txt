@@ -1,5 +1,7 @@
 add_executable(allocfn-tool
   allocfn/CallJson.cpp
+  allocfn/Clang.cpp
+  allocfn/Compiler.cpp
   allocfn/Containers.cpp
   allocfn/Crash.cpp
   allocfn/EntryJson.cpp
@@ -15,7 +17,11 @@ add_executable(allocfn-tool
   allocfn/WrongInput.cpp)
 allocfn_internal(allocfn-tool)
 target_link_libraries(allocfn-tool PRIVATE allocfn)
-target_compile_definitions(allocfn-tool PRIVATE ALLOCFN_VERSION="${PROJECT_VERSION}")
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(allocfn-tool PRIVATE
+  ALLOCFN_VERSION="${PROJECT_VERSION}"
+  ALLOCFN_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
+  ALLOCFN_BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(allocfn-tool PROPERTIES
   OUTPUT_NAME allocfn
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -93,6 +93,11 @@ if(TARGET leak-trace)
   add_dependencies(allocfn-tests leak-trace)
 endif()
 
+if(TARGET AllocFnPlugin AND TARGET allocfn-trace)
+  allocfn_test(allocfn-build-tests Tool/CompilerTest.cpp)
+  add_dependencies(allocfn-build-tests allocfn-tool AllocFnPlugin allocfn-trace)
+endif()
+
 allocfn_test(allocfn-infer-tests
   Infer/InferTest.cpp
   Infer/LinearSumTest.cpp

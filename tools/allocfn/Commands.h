@@ -5,6 +5,7 @@
 
 #include "allocfn/Config.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 
 #include <string>
@@ -34,6 +35,8 @@ Status scan(const Options &Opts);
 Status inferProfile(const Options &Opts);
 Status listEntries(const Options &Opts);
 Status listLibraries(const Options &Opts);
+/// \p Words is the whole command line. Clang usually takes the process over.
+Status runCompiler(llvm::ArrayRef<const char *> Words);
 
 } // namespace allocfn::tool
 

@@ -26,6 +26,8 @@ usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn list  [options]           the entries in force for a target
        allocfn lint  FILE.yaml...        check profiles
        allocfn infer [options] FILE...   the program's own wrappers, as a profile
+       allocfn cc    [options] ARG...    clang, with the tracer and a sanitizer
+       allocfn c++   [options] ARG...    the same for clang++
 
 FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
 'allocfn COMMAND --help' lists a command's options.
@@ -211,6 +213,8 @@ Status run(int Argc, char **Argv) {
     printVersion(outs());
     return Done;
   }
+  if (Command == "cc" || Command == "c++")
+    return runCompiler(std::vector<const char *>(Argv, Argv + Argc));
   cl::SubCommand *Commands[] = {&Scan, &List, &Lint, &Infer};
   auto *Chosen = find_if(
       Commands, [&](cl::SubCommand *C) { return C->getName() == Command; });

@@ -35,15 +35,6 @@ bool isStream(StringRef Path) {
   return Path == "-" || (!sys::fs::is_other(Path, IsOther) && IsOther);
 }
 
-/// Without Linux's help, an orphan ends when it writes to its pipe.
-void endWithParent(pid_t Parent) {
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-  if (getppid() != Parent)
-    std::_Exit(Unreadable);
-}
-
 class WorkerPool {
 public:
   WorkerPool(ArrayRef<std::string> Paths, unsigned Jobs, InputWork Work,
@@ -212,6 +203,14 @@ private:
 };
 
 } // namespace
+
+void endWithParent(pid_t Parent) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (getppid() != Parent)
+    std::_Exit(Unreadable);
+}
 
 Status forEachInput(ArrayRef<std::string> Paths, unsigned Jobs, InputWork Work,
                     RecordReceiver Receive) {

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <sys/types.h>
+
 namespace allocfn::tool {
 
 using InputWork = llvm::function_ref<void(llvm::StringRef Path, Report &)>;
@@ -18,6 +20,10 @@ using InputWork = llvm::function_ref<void(llvm::StringRef Path, Report &)>;
 /// the paths. This process must have no other thread.
 Status forEachInput(llvm::ArrayRef<std::string> Paths, unsigned Jobs,
                     InputWork Work, RecordReceiver Receive);
+
+/// Makes a new child end when \p Parent does. Without Linux's help, an orphan
+/// ends when it writes to its pipe.
+void endWithParent(pid_t Parent);
 
 } // namespace allocfn::tool
 
