@@ -61,6 +61,7 @@ allocfn_test(allocfn-tests
   Annotate/AnnotateTest.cpp
   Emit/EmitFreeTest.cpp
   Emit/EmitTest.cpp
+  Inline/InlineTest.cpp
   Build/LayersTest.cpp
   DISCOVER ${filter})
 add_dependencies(allocfn-tests allocfn-tool heap-to-stack)
@@ -69,6 +70,7 @@ if(LLVM_VERSION_MAJOR GREATER_EQUAL 15)
 endif()
 if(TARGET AllocFnPlugin)
   target_sources(allocfn-tests PRIVATE
+    Inline/ProgramsTest.cpp
     Plugin/PipelineTest.cpp
     Plugin/PluginTest.cpp
     Plugin/PoolProgram.cpp

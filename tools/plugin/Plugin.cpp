@@ -4,6 +4,7 @@
 //   ALLOCFN_OPTIONS=config=pool.yaml clang -O2 -fpass-plugin=AllocFnPlugin.so
 
 #include "Annotate/TransientAnnotation.h"
+#include "Inline/Inline.h"
 #include "Parameters.h"
 #include "Support/Compat.h"
 #include "Trace/Trace.h"
@@ -130,6 +131,10 @@ bool parsePass(StringRef Text, ModulePassManager &Passes,
                ArrayRef<PassBuilder::PipelineElement>) {
   if (auto Parameters = parametersOf(Text, "allocfn-annotate")) {
     Passes.addPass(Configured(AnnotatePass(), *Parameters));
+    return true;
+  }
+  if (auto Parameters = parametersOf(Text, "allocfn-inline")) {
+    Passes.addPass(Configured(detail::InlinePass(), *Parameters));
     return true;
   }
   if (auto Parameters = parametersOf(Text, "allocfn-trace")) {

@@ -1,0 +1,6 @@
+allocfn_layer(Inline
+  FirstFields.cpp
+  Inline.cpp
+  Obstacles.cpp
+  Origins.cpp
+  Plan.cpp)
