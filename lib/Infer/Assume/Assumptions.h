@@ -95,6 +95,10 @@ std::set<FunctionId> findUnpaired(const Program &Whole);
 Assumptions findDeclaredAllocators(const Program &Whole);
 Assumptions findDeclaredAllocator(const Definition &D, const Program &Whole);
 
+/// Gives `movable` to the assumed allocators whose addresses no other code
+/// depends on, and says of the others why not.
+void findMovable(Findings &All, ChunkFinder &Chunks);
+
 } // namespace allocfn::infer
 
 #endif

@@ -2,10 +2,12 @@ allocfn_layer(Assume
   Addresses.cpp
   Alignments.cpp
   Anatomy.cpp
+  BlockPointers.cpp
   Builders.cpp
   Carving.cpp
   Chunks.cpp
   Declared.cpp
+  Flow.cpp
   FreeAll.cpp
   FreeLists.cpp
   Frees.cpp
@@ -16,6 +18,9 @@ allocfn_layer(Assume
   Hooks.cpp
   Keepers.cpp
   Lists.cpp
+  Movable.cpp
+  PoolPointers.cpp
+  PoolWriters.cpp
   Pools.cpp
   Resets.cpp
   Roots.cpp
@@ -23,4 +28,5 @@ allocfn_layer(Assume
   SoleHolders.cpp
   Sources.cpp
   Statuses.cpp
+  Territory.cpp
   Votes.cpp)

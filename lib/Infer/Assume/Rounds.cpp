@@ -180,6 +180,7 @@ Findings findAssumed(Program &Whole, Findings Proved) {
          })))
       F.Facts->Lifetime = Lifetime::Unknown;
   }
+  findMovable(Proved, Chunks);
   return Proved;
 }
 

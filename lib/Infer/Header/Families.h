@@ -13,6 +13,9 @@ struct Finding : Conclusion {
   const Definition *Body = nullptr;
   /// For a free of a varying header: the families of the block that holds it.
   Names Underlying = {};
+  /// Why its blocks are not `movable`, as what follows the name of the function
+  /// of this instruction.
+  std::pair<StringRef, MaybeInstruction> NotMovable = {};
 };
 
 enum class Assuming : uint8_t { No, Yes };

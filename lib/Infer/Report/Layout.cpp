@@ -194,6 +194,10 @@ static detail::EntryNote noteFor(const Group &G, const Program &Whole) {
   }
   for (StringRef Evidence : G.Evidence)
     Note.Comments.push_back("Evidence: " + Evidence.str());
+  if (auto [What, At] = First.Copies.front()->NotMovable; At)
+    Note.Comments.push_back("Not movable: " + positionOf(Whole.Code[*At]) +
+                            ": " + mention(Whole.Code[At->Function].getName()) +
+                            " " + What.str() + ".");
   Note.CommentedOut = !First.LeftOff.empty();
   if (Note.CommentedOut)
     Note.Comments.push_back("Left off: " + First.LeftOff.str());

@@ -355,6 +355,7 @@ std::optional<HeapFacts> Conclusion::refinement() const {
   Free.Releases = Realloc.Releases;
   Free.Pool = Realloc.Pool;
   Free.Lifetime = Realloc.Lifetime;
+  Free.Movable = Realloc.Movable;
   Free.Touches = Realloc.Touches;
   Free.Assumed = Realloc.Assumed;
   return Free;

@@ -1,0 +1,219 @@
+// Finds a release, a reset or an extension that has no entry. After one of
+// those, the pool hands out memory that a sanitizer still takes for a live
+// block. So other code may change the pool's books only to set it up or tear it
+// down.
+
+#include "Infer/Assume/Territory.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace allocfn::infer {
+
+/// Returns the books on which it depends what the allocator hands out. A mere
+/// count is not among them, nor is a link that only lies in free blocks.
+static PathSet decisiveBooks(const Territory &Own, const PoolMemory &Memory) {
+  PathSet All = Own.Bases;
+  for (const Function *F : Own.Reached)
+    for (const Instruction &I : instructions(*F))
+      if (isa<LoadInst>(I) && !Memory.Addresses.hasReached(I.getOperand(0)) &&
+          Own.State.overlaps(pathOf(I, Own.Whole)) &&
+          !walkUses(I, [](const Use &U) {
+            return isa<StoreInst>(U.getUser()) && !U.getOperandNo() ? Next::Skip
+                   : isa<BinaryOperator, CastInst>(U.getUser()) ? Next::Follow
+                                                                : Next::Stop;
+          }))
+        All.insert(pathOf(I, Own.Whole));
+  return All;
+}
+
+static bool isConstructor(const Function &F) {
+  ItaniumPartialDemangler Name;
+  std::string Symbol = F.getName().str();
+  return !Name.partialDemangle(Symbol.c_str()) && Name.isCtorOrDtor();
+}
+
+namespace {
+
+struct WriterCheck {
+  const Territory &Own;
+  const PoolMemory &Memory;
+  const Program &Whole = Own.Whole;
+  PathSet Books = decisiveBooks(Own, Memory);
+
+  /// Returns true if \p Address is in an object that its function has made.
+  bool isInNewObject(const Value &Address) const {
+    ValueSet Leaves = leavesThroughLoads(Address, Whole);
+    Leaves.remove_if([](const Value *V) {
+      return isa<LoadInst>(V) || !V->getType()->isPointerTy();
+    });
+    return !Leaves.empty() && all_of(Leaves, [&](const Value *V) {
+      const Summary *Callee =
+          isa<CallBase>(V) ? Whole.summaryOf(*cast<CallBase>(V)) : nullptr;
+      return isa<AllocaInst>(V) || (Callee && Callee->General.makesBlocks());
+    });
+  }
+
+  /// Returns true if a block may have been taken from the pool that \p At sets
+  /// up, earlier in its function. \p Pool is null for a pool in variables.
+  bool followsAllocation(const Instruction &At, const Value *Pool) const {
+    return any_of(callsIn(*At.getFunction(), Whole), [&](const CallBase &Call) {
+      const ObjectState *Block = blockFrom(Call, Whole);
+      return Block &&
+             Block->Block->Facts.Families ==
+                 Own.Entries.front().second->Families &&
+             (!Pool || any_of(Call.args(),
+                              [&](const Value *Operand) {
+                                return isSameValue(Operand, Pool);
+                              })) &&
+             isPotentiallyReachable(&Call, &At);
+    });
+  }
+
+  /// It frees chunks, and keeps none for the next block.
+  bool tearsDown(const Function &F) const {
+    bool Releases = false, Forgets = false, Restarts = false;
+    for (const Instruction &I : instructions(F)) {
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        for (const Value *Released : releasedBy(*Call, Whole)) {
+          Releases = true;
+          Forgets |= Own.isPool(*Released);
+        }
+      if (!isa<StoreInst>(I) || !(Books.overlaps(pathOf(I, Whole)) ||
+                                  Own.State.overlaps(pathOf(I, Whole))))
+        continue;
+      const Value *Stored = I.getOperand(0)->stripPointerCasts();
+      Forgets |= isa<ConstantPointerNull>(Stored) &&
+                 !Memory.Addresses.hasReached(I.getOperand(1));
+      Restarts |= isa<ConstantInt>(Stored);
+      if (!isa<ConstantData, LoadInst, PHINode>(Stored))
+        return false;
+    }
+    return Releases && (Forgets || !Restarts);
+  }
+
+  /// It reads none of the books before it has written them. But so does a
+  /// reset: this also gives the pool other memory, or is called for a new pool.
+  bool setsUp(const Function &F, unsigned Depth = 0) const {
+    constexpr unsigned MostDepth = 3;
+    PathSet Set;
+    bool GivesMemory = false;
+    for (const Instruction &I : instructions(F)) {
+      if (!isa<LoadInst, StoreInst>(I))
+        continue;
+      LocationPath Path = pathOf(I, Whole);
+      if (isa<LoadInst>(I) && Books.overlaps(Path) && !Set.overlaps(Path) &&
+          !isInNewObject(*I.getOperand(0)))
+        return isPartOfSetUp(F, Depth);
+      if (isa<LoadInst>(I))
+        continue;
+      Set.insert(Path);
+      const Value *Stored = I.getOperand(0)->stripPointerCasts();
+      GivesMemory |= Own.Accessed.overlaps(Path) &&
+                     (!Own.Written.overlaps(Path) ||
+                      (!Memory.IsFixed && Own.Bases.overlaps(Path) &&
+                       !Memory.Addresses.hasReached(I.getOperand(1)) &&
+                       isa<ConstantPointerNull, CallBase>(Stored)));
+    }
+    const auto *Pool =
+        find_if(F.args(), [&](auto &A) { return Own.isPool(A); });
+    std::vector<const CallBase *> Calls = callsOf(F, Whole);
+    auto PoolAt = [&](const CallBase *Call) {
+      return Pool == F.arg_end() || Pool->getArgNo() >= Call->arg_size()
+                 ? nullptr
+                 : Call->getArgOperand(Pool->getArgNo());
+    };
+    if (any_of(Calls, [&](const CallBase *Call) {
+          return followsAllocation(*Call, PoolAt(Call));
+        }))
+      return false;
+    return GivesMemory ||
+           (!Calls.empty() && all_of(Calls, [&](const CallBase *Call) {
+             const Value *Given = PoolAt(Call);
+             if (!Given || isa<Constant>(Given))
+               return Calls.size() == 1 && runsOnce(*Call->getFunction());
+             return isInNewObject(*Given) ||
+                    isConstructor(*Call->getFunction()) ||
+                    (Depth < MostDepth && Set.size() > 1 &&
+                     Own.isPool(*Given) && isPartOfSetUp(F, Depth));
+           }));
+  }
+
+  bool runsOnce(const Function &F, unsigned Depth = 0) const {
+    constexpr unsigned MostDepth = 4;
+    std::vector<const CallBase *> Calls = callsOf(F, Whole);
+    return Calls.empty() ||
+           (Calls.size() == 1 && Depth < MostDepth &&
+            !followsAllocation(*Calls.front(), nullptr) &&
+            runsOnce(*Calls.front()->getFunction(), Depth + 1));
+  }
+
+  /// Returns true for a helper that only the allocator and its set-up call.
+  bool isPartOfSetUp(const Function &F, unsigned Depth) const {
+    constexpr unsigned MostDepth = 3;
+    std::vector<const CallBase *> Calls = callsOf(F, Whole);
+    return Depth < MostDepth && !Calls.empty() &&
+           all_of(
+               Calls,
+               [&](const CallBase *Call) {
+                 const Function &Caller = *Call->getFunction();
+                 return Own.isInside(*Call) || isConstructor(Caller) ||
+                        (Own.Reached.count(&Caller)
+                             ? isPartOfSetUp(Caller, Depth + 1)
+                             : givesMemory(Caller) &&
+                                   setsUp(Caller, Depth + 1));
+               });
+  }
+
+  /// A function that only calls a helper is no more than that helper is.
+  bool givesMemory(const Function &F) const {
+    return any_of(instructions(F), [&](const Instruction &I) {
+      return isa<MemSetInst>(I) || (isa<StoreInst>(I) && Own.accessesLike(I));
+    });
+  }
+
+  bool isHarmless(const Instruction &Write) const {
+    const Function &F = *Write.getFunction();
+    const Function *Linked = Whole.Link.bodyOf(F);
+    const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
+    if (Own.isInside(Write) || (Linked && Linked != &F) || isConstructor(F))
+      return true;
+    if (followsAllocation(Write, nullptr))
+      return false;
+    return isInNewObject(Address) || tearsDown(F) || setsUp(F);
+  }
+};
+
+} // namespace
+
+MaybeTrespass findWriterOfPool(const Territory &Own, const PoolMemory &Memory) {
+  const Program &Whole = Own.Whole;
+  WriterCheck Check{Own, Memory};
+  std::vector<const Instruction *> Writes;
+  for (const LocationPath &Path : Check.Books) {
+    for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+      if (!pathOf(Whole.Code[Store], Whole).empty())
+        Writes.push_back(&Whole.Code[Store]);
+    if (auto Fills = Own.Known.Fills.find(Path.front().owner());
+        Fills != Own.Known.Fills.end())
+      copy_if(Fills->second, std::back_inserter(Writes), [&](auto *Fill) {
+        return Whole.Code.locatorFor(*Fill->getModule())
+                   .pathAt(*Fill->getOperand(0), 0)
+                   .front()
+                   .Offset <= Path.front().Offset;
+      });
+  }
+  copy_if(Memory.Writes, std::back_inserter(Writes), [&](auto *Write) {
+    return !isa<StoreInst>(Write) || !isNamed(pathOf(*Write, Whole)) ||
+           Own.State.overlaps(pathOf(*Write, Whole));
+  });
+  for (const Instruction *Write : Writes)
+    if (!Check.isHarmless(*Write))
+      return Trespass{"changes the pool's books, and has no entry for that",
+                      Write};
+  return std::nullopt;
+}
+
+} // namespace allocfn::infer

@@ -1,0 +1,115 @@
+// The code and the memory that are an allocator's own. Its blocks are movable
+// (Movable.cpp) if no other code trespasses there, which it can do from two
+// sides: from the pool's pointers to a block, or from a block to the pool.
+
+#ifndef ALLOCFN_INFER_ASSUME_TERRITORY_H
+#define ALLOCFN_INFER_ASSUME_TERRITORY_H
+
+#include "Infer/Assume/Anatomy.h"
+#include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Flow.h"
+
+namespace allocfn::infer {
+
+using FunctionSet = SmallSetVector<const Function *, 8>;
+
+/// Why blocks are not movable, as what follows the name of At's function.
+struct Trespass {
+  StringRef What;
+  const Instruction *At;
+};
+using MaybeTrespass = std::optional<Trespass>;
+
+/// A step from an address to one before it: a header's or a page's.
+struct StepBack {
+  const Instruction *At;
+  /// The bytes that it subtracts, or the size of the page; 0 if that varies.
+  uint64_t Bytes;
+};
+std::optional<StepBack> stepBackAt(const Instruction &I);
+
+/// What is looked up for each allocator, and found once for the program.
+struct Landmarks {
+  Landmarks(const Program &Whole, ArrayRef<Finding> All);
+
+  DenseMap<const Function *, const HeapFacts *> Entries;
+  /// The steps back, by each struct that their result is used as.
+  std::map<Location, std::vector<StepBack>> StepsByStruct;
+  DenseMap<const Module *, std::vector<StepBack>> StepsByModule;
+  /// The addresses of the arrays that are members.
+  std::map<Location, std::vector<const Instruction *>> Arrays;
+  /// The calls of memset and memcpy, by the variable or struct that they write.
+  std::map<Location, std::vector<const Instruction *>> Fills;
+};
+
+struct Territory {
+  /// \p Roots allocate, and \p Kin are the family's other assumed entries.
+  Territory(ArrayRef<const Finding *> Roots, ArrayRef<const Finding *> Kin,
+            const Landmarks &Known, ChunkFinder &Chunks);
+
+  const Program &Whole;
+  const Landmarks &Known;
+  /// The entries that must see a block's real address.
+  SmallMapVector<const Function *, const HeapFacts *, 8> Entries;
+  /// Those, and the functions without an entry that they call.
+  FunctionSet Reached;
+  /// Those, and the functions that only they reach.
+  FunctionSet Inside;
+  /// Other allocators that take from the same memory, with their helpers. Their
+  /// blocks stay where they are.
+  FunctionSet Siblings;
+  /// See Anatomy. Parts are those of all the roots.
+  FunctionSet Parts;
+  PathSet Bases, State;
+  /// The structs that are the pool itself.
+  std::set<Location> PoolStructs;
+  /// All that the reached functions load and store.
+  PathSet Accessed, Written;
+  /// The Bytes of their steps back, and the sizes of the headers that they add.
+  std::set<uint64_t> Headers;
+
+  bool isInside(const Instruction &I) const {
+    return Inside.count(I.getFunction()) || Siblings.count(I.getFunction());
+  }
+  /// Returns true if the allocator too makes a load or store like \p Access.
+  bool accessesLike(const Instruction &Access) const;
+  /// Returns true if its function uses \p Pointer as the pool's own struct.
+  bool isPool(const Value &Pointer) const;
+
+private:
+  void survey();
+  void findSiblings();
+  bool needsRealAddress(const Finding &F) const;
+
+  std::set<std::pair<Location, uint64_t>> Unnamed;
+};
+
+inline bool isNamed(const LocationPath &Path) {
+  return !Path.empty() && Path.front().Where != Location::Kind::Untyped;
+}
+
+/// Returns the constant by which \p Address is after its pointer operand.
+std::optional<int64_t> constantStepOf(const Instruction &Address);
+
+/// What findUseOfPool learns of the memory that the blocks are in.
+struct PoolMemory {
+  Flow Addresses;
+  /// The stores and fills at those addresses.
+  std::vector<const Instruction *> Writes = {};
+  /// It is a variable, or an array in the pool's struct; and it is the latter.
+  bool IsFixed = false, IsInPool = false;
+};
+
+/// Looks for code that reaches a block by the pool's own pointers, or compares
+/// an address with them.
+MaybeTrespass findUseOfPool(const Territory &Own, PoolMemory &Memory);
+
+/// Looks for code without an entry that may release or extend a block.
+MaybeTrespass findWriterOfPool(const Territory &Own, const PoolMemory &Memory);
+
+/// Looks for code that computes with a block's address, or leaves its bounds.
+MaybeTrespass findUseOfBlock(const Territory &Own, const PoolMemory &Memory);
+
+} // namespace allocfn::infer
+
+#endif
