@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 
 # Each of these may include only itself and those before it.
 set(core_layers Support Table Format Config Recognizer Analysis)
-set(upper_layers Emit Annotate Trace Inline
+set(upper_layers Emit Annotate Trace Inline Export
   Infer/IR Infer/Index Infer/Summary Infer/Header Infer/Assume Infer/Report)
 allocfn_check_layers(${core_layers} ${upper_layers} CAPI)
 foreach(layer IN LISTS core_layers upper_layers)

@@ -5,6 +5,7 @@ add_executable(allocfn-tool
   allocfn/Containers.cpp
   allocfn/Crash.cpp
   allocfn/EntryJson.cpp
+  allocfn/Export.cpp
   allocfn/Infer.cpp
   allocfn/Input.cpp
   allocfn/List.cpp
@@ -49,3 +50,4 @@ set_target_properties(AllocFnPlugin PROPERTIES
 if(ALLOCFN_INSTALL)
   install(TARGETS AllocFnPlugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
+add_subdirectory(clang)

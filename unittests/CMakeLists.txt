@@ -62,6 +62,7 @@ allocfn_test(allocfn-tests
   Emit/EmitFreeTest.cpp
   Emit/EmitTest.cpp
   Inline/InlineTest.cpp
+  Export/ExportTest.cpp
   Build/LayersTest.cpp
   DISCOVER ${filter})
 add_dependencies(allocfn-tests allocfn-tool heap-to-stack)
@@ -85,6 +86,13 @@ if(TARGET AllocFnPlugin)
     target_compile_options(client-${library} PRIVATE -O0 -fno-rtti)
     add_dependencies(allocfn-tests client-${library})
   endforeach()
+endif()
+
+if(LLVM_VERSION_MAJOR EQUAL 22)
+  target_sources(allocfn-tests PRIVATE Clang/AnalyzerTest.cpp)
+endif()
+if(TARGET AllocFnClang)
+  add_dependencies(allocfn-tests AllocFnClang)
 endif()
 
 if(TARGET leak-trace)

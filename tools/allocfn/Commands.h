@@ -35,6 +35,7 @@ Status scan(const Options &Opts);
 Status inferProfile(const Options &Opts);
 Status listEntries(const Options &Opts);
 Status listLibraries(const Options &Opts);
+Status exportProfiles(const Options &Opts, llvm::StringRef Format);
 /// \p Words is the whole command line. Clang usually takes the process over.
 Status runCompiler(llvm::ArrayRef<const char *> Words);
 

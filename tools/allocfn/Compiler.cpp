@@ -242,9 +242,8 @@ private:
     if (Analyzes) {
       Overrides.push_back("-fplugin=" + Libraries + "/AllocFnClang.so");
       return requireLibrary("AllocFnClang.so",
-                            "install the package libclang-" +
-                                Twine(compat::LLVMMajor) +
-                                "-dev, and build allocfn again");
+                            "install the package libclang-22-dev, and build "
+                            "allocfn again with LLVM 22");
     }
     Overrides.push_back("-fpass-plugin=" + Libraries + "/AllocFnPlugin.so");
     // The sanitizers record a block's stack by its frame pointers.

@@ -28,6 +28,7 @@ usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn infer [options] FILE...   the program's own wrappers, as a profile
        allocfn cc    [options] ARG...    clang, with the tracer and a sanitizer
        allocfn c++   [options] ARG...    the same for clang++
+       allocfn export --to FORMAT FILE.yaml...   profiles for Cppcheck or CodeQL
 
 FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
 'allocfn COMMAND --help' lists a command's options.
@@ -37,15 +38,17 @@ cl::SubCommand Scan("scan", "Show the heap calls and near misses in IR");
 cl::SubCommand List("list", "Show the entries in force for a target");
 cl::SubCommand Lint("lint", "Check profiles");
 cl::SubCommand Infer("infer", "Find allocator wrappers and print a profile");
+cl::SubCommand Export("export", "Print profiles for another analyzer");
 
 cl::OptionCategory Ours("Options");
 
 cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE..."), cl::sub(Scan),
-                             cl::sub(Infer), cl::sub(Lint), cl::cat(Ours));
+                             cl::sub(Infer), cl::sub(Lint), cl::sub(Export),
+                             cl::cat(Ours));
 cl::list<std::string> Use("use", cl::desc("Switch on shipped libraries"),
                           cl::value_desc("LIB[,LIB]"), cl::CommaSeparated,
-                          cl::sub(Scan), cl::sub(Infer), cl::sub(List),
-                          cl::cat(Ours));
+                          cl::sub(Export), cl::sub(Scan), cl::sub(Infer),
+                          cl::sub(List), cl::cat(Ours));
 cl::list<std::string> Profiles("config", cl::desc("Add a profile; may repeat"),
                                cl::value_desc("FILE"), cl::sub(Scan),
                                cl::sub(Infer), cl::sub(List), cl::cat(Ours));
@@ -65,8 +68,8 @@ cl::opt<std::string>
     TargetTriple("target",
                  cl::desc("Use this triple, and not the module's "
                           "or the host's"),
-                 cl::value_desc("TRIPLE"), cl::sub(Scan), cl::sub(Infer),
-                 cl::sub(List), cl::cat(Ours));
+                 cl::value_desc("TRIPLE"), cl::sub(Export), cl::sub(Scan),
+                 cl::sub(Infer), cl::sub(List), cl::cat(Ours));
 cl::opt<bool> Json("json", cl::desc("Print one JSON object a line"),
                    cl::sub(Scan), cl::sub(List), cl::cat(Ours));
 cl::opt<bool> All("all",
@@ -87,6 +90,9 @@ cl::opt<std::string>
          cl::value_desc("N"), cl::sub(Scan), cl::sub(Infer), cl::cat(Ours));
 cl::opt<bool> Libraries("libraries", cl::desc("Show the shipped libraries"),
                         cl::sub(List), cl::cat(Ours));
+cl::opt<std::string> Format("to", cl::desc("The format: cppcheck or codeql"),
+                            cl::value_desc("FORMAT"), cl::sub(Export),
+                            cl::cat(Ours));
 
 void printVersion(raw_ostream &Out) {
   Out << "allocfn " ALLOCFN_VERSION " (LLVM " << compat::LLVMMajor << ")\n";
@@ -121,7 +127,7 @@ Status addLikes(Config &C) {
 
 Status readOptions(Options &Opts) {
   Opts.Inputs = Inputs;
-  Opts.Profiles = Profiles;
+  Opts.Profiles = Export ? Opts.Inputs : Profiles;
   Opts.Json = Json;
   Opts.All = All;
   Opts.Assume = Assume;
@@ -137,7 +143,7 @@ Status readOptions(Options &Opts) {
                allocfn::detail::inQuotes(Jobs));
     return WrongUsage;
   }
-  if (!List && Inputs.empty()) {
+  if (!List && !(Export && !Use.empty()) && Inputs.empty()) {
     printError("no input file");
     return WrongUsage;
   }
@@ -215,7 +221,7 @@ Status run(int Argc, char **Argv) {
   }
   if (Command == "cc" || Command == "c++")
     return runCompiler(std::vector<const char *>(Argv, Argv + Argc));
-  cl::SubCommand *Commands[] = {&Scan, &List, &Lint, &Infer};
+  cl::SubCommand *Commands[] = {&Scan, &List, &Lint, &Infer, &Export};
   auto *Chosen = find_if(
       Commands, [&](cl::SubCommand *C) { return C->getName() == Command; });
   if (Chosen == std::end(Commands)) {
@@ -232,6 +238,8 @@ Status run(int Argc, char **Argv) {
     return Early;
   if (Lint)
     return addProfiles(Opts.Inputs, Opts.Configuration);
+  if (Export)
+    return exportProfiles(Opts, Format);
   if (List)
     return Libraries ? listLibraries(Opts) : listEntries(Opts);
   return Infer ? inferProfile(Opts) : scan(Opts);

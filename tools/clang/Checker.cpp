@@ -1,0 +1,258 @@
+// Tells Clang's static analyzer about a profile:
+//
+//   ALLOCFN_OPTIONS=config=pool.yaml clang --analyze -fplugin=AllocFnClang.so
+//
+// This checker reports no bug. Before the analysis, it points each call of an
+// entry at a stand-in, which the analyzer's own malloc checker understands.
+// During it, it adds the effects that the stand-in's attributes cannot express.
+// Clang enables the package `apiModeling` by default, and runs no checker when
+// it compiles.
+
+#include "../plugin/Parameters.h"
+#include "StandIn.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/StaticAnalyzer/Core/Checker.h"
+#include "clang/StaticAnalyzer/Core/PathSensitive/CallEvent.h"
+#include "clang/StaticAnalyzer/Core/PathSensitive/CheckerContext.h"
+#include "clang/StaticAnalyzer/Frontend/CheckerRegistry.h"
+
+#include <set>
+
+using namespace clang;
+using namespace clang::ento;
+
+/// The blocks whose allocator may have reported a failure through an argument.
+REGISTER_SET_WITH_PROGRAMSTATE(DoubtedBlocks, const SymbolConjured *)
+
+namespace allocfn::analyzer {
+namespace {
+
+class CallCollector : public DynamicRecursiveASTVisitor {
+public:
+  CallCollector() {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool VisitCallExpr(CallExpr *Call) override {
+    Calls.insert(Call);
+    return true;
+  }
+
+  llvm::SetVector<CallExpr *> Calls;
+};
+
+class ProfileChecker
+    : public Checker<check::ASTDecl<TranslationUnitDecl>, check::PostCall,
+                     check::BranchCondition, check::PostStmt<Expr>,
+                     check::DeadSymbols, check::Bind> {
+public:
+  void checkASTDecl(const TranslationUnitDecl *Unit, AnalysisManager &Manager,
+                    BugReporter &) const;
+  void checkPostCall(const CallEvent &Call, CheckerContext &C) const;
+  void checkBranchCondition(const Stmt *Condition, CheckerContext &C) const;
+  void checkPostStmt(const Expr *E, CheckerContext &C) const;
+  void checkDeadSymbols(SymbolReaper &Reaper, CheckerContext &C) const;
+  void checkBind(SVal Place, SVal Value, const Stmt *, bool,
+                 CheckerContext &C) const;
+
+private:
+  struct Replaced {
+    Model Told;
+    /// The real callee is declared in a system header.
+    bool OfLibrary;
+  };
+
+  /// Returns the call that made the block \p Pointer points into, or null.
+  const Replaced *originOf(SVal Pointer) const;
+
+  /// The models point into its tables.
+  mutable std::optional<Lookup> Entries;
+  mutable llvm::DenseMap<const Stmt *, Replaced> Calls;
+};
+
+void ProfileChecker::checkASTDecl(const TranslationUnitDecl *Unit,
+                                  AnalysisManager &Manager,
+                                  BugReporter &) const {
+  ASTContext &AST = Unit->getASTContext();
+  DiagnosticsEngine &Messages = AST.getDiagnostics();
+  plugin::Environment Options = plugin::readEnvironment();
+  Config C;
+  if (llvm::Error Faults = plugin::applyParameters(Options.Parameters, C)) {
+    Messages.Report(
+        Messages.getCustomDiagID(DiagnosticsEngine::Error, "allocfn: %0"))
+        << llvm::toString(std::move(Faults));
+    return;
+  }
+
+  Lookup &Known = Entries.emplace(AST, Manager.getPreprocessor(), C);
+  detail::Ownership Rules(Known.recognizer());
+  CallCollector Collector;
+  Collector.TraverseAST(AST);
+  std::set<std::string> Explained;
+  for (CallExpr *Call : Collector.Calls) {
+    std::optional<ListedCall> Found = Known.find(*Call);
+    if (!Found)
+      continue;
+    Model M = modelOf(*Call, *Found, Rules);
+    if (Options.Explain && !M.LeftOut.empty() &&
+        Explained.insert(Found->Name + M.LeftOut).second)
+      Messages.Report(Call->getExprLoc(),
+                      Messages.getCustomDiagID(
+                          DiagnosticsEngine::Remark,
+                          "allocfn: left out %select{|part of }0%1: %2"))
+          << M.isEvaluated() << Found->Name << M.LeftOut;
+    if (!M.Replaces)
+      continue;
+    const Decl *Real = Call->getCalleeDecl();
+    bool OfLibrary =
+        Real && AST.getSourceManager().isInSystemHeader(Real->getLocation());
+    callStandIn(*Call, M, AST);
+    Calls.try_emplace(Call, Replaced{std::move(M), OfLibrary});
+  }
+}
+
+const ProfileChecker::Replaced *ProfileChecker::originOf(SVal Pointer) const {
+  const auto *Block = dyn_cast_or_null<SymbolConjured>(
+      Pointer.getAsLocSymbol(/*IncludeBaseRegions=*/true));
+  auto Found = Block ? Calls.find(Block->getStmt()) : Calls.end();
+  return Found == Calls.end() ? nullptr : &Found->second;
+}
+
+ProgramStateRef escape(ProgramStateRef State, SVal Pointer) {
+  return State->getStateManager().getOwningEngine().escapeValues(
+      State, Pointer, PSK_EscapeOther);
+}
+
+/// Forgets what the call may change, and ends the tracking of each block that
+/// it may keep. It may do either through a pointer that it loads.
+ProgramStateRef applyToArguments(const CallEvent &Call, const Model &M,
+                                 CheckerContext &C) {
+  SmallVector<SVal, 4> Reached;
+  RegionAndSymbolInvalidationTraits Traits;
+  auto Add = [&](SVal Pointer, bool Touched) {
+    const MemRegion *Region = Pointer.getAsRegion();
+    if (!Region)
+      return;
+    Reached.push_back(Pointer);
+    if (!Touched)
+      Traits.setTrait(Region->getBaseRegion(),
+                      RegionAndSymbolInvalidationTraits::TK_PreserveContents);
+  };
+  if (const auto *Member = dyn_cast<CXXInstanceCall>(&Call))
+    Add(Member->getCXXThisVal(), M.TouchesThis);
+  for (unsigned I = 0; I < Call.getNumArgs(); ++I)
+    Add(Call.getArgSVal(I), llvm::is_contained(M.Touched, I));
+  return C.getState()->invalidateRegions(
+      Reached, Call.getCFGElementRef(), C.blockCount(), C.getLocationContext(),
+      /*CausesPointerEscape=*/true, nullptr, nullptr, &Traits);
+}
+
+/// Returns null if the path is impossible.
+ProgramStateRef applyToBlock(Loc Block, const Model &M, ProgramStateRef State,
+                             const LocationContext *Frame) {
+  // Without a binding, two loads from the block give the same unknown value.
+  State = State->killBinding(Block);
+  if (M.Holds == Contents::Zeroed)
+    State = State->bindDefaultZero(Block, Frame);
+  else if (M.Holds == Contents::Uninitialized)
+    State = State->bindDefaultInitial(Block, UndefinedVal(), Frame);
+  if (M.NeverNull)
+    return State->assume(Block, true);
+  const auto *Symbol = dyn_cast_or_null<SymbolConjured>(Block.getAsSymbol());
+  return Symbol && (M.TouchesThis || !M.Touched.empty())
+             ? State->add<DoubtedBlocks>(Symbol)
+             : State;
+}
+
+void ProfileChecker::checkPostCall(const CallEvent &Call,
+                                   CheckerContext &C) const {
+  if (auto Found = Calls.find(Call.getOriginExpr()); Found != Calls.end()) {
+    const Model &M = Found->second.Told;
+    if (M.IsRealloc)
+      return;
+    ProgramStateRef State = applyToArguments(Call, M, C);
+    if (auto Block = Call.getReturnValue().getAs<Loc>();
+        Block && !M.Returns.empty())
+      State = applyToBlock(*Block, M, State, C.getLocationContext());
+    C.addTransition(State);
+    return;
+  }
+
+  // The analyzer assumes that no function of a system header keeps a block.
+  // That is true of the C library, and not of the library that made the block.
+  const auto *Callee = dyn_cast_or_null<FunctionDecl>(Call.getDecl());
+  if (!Callee || !Call.isInSystemHeader() || Callee->getBuiltinID())
+    return;
+  ProgramStateRef State = C.getState();
+  for (unsigned I = 0; I < Call.getNumArgs(); ++I) {
+    const Replaced *Origin = originOf(Call.getArgSVal(I));
+    QualType Pointee =
+        I < Callee->getNumParams()
+            ? Callee->getParamDecl(I)->getType()->getPointeeType()
+            : QualType();
+    if (Origin && Origin->OfLibrary &&
+        (Pointee.isNull() || !Pointee.isConstQualified()))
+      State = escape(State, Call.getArgSVal(I));
+  }
+  C.addTransition(State);
+}
+
+/// After `p = get(n, &error); if (error) return;` there may be no block, and
+/// the profile does not say on which branch. So a test of anything that the
+/// allocator wrote ends the duty to free its block.
+void ProfileChecker::checkBranchCondition(const Stmt *Condition,
+                                          CheckerContext &C) const {
+  ProgramStateRef State = C.getState();
+  if (!isa<Expr>(Condition))
+    return;
+  for (SymbolRef Tested : C.getSVal(cast<Expr>(Condition)).symbols()) {
+    if (const auto *Part = dyn_cast<SymbolDerived>(Tested))
+      Tested = Part->getParentSymbol();
+    const auto *Written = dyn_cast<SymbolConjured>(Tested);
+    for (const SymbolConjured *Block : C.getState()->get<DoubtedBlocks>())
+      if (Written && Written != Block && Written->getStmt() == Block->getStmt())
+        State = escape(State, C.getSValBuilder().makeLoc(Block));
+  }
+  C.addTransition(State);
+}
+
+/// A comparison is decided at once, so its branch sees only a constant.
+void ProfileChecker::checkPostStmt(const Expr *E, CheckerContext &C) const {
+  if (!C.getState()->get<DoubtedBlocks>().isEmpty() &&
+      E->isKnownToHaveBooleanValue())
+    checkBranchCondition(E, C);
+}
+
+void ProfileChecker::checkDeadSymbols(SymbolReaper &Reaper,
+                                      CheckerContext &C) const {
+  ProgramStateRef State = C.getState();
+  for (const SymbolConjured *Block : C.getState()->get<DoubtedBlocks>())
+    if (Reaper.isDead(Block))
+      State = State->remove<DoubtedBlocks>(Block);
+  C.addTransition(State);
+}
+
+/// The analyzer does not run a variable's `cleanup` function.
+void ProfileChecker::checkBind(SVal Place, SVal Value, const Stmt *, bool,
+                               CheckerContext &C) const {
+  const auto *Variable = dyn_cast_or_null<VarRegion>(Place.getAsRegion());
+  if (Variable && Variable->getDecl()->hasAttr<CleanupAttr>() &&
+      originOf(Value))
+    C.addTransition(escape(C.getState(), Value));
+}
+
+} // namespace
+} // namespace allocfn::analyzer
+
+// Clang looks for these two names.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char clang_analyzerAPIVersionString[] =
+    CLANG_ANALYZER_API_VERSION_STRING;
+
+extern "C" void clang_registerCheckers(CheckerRegistry &Registry) {
+  Registry.addChecker<allocfn::analyzer::ProfileChecker>(
+      "apiModeling.AllocFn", "Models the allocators in ALLOCFN_OPTIONS");
+}
