@@ -5,15 +5,24 @@
 namespace allocfn::infer {
 
 /// Returns true for a call such as `align_up(p, 16)`.
-static bool onlyComputes(const CallBase &Call, const Program &Whole) {
-  constexpr size_t MostBlocks = 4;
+static bool onlyComputes(const CallBase &Call, const Program &Whole,
+                         unsigned Depth = 0) {
+  constexpr size_t MostBlocks = 4, MostDepth = 2;
   const Definition *Callee = Whole.calleeOf(Call);
   if (!Callee || !Callee->F || Callee->F->size() > MostBlocks)
     return isa<IntrinsicInst>(Call) && Call.doesNotAccessMemory();
   BackwardWalk Walk(Through::Arithmetic);
   Walk.followResultsOf(*Callee->F);
-  return all_of(Walk.sources(),
-                [](const Value *V) { return isa<Argument, ConstantData>(V); });
+  bool Computes = true;
+  Walk.run([&](const Value &V) {
+    const auto *Inner = dyn_cast<CallBase>(&V);
+    if (Computes && Inner && Depth < MostDepth &&
+        onlyComputes(*Inner, Whole, Depth + 1))
+      for_each(Inner->args(), [&](const Use &U) { Walk.follow(U); });
+    else
+      Computes &= isa<Argument, ConstantData>(V);
+  });
+  return Computes;
 }
 
 static ValueSet findLeaves(const Value &V, const Program &Whole,

@@ -74,11 +74,44 @@ static const Value *returnedUnchanged(const Function &F, const Program &Whole) {
   return nullptr;
 }
 
+/// Returns true if each result of \p F lies after a header in which \p F has
+/// tested a mark, and has then set that. So a first-fit heap takes a block.
+static bool marksHeader(const Function &F) {
+  return all_of(resultsOf(F), [&](const Value *Result) {
+    const auto *At = dyn_cast<GetElementPtrInst>(Result);
+    if (!At)
+      return isa<ConstantPointerNull>(Result);
+    std::pair<const Value *, int64_t> Block = baseOf(*At, *At);
+    std::set<int64_t> Tested;
+    std::map<int64_t, SmallPtrSet<const BasicBlock *, 2>> Marked;
+    for (const Instruction &I : instructions(F)) {
+      const Value *Address = getLoadStorePointerOperand(&I);
+      auto [Header, Offset] = Address ? baseOf(*Address, I) : Block;
+      if (Header != Block.first || Offset >= Block.second)
+        continue;
+      if (isa<LoadInst>(I))
+        Tested.insert(Offset);
+      else if (isa<ConstantInt>(I.getOperand(0)))
+        Marked[Offset].insert(I.getParent());
+    }
+    return any_of(Tested, [&](int64_t Offset) {
+      SmallSetVector<const BasicBlock *, 16> Unmarked;
+      Unmarked.insert(At->getParent());
+      for (size_t N = 0; N < Unmarked.size(); ++N)
+        if (!Marked[Offset].contains(Unmarked[N]))
+          Unmarked.insert(pred_begin(Unmarked[N]), pred_end(Unmarked[N]));
+      return !Unmarked.count(&F.getEntryBlock());
+    });
+  });
+}
+
 namespace {
 
 struct Dissector {
   Anatomy &Found;
   ChunkFinder &Chunks;
+  /// Then to find its blocks by their index is a part of its own books.
+  bool MarksHeader;
   const Program &Whole = Chunks.Whole;
 
   void contradict(StringRef Why, const Value *At) {
@@ -92,7 +125,7 @@ struct Dissector {
   /// that they may point into, and whether at an offset that varies.
   std::map<unsigned, bool> followResults(const Function &F) {
     std::map<unsigned, bool> Parameters;
-    if (const Value *Same = returnedUnchanged(F, Whole))
+    if (const Value *Same = MarksHeader ? nullptr : returnedUnchanged(F, Whole))
       contradict("may return what a location holds, and leave it there", Same);
     BackwardWalk Walk(Through::Copies);
     Walk.followResultsOf(F);
@@ -226,7 +259,7 @@ struct Dissector {
       contradict("hands out room in a buffer that is moved when it grows",
                  nullptr);
     if (Base.front().Where != Location::Kind::Untyped &&
-        (Usage.IsReadByIndex ||
+        ((Usage.IsReadByIndex && !MarksHeader) ||
          (Usage.IsReadWhole && !Found.State.overlaps(Base))))
       contradict("hands out room in a buffer that other code reads", nullptr);
   }
@@ -265,7 +298,7 @@ struct Dissector {
 } // namespace
 
 Anatomy::Anatomy(const Definition &D, ChunkFinder &Chunks) {
-  Dissector Reader{*this, Chunks};
+  Dissector Reader{*this, Chunks, marksHeader(*D.F)};
   Parts.insert(D.F);
   Reader.Returned[D.F];
   std::map<unsigned, bool> Parameters = Reader.followResults(*D.F);

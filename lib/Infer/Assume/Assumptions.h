@@ -47,6 +47,9 @@ Assumptions findHookAssumptions(const Program &Whole);
 /// A function that carves up chunks is a pool. \p D has no entry.
 Assumptions findPool(const Definition &D, ChunkFinder &Chunks);
 
+/// Returns the formula for one parameter, or for the product of two.
+Formula productOf(ArrayRef<const Argument *> Factors, Interner &Memory);
+
 struct Anatomy;
 struct Votes;
 
@@ -67,14 +70,6 @@ bool hasFreeList(const Anatomy &Body, const Program &Whole);
 
 /// What sets the cursor of a pool back is its `free-all` or `free-some`.
 Assumptions findResets(const Program &Whole);
-
-/// Returns true if a flag can skip \p Releases, or a mark or a chunk that is in
-/// use can end their loop.
-bool mayStopShort(const Function &F, ArrayRef<const Instruction *> Releases,
-                  bool HasPool, const PathSet &Chunks, const Program &Whole);
-
-/// Returns true if \p F releases only when the last owner goes.
-bool isUnref(const Function &F, const Program &Whole);
 
 /// What releases the chunks of a pool is its `free-all`.
 Assumptions findFreeAlls(const Program &Whole);

@@ -11,6 +11,7 @@ allocfn_layer(Assume
   FreeAll.cpp
   FreeLists.cpp
   Frees.cpp
+  Guards.cpp
   Handlers.cpp
   HookForwarders.cpp
   HookTrial.cpp

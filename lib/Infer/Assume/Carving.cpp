@@ -138,6 +138,32 @@ static std::optional<Carving> findSlab(const Function &F, const Program &Whole,
   return std::nullopt;
 }
 
+std::optional<Carving> findRestart(const Function &F,
+                                   const LocationPath &Cursor,
+                                   const Program &Whole) {
+  Carving Found;
+  const StoreInst *Advance = nullptr;
+  for (const Value *Result : resultsOf(F)) {
+    if (isa<ConstantData>(Result))
+      continue;
+    auto After = find_if(instructions(F), [&](const Instruction &I) {
+      const auto *End = isa<StoreInst>(I)
+                            ? dyn_cast<GetElementPtrInst>(I.getOperand(0))
+                            : nullptr;
+      return End && alternativesOf(*End->getPointerOperand()).count(Result) &&
+             mayAlias(Cursor, pathOf(I, Whole));
+    });
+    if (After == inst_end(F))
+      return std::nullopt;
+    Advance = cast<StoreInst>(&*After);
+    Found.Parts.insert(Result);
+  }
+  if (!Advance)
+    return std::nullopt;
+  findSize(*Advance, Found);
+  return findPool(*Advance, Whole, Found) ? std::optional(Found) : std::nullopt;
+}
+
 bool isRing(const Function &F, const Program &Whole) {
   PathSet Cursors;
   for (const Value *Result : resultsOf(F))

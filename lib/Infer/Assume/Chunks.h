@@ -82,6 +82,12 @@ struct Carving {
 
 std::optional<Carving> findCarving(const Function &F, ChunkFinder &Finder);
 
+/// Finds the slow path of a pool, which sets \p Cursor to the end of what it
+/// returns. It has no Chunks of its own.
+std::optional<Carving> findRestart(const Function &F,
+                                   const LocationPath &Cursor,
+                                   const Program &Whole);
+
 /// Returns true if \p F itself sets one of \p Cursors back.
 bool rewinds(const Function &F, const PathSet &Cursors, const Program &Whole);
 

@@ -4,15 +4,14 @@
 
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Sources.h"
 #include "Infer/Assume/Votes.h"
-#include "Infer/IR/LinearSum.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -51,13 +50,9 @@ static Handling handlingOf(const Argument &Block, const Source &From,
       Found.ChangesState = true;
       bool IsInBlock =
           I.getOperand(1)->stripInBoundsConstantOffsets() == &Block;
-      bool Links = I.getOperand(0)->getType()->isPointerTy() &&
-                   leavesOf(*I.getOperand(0), Whole).count(&Block);
       // An address that is computed from the block's leads to its page or bit.
       Found.Books |=
-          !IsInBlock && (Links ||
-                         any_of(leavesThroughLoads(*I.getOperand(1), Whole),
-                                [&](const Value *V) { return V == &Block; }) ||
+          !IsInBlock && (isFrom(*I.getOperand(1), Block, Whole) ||
                          leavesOf(*I.getOperand(0), Whole).count(&Block));
     }
     const auto *Call = dyn_cast<CallBase>(&I);
@@ -113,8 +108,7 @@ static bool holdsState(const Argument &Pointer, const PathSet &State,
   for (const Instruction &I : instructions(*Pointer.getParent())) {
     if (!isa<LoadInst, StoreInst>(I) || !State.overlaps(pathOf(I, Whole)))
       continue;
-    Holds |= any_of(leavesThroughLoads(*getLoadStorePointerOperand(&I), Whole),
-                    [&](const Value *V) { return V == &Pointer; }) &&
+    Holds |= isFrom(*getLoadStorePointerOperand(&I), Pointer, Whole) &&
              !structsOf(Pointer, Whole).empty();
     IsLinked |= isa<StoreInst>(I) &&
                 I.getOperand(0)->getType()->isPointerTy() &&
@@ -125,32 +119,25 @@ static bool holdsState(const Argument &Pointer, const PathSet &State,
   return Holds && !IsLinked;
 }
 
-/// Returns true if its function lowers a number in \p Block, and tests that.
+/// Returns true if its function counts a number in \p Block down.
 static bool dropsReference(const Argument &Block) {
   return any_of(instructions(*Block.getParent()), [&](const Instruction &I) {
-    const Value *Address =
-        isa<AtomicRMWInst>(I) ? I.getOperand(0)
-        : isa<StoreInst>(I) && beforeAdding(-1, *I.getOperand(0))
-            ? I.getOperand(1)
-            : nullptr;
-    return Address && Address->stripInBoundsConstantOffsets() == &Block;
+    LoweredCount Count = countLoweredBy(I);
+    return Count.IsByOne &&
+           alternativesOf(*Count.Address->stripInBoundsConstantOffsets())
+               .count(&Block);
   });
 }
 
-/// Returns true if only a test for null can keep its function from \p Release.
-static bool isUnconditional(const Instruction &Release) {
-  return all_of(*Release.getFunction(), [&](const BasicBlock &Block) {
-    const Instruction &Last = *Block.getTerminator();
-    const auto *Test = Last.getNumSuccessors() > 1
-                           ? dyn_cast<ICmpInst>(Last.getOperand(0))
-                           : nullptr;
-    auto Reaches = [&](const BasicBlock *Next) {
-      return isPotentiallyReachable(Next, Release.getParent());
-    };
-    return all_of(successors(&Block), Reaches) ||
-           none_of(successors(&Block), Reaches) ||
-           (Test && isa<Argument>(Test->getOperand(0)) &&
-            isa<ConstantPointerNull>(Test->getOperand(1)));
+/// Returns true if its function gives \p Block to the free of \p From, unless
+/// an argument is invalid.
+static bool checksAndPassesOn(const Argument &Block, const Source &From,
+                              const Program &Whole) {
+  return any_of(callsIn(*Block.getParent(), Whole), [&](const CallBase &Call) {
+    const KnownEntry *Entry = Whole.entryOf(Call);
+    return Entry && Entry->Facts.Kind == Kind::Free &&
+           Whole.Memory.hasSentence(Entry->Facts.Assumed, From.Name) &&
+           releasedBy(Call, Whole).count(&Block) && isUnconditional(Call);
   });
 }
 
@@ -187,6 +174,8 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
       From.IsWrapper && Call && isUnconditional(*Call) &&
       (Call->isIndirectCall() || !is_contained(Call->args(), &Block));
   Handled.Books |= From.IsWrapper && alwaysPassesToFree(D, Block, Whole);
+  Handled.Books |=
+      D.F->getReturnType()->isVoidTy() && checksAndPassesOn(Block, From, Whole);
   // One that may refuse a block says so by its result.
   bool MayRefuse =
       resultsOf(*D.F).size() > 1 && !From.Lists.empty() && !Handled.Releases;
@@ -217,19 +206,39 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
       detail::printable(detail::readableName(D.F->getName())) +
       " releases each block of " +
       detail::printable(detail::readableName(From.Families.front())) +
-      " that it gets.");
+      " that it gets, or at least no caller uses that block again.");
   New.Evidence =
       Whole.Memory.text(Twine(Given) + " of " + Twine(Calls.size()) +
                         " callers are seen to give it such a block.");
   return New;
 }
 
+/// Returns how many of the books of \p From are written by \p F.
+static size_t booksWrittenBy(const Function &F, const Source &From,
+                             const Program &Whole) {
+  return count_if(From.State, [&](const LocationPath &Path) {
+    return any_of(instructions(F), [&](const Instruction &I) {
+      return isa<StoreInst>(I) && mayAlias(Path, pathOf(I, Whole));
+    });
+  });
+}
+
 Assumptions findFrees(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
-  Assumptions All;
-  std::set<FunctionId> Found;
-  auto Hidden = findHiddenFrees(Whole);
-  for (const auto &[Sentence, From] : findSources(Chunks)) {
+  // Two allocators may share their statistics. A free belongs to the one of
+  // whose books it writes the most.
+  MapVector<const Definition *, std::pair<size_t, Assumption>> Best;
+  std::map<StringRef, Source> Sources = findSources(Chunks);
+  // The free of a wrapper may be any function that releases a parameter.
+  decltype(findHiddenFrees(Whole)) Hidden;
+  std::set<FunctionId> Releasing;
+  if (any_of(Sources, [](const auto &S) { return S.second.IsWrapper; })) {
+    Hidden = findHiddenFrees(Whole);
+    for (const Definition &D : Whole.definitions())
+      if (D.hasBody() && (Hidden.count(D.Id) || D.Summary->General.releases()))
+        Releasing.insert(D.Id);
+  }
+  for (const Source &From : make_second_range(Sources)) {
     // The functions that write its books or call its hooks, and their callers.
     std::set<FunctionId> Suspects;
     for (const LocationPath &Path : From.State)
@@ -243,18 +252,11 @@ Assumptions findFrees(ChunkFinder &Chunks) {
         for (const CallBase *Call : H.Calls)
           Suspects.insert(Whole.Code.idOf(*Call->getFunction()));
     if (From.IsWrapper)
-      for (const Definition &D : Whole.definitions())
-        if (D.hasBody() &&
-            (Hidden.count(D.Id) ||
-             any_of(D.F->args(), [&](const Argument &Block) {
-               return D.Summary->General.releases(Block.getArgNo());
-             })))
-          Suspects.insert(D.Id);
+      Suspects.insert(Releasing.begin(), Releasing.end());
 
     for (FunctionId Id : Suspects) {
       const Definition *D = Whole.definitionOf(Id);
-      if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Id) ||
-          hasEntry(*D, Whole) ||
+      if (!D || D->F->getReturnType()->isPointerTy() || hasEntry(*D, Whole) ||
           any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
             return !Call.use_empty() && blockFrom(Call, Whole);
           }))
@@ -270,11 +272,17 @@ Assumptions findFrees(ChunkFinder &Chunks) {
                     !holdsState(Block, From.State, Whole)
                 ? asFree(*D, Block, At, From, Whole)
                 : std::nullopt;
-        if (New && Found.insert(Id).second)
-          All.push_back(std::move(*New));
+        if (!New)
+          continue;
+        size_t Books = booksWrittenBy(*D->F, From, Whole);
+        if (!Best.count(D) || Books > Best[D].first)
+          Best[D] = {Books, std::move(*New)};
       }
     }
   }
+  Assumptions All;
+  for (auto &Found : make_second_range(Best))
+    All.push_back(std::move(Found.second));
   return All;
 }
 

@@ -128,11 +128,9 @@ static bool addInstances(const Value &Pointer, const Instruction &At,
     return true;
   }
   // Optimized code tells two members of one struct apart by their offsets.
-  const DataLayout &Layout = At.getModule()->getDataLayout();
-  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
-  if (!AskCallers && isa<Argument>(Pointer.stripAndAccumulateConstantOffsets(
-                         Layout, Offset, true))) {
-    All.emplace_back().Offset = Offset.getSExtValue();
+  if (auto [Struct, Offset] = baseOf(Pointer, At);
+      !AskCallers && isa<Argument>(Struct)) {
+    All.emplace_back().Offset = Offset;
     return true;
   }
   if (AskCallers && isa<LoadInst>(Base))

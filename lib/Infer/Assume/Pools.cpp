@@ -12,7 +12,7 @@
 
 namespace allocfn::infer {
 
-static Formula productOf(ArrayRef<const Argument *> Factors, Interner &Memory) {
+Formula productOf(ArrayRef<const Argument *> Factors, Interner &Memory) {
   SmallVector<Step, 3> Steps;
   for (const Argument *Factor : Factors) {
     bool Signed =
@@ -58,6 +58,31 @@ static std::optional<HeapFacts> passedOnBy(const Definition &D,
         parameterAt(Origins.originOf(Call->getArgOperand(*Facts.Pool)));
     if (Facts.Pool)
       return Facts;
+  }
+  return std::nullopt;
+}
+
+/// Describes \p D if it is the slow path of a known pool, which returns its
+/// result.
+static std::optional<HeapFacts> asSlowPath(const Definition &D,
+                                           const Program &Whole) {
+  for (InstructionId Id : Whole.Index.callsOf(D.Id)) {
+    const Definition *Caller = Whole.definitionOf(Id.Function);
+    const Instruction &Call = Whole.Code[Id];
+    if (!Caller || !Caller->Assumed || !resultsOf(*Caller->F).count(&Call))
+      continue;
+    for (const Assumption &Made : Whole.assumptions()) {
+      if (!Made.Entry || Made.Entry->first != Caller->Id || Made.Cursor.empty())
+        continue;
+      const HeapFacts &Fast = Made.Entry->second;
+      std::optional<Carving> Carved = findRestart(*D.F, Made.Cursor, Whole);
+      if (Carved &&
+          (Fast.Pool
+               ? Carved->Pool && Call.getOperand(Carved->Pool->getArgNo()) ==
+                                     Caller->F->getArg(*Fast.Pool)
+               : !Carved->Pool))
+        return carvedBy(Fast.Families.front(), *Carved, Whole.Memory);
+    }
   }
   return std::nullopt;
 }
@@ -126,6 +151,9 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
   const Function &F = *D.F;
   std::optional<Carving> Carved = findCarving(F, Chunks);
   std::optional<HeapFacts> Facts = Carved ? std::nullopt : passedOnBy(D, Whole);
+  bool IsSlowPath = !Carved && !Facts;
+  if (IsSlowPath)
+    Facts = asSlowPath(D, Whole);
   if (!Carved && !Facts)
     return {};
   Anatomy Body(D, Chunks);
@@ -145,7 +173,7 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
                          Facts->Pool ? F.getArg(*Facts->Pool) : nullptr);
   });
   // A plain wrapper of a pool is for the proof to accept or refuse.
-  if (!Carved && !(KeepsAll && Check.MakesChunks))
+  if (!Carved && !IsSlowPath && !(KeepsAll && Check.MakesChunks))
     return {};
 
   Assumption New;

@@ -6,11 +6,11 @@
 
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
@@ -59,13 +59,59 @@ static bool movesChunks(const Instruction &Store, const Argument *Pool,
   LocationPath To = pathOf(Store, Whole);
   if (Made.Chunks.overlaps(To))
     return isPop(Store, Whole) &&
-           none_of(successors(Store.getParent()), [&](const BasicBlock *Next) {
-             return isPotentiallyReachable(Next, Store.getParent());
-           });
+           !blocksInLoops(*Store.getFunction()).contains(Store.getParent());
   return !To.empty() && !Made.State.overlaps(To) &&
          loadsFrom(alternativesOf(*Store.getOperand(0)), Made.Chunks, Whole) &&
          (!Pool ||
           !leavesThroughLoads(*Store.getOperand(1), Whole).count(Pool));
+}
+
+/// Returns true if \p Call has a helper set \p Cursor to the start of the first
+/// chunk. The helper computes it from its arguments alone, and those are
+/// constants, or fields of \p Pool in which no cursor is saved.
+static bool restartsByHelper(const CallBase &Call, const Argument *Pool,
+                             const Assumption &Made, const Program &Whole) {
+  const Definition *Helper = Whole.calleeOf(Call);
+  if (!Pool || !Helper || !Helper->hasBody() || Call.arg_size() < 2 ||
+      Call.arg_size() != Helper->F->arg_size() ||
+      !is_contained(Call.args(), Pool))
+    return false;
+  const Argument *Own =
+      Helper->F->getArg(find(Call.args(), Pool)->getOperandNo());
+  PathSet Cursor{{Made.Cursor}}, Written;
+  bool Sets = false;
+  for (const Instruction &I : instructions(*Helper->F)) {
+    if (blockFrom(I, Whole))
+      return false;
+    if (!isa<StoreInst>(I))
+      continue;
+    Written.insert(pathOf(I, Whole));
+    if (!Cursor.overlaps(pathOf(I, Whole)))
+      continue;
+    if (!isUnconditional(I) ||
+        !leavesThroughLoads(*I.getOperand(1), Whole).count(Own) ||
+        any_of(leavesOf(*I.getOperand(0), Whole),
+               [](const Value *V) { return !isa<Argument>(V); }))
+      return false;
+    Sets = true;
+  }
+  auto IsStart = [&](const Value *V) {
+    if (const auto *Load = dyn_cast<LoadInst>(V))
+      return Load->getOperand(0)->stripInBoundsConstantOffsets() == Pool &&
+             !Written.overlaps(pathOf(*Load, Whole)) &&
+             !isSavedCursor(*Load, Cursor, Whole);
+    // An empty pool may have a chunk that is a constant.
+    const Definition *Getter =
+        isa<CallBase>(V) ? Whole.calleeOf(*cast<CallBase>(V)) : nullptr;
+    if (Getter && Getter->hasBody())
+      return all_of(resultsOf(*Getter->F),
+                    [](const Value *R) { return isa<GlobalVariable>(R); });
+    return V == Pool || isa<GlobalVariable, ConstantPointerNull>(V) ||
+           (isa<ConstantInt>(V) && cast<ConstantInt>(V)->isZero());
+  };
+  return Sets && all_of(Call.args(), [&](const Value *Given) {
+           return all_of(alternativesOf(*Given), IsStart);
+         });
 }
 
 /// Returns what \p F is if it sets \p Cursor back: to the start, or to a mark.
@@ -77,11 +123,22 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   PathSet Cursor{{Made.Cursor}}, Written;
   std::optional<Kind> Found;
   bool ReadsPool = false;
+  auto MayLeaveBlocks = [&](const Instruction &Reset) {
+    return mayStopShort(&Reset, Pool, Made.Chunks, Whole) ||
+           (Made.Entry &&
+            allocatesAfter(Reset, Pool, Made.Entry->second.Families, Whole));
+  };
   for (const Instruction &I : instructions(F)) {
     // Whatever makes a chunk or a block is no reset.
     if (blockFrom(I, Whole) ||
         (isa<StoreInst>(I) && movesChunks(I, Pool, Made, Whole)))
       return std::nullopt;
+    if (isa<CallBase>(I) &&
+        restartsByHelper(cast<CallBase>(I), Pool, Made, Whole)) {
+      if (MayLeaveBlocks(I))
+        return std::nullopt;
+      Found = Found.value_or(Kind::FreeAll);
+    }
     if (!isa<LoadInst, StoreInst>(I))
       continue;
     LocationPath Path = pathOf(I, Whole);
@@ -96,8 +153,7 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
                        I.getOperand(1)->stripInBoundsConstantOffsets() == Pool;
     if (!Cursor.overlaps(Path) && !DropsChunks)
       continue;
-    if (mayStopShort(F, &I, Pool, Made.Chunks, Whole) ||
-        mayAdvance(I, Made, Whole))
+    if (MayLeaveBlocks(I) || mayAdvance(I, Made, Whole))
       return std::nullopt;
     Kind Own = Kind::FreeAll;
     for (const Value *Leaf : leavesThroughLoads(*I.getOperand(0), Whole)) {
@@ -116,8 +172,11 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
       Read, [&](const LocationPath &Path) { return !Written.overlaps(Path); });
   if (!ReadsPool && Unset * 3 <= Written.size() && Written.size() > 1)
     return std::nullopt;
-  // With a flag or a second pointer, it may release only some blocks.
-  if (Found == Kind::FreeAll && F.arg_size() != (Pool != nullptr))
+  // With a number or a second pointer, it may release only some blocks.
+  if (Found == Kind::FreeAll &&
+      any_of(F.args(), [&](const Argument &Parameter) {
+        return &Parameter != Pool && (!Pool || !isFlag(Parameter));
+      }))
     return std::nullopt;
   return Found;
 }
@@ -144,6 +203,9 @@ Assumptions findResets(const Program &Whole) {
              ArrayRef<LocationPath>(Made.Cursor), Made.Chunks))
       for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
         Suspects.insert(Store.Function);
+    for (InstructionId Store : Whole.Index.aliasing(Made.Cursor).Stores)
+      for (InstructionId Call : Whole.Index.callsOf(Store.Function))
+        Suspects.insert(Call.Function);
 
     for (FunctionId Suspect : Suspects) {
       const Definition *D = Whole.definitionOf(Suspect);
@@ -164,7 +226,7 @@ Assumptions findResets(const Program &Whole) {
       std::optional<Kind> Which =
           Pool || IsGlobal ? kindOfReset(*D->F, Pool, Made, Read, Whole)
                            : std::nullopt;
-      if (!Which || (Pool && isUnref(*D->F, Whole)))
+      if (!Which)
         continue;
       HeapFacts Facts;
       Facts.Kind = *Which;

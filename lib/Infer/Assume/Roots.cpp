@@ -45,24 +45,17 @@ StringRef familyFor(const Definition &D, const Anatomy &Body,
 
 /// Returns \p Size, times another parameter if the function multiplies the two.
 static Formula sizeFrom(const Argument &Size, const Program &Whole) {
-  auto StepFor = [](const Argument &Factor) {
-    bool Signed =
-        any_of(Factor.users(), [](const User *U) { return isa<SExtInst>(U); });
-    return Step{Signed ? Step::Op::SignedArgument : Step::Op::UnsignedArgument,
-                Factor.getArgNo()};
-  };
-  SmallVector<Step, 3> Steps{StepFor(Size)};
+  SmallVector<const Argument *, 2> Factors{&Size};
   bool IsClear = walkUses(Size, [&](const Use &U) {
     const auto *By = cast<Instruction>(U.getUser());
-    if (By->getOpcode() != Instruction::Mul || Steps.size() > 1)
+    if (By->getOpcode() != Instruction::Mul || Factors.size() > 1)
       return isa<CastInst>(By) ? Next::Follow : Next::Skip;
     ValueSet Other = leavesOf(*By->getOperand(!U.getOperandNo()), Whole);
     if (Other.size() == 1 && isa<Argument>(Other.front()))
-      Steps.append(
-          {StepFor(*cast<Argument>(Other.front())), {Step::Op::Mul, 0}});
-    return Other.empty() || Steps.size() > 1 ? Next::Skip : Next::Stop;
+      Factors.push_back(cast<Argument>(Other.front()));
+    return Other.empty() || Factors.size() > 1 ? Next::Skip : Next::Stop;
   });
-  return IsClear ? Whole.Memory.formula(Steps) : Formula();
+  return IsClear ? productOf(Factors, Whole.Memory) : Formula();
 }
 
 /// Returns the family of the blocks that \p D returns, if all are of one.

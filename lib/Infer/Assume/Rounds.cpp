@@ -101,6 +101,28 @@ Findings findProved(Program &Whole) {
   return All;
 }
 
+/// Each module has a copy of an inline function, and only some have the callers
+/// that show what it is. Gives the others the same entry.
+static void assumeForCopies(Program &Whole) {
+  auto IsInline = [](const Function &F) {
+    return F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage();
+  };
+  StringMap<const Assumption *> ByName;
+  for (const Assumption &Made : Whole.assumptions())
+    if (Made.Entry && IsInline(Whole.Code[Made.Entry->first]))
+      ByName.try_emplace(Whole.Code[Made.Entry->first].getName(), &Made);
+  for (const Definition &D : Whole.definitions()) {
+    const Assumption *Made =
+        D.hasBody() && IsInline(*D.F) ? ByName.lookup(D.F->getName()) : nullptr;
+    if (!Made || !Made->Entry || hasEntry(D, Whole) ||
+        !isAlike(*D.Type, *Whole.Code[Made->Entry->first].getFunctionType()))
+      continue;
+    Assumption Same = *Made;
+    Same.Entry = {D.Id, Made->Entry->second};
+    Whole.assume(std::move(Same));
+  }
+}
+
 /// Makes the assumptions of one round. Returns false if there are none.
 static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   auto Assume = [&](Assumptions New) {
@@ -152,8 +174,10 @@ Findings findAssumed(Program &Whole, Findings Proved) {
       Whole.assume(std::move(Next));
   solve(Whole);
   for (unsigned Round = 0; Round < MostRounds && assumeMore(Whole, Chunks);
-       ++Round)
+       ++Round) {
+    assumeForCopies(Whole);
     solve(Whole);
+  }
   update(Proved, Whole, Assuming::Yes);
   std::set<FunctionId> Unpaired = findUnpaired(Whole);
   // The blocks of a pool that has a free, and no reset, may need that free.

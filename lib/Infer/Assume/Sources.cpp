@@ -76,6 +76,8 @@ std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
     for (const Assumption::FreeList &List : Made.Lists)
       S.State.insert(List.Head);
     append_range(S.Lists, Made.Lists);
+    if (!Made.Entry && !S.State.empty())
+      continue;
     Anatomy Body(D, Chunks);
     // A list whose head has no name is known by the counts beside it.
     if (S.State.empty())

@@ -3,6 +3,7 @@
 #include "Infer/IR/LinearSum.h"
 
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace allocfn::infer {
@@ -160,8 +161,11 @@ countVotes(const Program &Whole,
     };
     const Definition *Callee =
         Results.empty() ? nullptr : CalleeOf(Results.front());
+    // A helper that only works out an address is no allocator.
     Total.IsThinWrapper =
         Callee && Callee->F && Callee->Id != Id && Own.count(Callee->Id) &&
+        any_of(instructions(*Callee->F),
+               [](const Instruction &I) { return I.mayWriteToMemory(); }) &&
         all_of(Results, [&](PointerSource S) { return CalleeOf(S) == Callee; });
     if (Total.IsThinWrapper)
       Inner[Id] = {cast<CallBase>(Results.front().Origin), Callee->Id};

@@ -1,5 +1,6 @@
 #include "Infer/IR/Location.h"
 
+#include "Infer/IR/Walk.h"
 #include "Recognizer/AccessPath.h"
 #include "Recognizer/FindSlots.h"
 #include "Support/Compat.h"
@@ -51,15 +52,32 @@ Location Locator::fieldOf(std::string Type, int64_t Offset,
           IsLocal ? std::optional(Number) : std::nullopt, Offset};
 }
 
+/// Returns the load of `p` if \p I is `*p = (*p)->next`, and else null.
+static const LoadInst *headPointerOf(const Instruction &I) {
+  auto AsLoad = [](const Value *V) {
+    return dyn_cast<LoadInst>(V->stripPointerCasts());
+  };
+  const LoadInst *Link = isa<StoreInst>(I) ? AsLoad(I.getOperand(0)) : nullptr;
+  const LoadInst *Head =
+      Link ? AsLoad(Link->getOperand(0)->stripInBoundsConstantOffsets())
+           : nullptr;
+  return Head && isSameValue(Head->getOperand(0), I.getOperand(1))
+             ? AsLoad(I.getOperand(1))
+             : nullptr;
+}
+
 // Clang calls two instances `struct.Stack` and `struct.Stack.0`, in an order
 // that differs between modules. Only the symbol of a function that takes one
 // as a parameter says which it is.
 Locator::Locator(const Module &M, unsigned Number)
     : Layout(M.getDataLayout()), Number(Number) {
   DenseMap<Type *, StringSet<>> Spellings;
+  SmallVector<const LoadInst *, 2> Pointers;
   for (const Function &F : M) {
     SmallPtrSet<Type *, 4> OfParameters;
     for (const Instruction &I : instructions(F)) {
+      if (const LoadInst *Pointer = headPointerOf(I))
+        Pointers.push_back(Pointer);
       const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
       Type *T = GEP ? GEP->getSourceElementType() : I.getType();
       if (!GEP || !T->isStructTy())
@@ -80,6 +98,10 @@ Locator::Locator(const Module &M, unsigned Number)
     else if (!Name.empty() && (!Known.empty() || TypesOfName[Name] > 1))
       Instances[T] = fieldOf(T->getStructName().str(), 0, true);
   }
+  for (const LoadInst *Pointer : Pointers)
+    if (LocationPath Path = pathOf(*Pointer);
+        !Path.empty() && Path.front().Where != Location::Kind::Untyped)
+      HeadPointers.insert(Path);
 }
 
 Location Locator::locationOf(const GlobalVariable &Variable) const {
@@ -149,7 +171,10 @@ LocationPath Locator::pathAt(const Value &Address, int64_t Offset) const {
     Path.insert(Path.begin(), locationOf(*Variable));
     Path.front().Offset = Offset;
     Path.front().IsElement = IsElement;
-  } else if (isa<LoadInst>(Base) && IsElement && Path.empty()) {
+  } else if (isa<LoadInst>(Base) && Path.empty() &&
+             (IsElement ||
+              (Offset == 0 && !HeadPointers.empty() &&
+               HeadPointers.overlaps(pathOf(*cast<LoadInst>(Base)))))) {
     Path = pathOf(*cast<LoadInst>(Base));
     for (Location &Array : Path)
       Array.IsElement = true;

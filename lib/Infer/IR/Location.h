@@ -97,6 +97,8 @@ private:
   unsigned Number;
   /// The types that their name in the source does not identify.
   DenseMap<const Type *, Location> Instances;
+  /// The variables and fields that point to the head of a list.
+  PathSet HeadPointers;
 };
 
 } // namespace allocfn::infer

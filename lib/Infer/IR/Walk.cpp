@@ -1,6 +1,7 @@
 #include "Infer/IR/Walk.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 namespace allocfn::infer {
@@ -85,6 +86,66 @@ bool isSameValue(const Value *A, const Value *B, unsigned Depth) {
                     Right->op_end(), [&](const Value *L, const Value *R) {
                       return isSameValue(L, R, Depth + 1);
                     });
+}
+
+std::pair<const Value *, int64_t> baseOf(const Value &Address,
+                                         const Instruction &In) {
+  const DataLayout &Layout = In.getModule()->getDataLayout();
+  APInt Bytes(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
+  const Value *Base =
+      Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true);
+  return {Base, Bytes.getSExtValue()};
+}
+
+LoweredCount countLoweredBy(const Instruction &I) {
+  if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I)) {
+    const auto *Step = dyn_cast<ConstantInt>(Atomic->getValOperand());
+    bool Adds = Atomic->getOperation() == AtomicRMWInst::Add;
+    bool Lowers = Adds ? !Step || Step->isNegative()
+                       : Atomic->getOperation() == AtomicRMWInst::Sub;
+    return Lowers ? LoweredCount{I.getOperand(0), true} : LoweredCount();
+  }
+  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Swap->getNewValOperand()->getType()->isIntegerTy()
+               ? LoweredCount{I.getOperand(0), true}
+               : LoweredCount();
+  if (!isa<StoreInst>(I) || !I.getOperand(0)->getType()->isIntegerTy())
+    return {};
+  // A short is widened first, and a bit-field is shifted and masked.
+  constexpr size_t MostValues = 24;
+  BackwardWalk Walk(Through::Arithmetic, MostValues);
+  Walk.follow(I.getOperand(0));
+  if (none_of(Walk.sources(), [&](const Value *V) {
+        return isa<LoadInst>(V) &&
+               isSameValue(cast<LoadInst>(V)->getOperand(0), I.getOperand(1));
+      }))
+    return {};
+  LoweredCount Found;
+  for (const Value *V : Walk.reached()) {
+    const auto *Op = dyn_cast<BinaryOperator>(V);
+    const auto *Step = Op ? dyn_cast<ConstantInt>(Op->getOperand(1)) : nullptr;
+    if (Op &&
+        (Op->getOpcode() == Instruction::Sub ||
+         (Op->getOpcode() == Instruction::Add && Step && Step->isNegative()))) {
+      Found.Address = I.getOperand(1);
+      Found.IsByOne |= Step && Step->getValue().abs().isOne();
+    }
+  }
+  return Found;
+}
+
+bool isFlag(const Argument &Parameter) {
+  return !Parameter.getType()->isPointerTy() &&
+         walkUses(Parameter, [](const Use &U) {
+           const User *By = U.getUser();
+           if (isa<CastInst>(By))
+             return Next::Follow;
+           bool Chooses = isa<ICmpInst>(By)
+                              ? isa<Constant>(By->getOperand(1))
+                              : isa<BranchInst, SwitchInst, SelectInst>(By) &&
+                                    U.getOperandNo() == 0;
+           return Chooses ? Next::Skip : Next::Stop;
+         });
 }
 
 bool walkUses(const Value &Start, function_ref<Next(const Use &)> Visit,

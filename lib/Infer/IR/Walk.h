@@ -67,6 +67,24 @@ ValueSet resultsOf(const Function &F);
 /// code works out anew for each use. What they load may have changed.
 bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0);
 
+/// Returns the pointer that \p Address is a constant number of bytes after, and
+/// that number. \p In is any instruction of its module.
+std::pair<const Value *, int64_t> baseOf(const Value &Address,
+                                         const Instruction &In);
+
+/// Returns true if \p Parameter is a number that only chooses between paths.
+bool isFlag(const Argument &Parameter);
+
+struct LoweredCount {
+  /// Null if no number in memory is lowered.
+  const Value *Address = nullptr;
+  /// It may go down by just 1, as a count of references does.
+  bool IsByOne = false;
+};
+
+/// Returns the number in memory that \p I subtracts from.
+LoweredCount countLoweredBy(const Instruction &I);
+
 enum class Next : uint8_t {
   /// This use needs no further look.
   Skip,

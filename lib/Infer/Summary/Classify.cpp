@@ -1,9 +1,8 @@
 #include "Infer/Summary/Classify.h"
 
+#include "Infer/IR/Walk.h"
 #include "Infer/Summary/Cases.h"
 #include "Table/Failure.h"
-
-#include "llvm/ADT/Sequence.h"
 
 namespace allocfn::infer {
 namespace {
@@ -88,11 +87,30 @@ struct Classifier {
   }
 
   Conclusion asRealloc(Conclusion Made, unsigned Input) {
-    Conclusion Old = describeReleased(
-        D, Input, [](const Case &C) { return C.returnsBlock(); }, Memory);
-    if (!Old.Facts || !Made.Facts)
-      return Old;
+    if (!Made.Facts)
+      return Made;
     HeapFacts &Facts = *Made.Facts;
+    // As in `old_size ? realloc(p, n) : malloc(n)`.
+    auto HasNoOldBlock = [&](const Case &C) {
+      const ObjectState &Object = C.Objects[Input];
+      return !Facts.Assumed.empty() && C.returnsBlock() && !Object.Released &&
+             !Object.Read && !Object.isLost() &&
+             Object.Presence == Presence::Undecided &&
+             any_of(numbersThatMeanEmpty(C), [&](unsigned N) {
+               return D.F && D.Type->getParamType(N)->isIntegerTy(D.SizeBits) &&
+                      !isFlag(*D.F->getArg(N));
+             });
+    };
+    Conclusion Old = describeReleased(
+        D, Input,
+        [&](const Case &C) { return C.returnsBlock() && !HasNoOldBlock(C); },
+        Memory);
+    if (!Old.Facts)
+      return Old;
+    if (any_of(Table.Cases, HasNoOldBlock))
+      Facts.Assumed = Memory.joinSentences(
+          Facts.Assumed, "Where a count of 0 makes it ignore the old block, it "
+                         "is given none.");
     bool Moves = any_of(Table.Cases, [&](const Case &C) {
       return C.block() && C.block()->MadeFrom == Input;
     });
@@ -129,39 +147,66 @@ struct Classifier {
     return Made;
   }
 
+  /// Returns true if \p C asks for 0 bytes, though no operand of that size is
+  /// 0.
+  bool hasWrapped(const Case &C) const {
+    return !C.NoBytes.Bytes.empty() && all_of(C.NoBytes.Bytes, [&](Step Part) {
+      if (!detail::isIntegerArgument(Part))
+        return Part.Operation == Step::Op::Mul ||
+               Part.Operation == Step::Op::Add ||
+               (Part.Operation == Step::Op::Constant && Part.Value != 0);
+      std::optional<unsigned> Input =
+          Table.indexOf({static_cast<unsigned>(Part.Value)});
+      return Input && C.Objects[*Input].Presence == Presence::Nonzero;
+    });
+  }
+
   /// A proof cannot allow this: a caller may know that the block stays where it
   /// is, and go on using its old pointer.
   Conclusion asReallocInPlace(unsigned Input) {
     auto IsInPlace = [&](const Case &C) {
       const ObjectState &Object = C.Objects[Input];
-      return C.Result == AbstractValue::address(Input) && !Object.Released &&
-             !Object.isLost() && !C.Failed;
+      return C.Result == AbstractValue::address(Input) && !Object.isLost() &&
+             (!Object.Released || (IgnoresWrapping && hasWrapped(C)));
     };
     Conclusion Made = describeReturned(
         D, [&](const Case &C) { return !IsInPlace(C); }, Memory);
-    if (!Made.Facts || Made.Facts->Assumed.empty())
+    bool HidesFailure = any_of(
+        Table.Cases, [&](const Case &C) { return IsInPlace(C) && C.Failed; });
+    if (!Made.Facts || (Made.Facts->Assumed.empty() && !HidesFailure))
       return Conclusion::refuse({Cause::ReturnsArgument});
     HeapFacts &Facts = *Made.Facts;
+    if (Facts.Assumed.empty()) {
+      Made.NeedsPremise = true;
+      Made.Refused = {Cause::ReturnsArgument};
+    }
     Facts.Size = Facts.MinSize = Facts.Alignment = {};
     Facts.Contents = Contents::Unknown;
     Facts.ZeroedIf.reset();
+    if (Facts.Copies.Where != CopySource::From::None &&
+        Facts.Copies.Index != Table.Inputs[Input].Parameter)
+      Facts.Copies = {};
+    if (HidesFailure)
+      Facts.OnFailure = OnFailure::Unknown;
     Facts.Assumed = Memory.joinSentences(
         Facts.Assumed,
         "Where it returns its argument, that counts as a new block.");
     return asRealloc(Made, Input);
   }
 
-  /// Returns true if \p C has 0 for a number that is never 0 when the block
-  /// moves. That the number is the size is likely, and not proved.
-  bool seemsEmpty(const Case &C) const {
-    return any_of(seq<size_t>(0, Table.Inputs.size()), [&](size_t I) {
-      return D.Type->getParamType(Table.Inputs[I].Parameter)->isIntegerTy() &&
-             C.Objects[I].Presence == Presence::Zero &&
-             all_of(Table.Cases, [&](const Case &Other) {
-               return !Other.block() || !Other.block()->MadeFrom ||
-                      Other.Objects[I].Presence == Presence::Nonzero;
-             });
-    });
+  /// Returns the numbers that are 0 in \p C, and never 0 when the block moves.
+  /// That such a parameter is a size is likely, and not proved.
+  SmallVector<unsigned, 2> numbersThatMeanEmpty(const Case &C) const {
+    SmallVector<unsigned, 2> All;
+    for (size_t I = 0; I < Table.Inputs.size(); ++I)
+      if (D.Type->getParamType(Table.Inputs[I].Parameter)->isIntegerTy() &&
+          C.Objects[I].Presence == Presence::Zero &&
+          all_of(Table.Cases, [&](const Case &Other) {
+            return !Other.block() || !Other.block()->MadeFrom ||
+                   Other.Objects[I].Presence == Presence::Nonzero;
+          }))
+        All.push_back(Table.Inputs[I].Parameter);
+    return All;
   }
 
   /// The caller must know whether the old block is still there when it gets no
@@ -182,7 +227,7 @@ struct Classifier {
       if (cannotBeSeen(C) || (C.returns() && !C.Result.isNull()) ||
           Object.Presence == Presence::Zero ||
           (!Facts.Assumed.empty() && Facts.usableSize().empty() &&
-           seemsEmpty(C)) ||
+           !numbersThatMeanEmpty(C).empty()) ||
           MayBeEmpty || isForNoBytes(C, D, Table, Facts) ||
           // A size that wraps to 0 is passed on as a request for 0 bytes.
           ((IgnoresWrapping ||

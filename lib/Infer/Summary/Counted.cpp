@@ -24,15 +24,6 @@ namespace {
 /// How many helpers deep a count, a free or a constructor is followed.
 constexpr unsigned MostHelpers = 4;
 
-std::pair<const Value *, int64_t> baseOf(const Value &Address,
-                                         const Instruction &In) {
-  const DataLayout &Layout = In.getModule()->getDataLayout();
-  APInt Bytes(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
-  const Value *Base =
-      Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true);
-  return {Base, Bytes.getSExtValue()};
-}
-
 /// Returns the structs that \p Address is seen to be in, the outermost first.
 LocationPath structsAt(const Value &Address, const Instruction &In,
                        const Program &Whole) {
@@ -69,45 +60,12 @@ uint64_t structBytesAt(const Value &Address, const Instruction &In) {
                                         : 0;
 }
 
-/// Returns the address of the count that \p I lowers, or null.
-const Value *countLoweredBy(const Instruction &I) {
-  if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I)) {
-    const auto *Step = dyn_cast<ConstantInt>(Atomic->getValOperand());
-    bool Adds = Atomic->getOperation() == AtomicRMWInst::Add;
-    bool Lowers = Adds ? !Step || Step->isNegative()
-                       : Atomic->getOperation() == AtomicRMWInst::Sub;
-    return Lowers ? Atomic->getPointerOperand() : nullptr;
-  }
-  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    return Swap->getNewValOperand()->getType()->isIntegerTy()
-               ? Swap->getPointerOperand()
-               : nullptr;
-  if (!isa<StoreInst>(I) || !I.getOperand(0)->getType()->isIntegerTy())
-    return nullptr;
-  // A short is widened first, and a bit-field is shifted and masked.
-  constexpr size_t MostValues = 24;
-  BackwardWalk Walk(Through::Arithmetic, MostValues);
-  Walk.follow(I.getOperand(0));
-  bool ReadsItself = any_of(Walk.sources(), [&](const Value *V) {
-    return isa<LoadInst>(V) &&
-           isSameValue(cast<LoadInst>(V)->getPointerOperand(), I.getOperand(1));
-  });
-  bool Subtracts = any_of(Walk.reached(), [](const Value *V) {
-    const auto *Op = dyn_cast<BinaryOperator>(V);
-    const auto *Step = Op ? dyn_cast<ConstantInt>(Op->getOperand(1)) : nullptr;
-    return Op && (Op->getOpcode() == Instruction::Sub ||
-                  (Op->getOpcode() == Instruction::Add && Step &&
-                   Step->isNegative()));
-  });
-  return ReadsItself && Subtracts ? I.getOperand(1) : nullptr;
-}
-
 std::vector<Decrement> findDecrements(const Program &Whole) {
   std::vector<Decrement> All;
   for (const Definition &D : Whole.definitions())
     if (D.hasBody())
       for (const Instruction &I : instructions(*D.F))
-        if (const Value *Count = countLoweredBy(I)) {
+        if (const Value *Count = countLoweredBy(I).Address) {
           // The count may be in a block of its own, which the object points to.
           const auto *Holder = dyn_cast<LoadInst>(Count->stripPointerCasts());
           const Instruction &Access = Holder ? *Holder : I;
@@ -374,7 +332,7 @@ struct CountFinder {
                         .count(Start + Offset) &&
                     ((isa<StoreInst>(By) &&
                       mayBeOne(*By.getOperand(0), Depth)) ||
-                     countLoweredBy(By) == U);
+                     countLoweredBy(By).Address == U);
            });
   }
 };

@@ -42,13 +42,9 @@ struct FreeTracer {
         dyn_cast<LoadInst>(Call.getCalledOperand()->stripPointerCasts());
     if (!Method || Call.arg_size() != 1 || !Call.getType()->isVoidTy())
       return false;
-    const DataLayout &Layout = Call.getModule()->getDataLayout();
-    APInt Offset(Layout.getIndexTypeSizeInBits(Method->getPointerOperandType()),
-                 0);
-    const auto *Vtable = dyn_cast<LoadInst>(
-        Method->getPointerOperand()->stripAndAccumulateConstantOffsets(
-            Layout, Offset, true));
-    return Vtable && DeletingSlots.count(Offset.getSExtValue()) &&
+    auto [Table, Offset] = baseOf(*Method->getPointerOperand(), Call);
+    const auto *Vtable = dyn_cast<LoadInst>(Table);
+    return Vtable && DeletingSlots.count(Offset) &&
            Vtable->getPointerOperand()->stripPointerCasts() ==
                Call.getArgOperand(0)->stripPointerCasts();
   }
@@ -56,18 +52,14 @@ struct FreeTracer {
   /// Follows a released pointer back to the parameters that it stands for.
   void noteReleased(const Use &Pointer, bool IsHidden) {
     const auto *At = cast<Instruction>(Pointer.getUser());
-    const DataLayout &Layout = At->getModule()->getDataLayout();
     BackwardWalk Plain(Through::Offsets), Hidden(Through::Offsets);
     (IsHidden ? Hidden : Plain).follow(Pointer);
     auto Visit = [&](const Value &V) {
-      APInt Offset(Layout.getIndexSizeInBits(0), 0);
       const auto *Load = dyn_cast<LoadInst>(&V);
       // The address of the allocation is kept before the block, or has a tag.
-      if (Load && Load->getPointerAddressSpace() == 0)
-        Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
-            Layout, Offset, true);
+      bool IsBefore = Load && baseOf(*Load->getOperand(0), *At).second < 0;
       const auto *Op = dyn_cast<BinaryOperator>(&V);
-      if (Offset.isNegative() || isa<IntToPtrInst, PtrToIntInst>(V) ||
+      if (IsBefore || isa<IntToPtrInst, PtrToIntInst>(V) ||
           (Op && Op->getOpcode() == Instruction::And))
         return cast<User>(V).getOperand(0);
       return static_cast<Value *>(nullptr);
