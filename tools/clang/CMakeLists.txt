@@ -17,6 +17,7 @@ add_library(AllocFnClang MODULE
   Checker.cpp
   Lookup.cpp
   Model.cpp
+  Rewrite.cpp
   Slots.cpp
   StandIn.cpp)
 allocfn_internal(AllocFnClang)

@@ -9,16 +9,13 @@
 // it compiles.
 
 #include "../plugin/Parameters.h"
-#include "StandIn.h"
+#include "Rewrite.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/StaticAnalyzer/Core/Checker.h"
 #include "clang/StaticAnalyzer/Core/PathSensitive/CallEvent.h"
 #include "clang/StaticAnalyzer/Core/PathSensitive/CheckerContext.h"
 #include "clang/StaticAnalyzer/Frontend/CheckerRegistry.h"
-
-#include <set>
 
 using namespace clang;
 using namespace clang::ento;
@@ -28,21 +25,6 @@ REGISTER_SET_WITH_PROGRAMSTATE(DoubtedBlocks, const SymbolConjured *)
 
 namespace allocfn::analyzer {
 namespace {
-
-class CallCollector : public DynamicRecursiveASTVisitor {
-public:
-  CallCollector() {
-    ShouldVisitTemplateInstantiations = true;
-    ShouldVisitImplicitCode = true;
-  }
-
-  bool VisitCallExpr(CallExpr *Call) override {
-    Calls.insert(Call);
-    return true;
-  }
-
-  llvm::SetVector<CallExpr *> Calls;
-};
 
 class ProfileChecker
     : public Checker<check::ASTDecl<TranslationUnitDecl>, check::PostCall,
@@ -59,18 +41,9 @@ public:
                  CheckerContext &C) const;
 
 private:
-  struct Replaced {
-    Model Told;
-    /// The real callee is declared in a system header.
-    bool OfLibrary;
-  };
-
-  /// Returns the call that made the block \p Pointer points into, or null.
-  const Replaced *originOf(SVal Pointer) const;
-
   /// The models point into its tables.
   mutable std::optional<Lookup> Entries;
-  mutable llvm::DenseMap<const Stmt *, Replaced> Calls;
+  mutable StandIns Placed;
 };
 
 void ProfileChecker::checkASTDecl(const TranslationUnitDecl *Unit,
@@ -87,38 +60,15 @@ void ProfileChecker::checkASTDecl(const TranslationUnitDecl *Unit,
     return;
   }
 
-  Lookup &Known = Entries.emplace(AST, Manager.getPreprocessor(), C);
-  detail::Ownership Rules(Known.recognizer());
-  CallCollector Collector;
-  Collector.TraverseAST(AST);
-  std::set<std::string> Explained;
-  for (CallExpr *Call : Collector.Calls) {
-    std::optional<ListedCall> Found = Known.find(*Call);
-    if (!Found)
-      continue;
-    Model M = modelOf(*Call, *Found, Rules);
-    if (Options.Explain && !M.LeftOut.empty() &&
-        Explained.insert(Found->Name + M.LeftOut).second)
-      Messages.Report(Call->getExprLoc(),
-                      Messages.getCustomDiagID(
-                          DiagnosticsEngine::Remark,
-                          "allocfn: left out %select{|part of }0%1: %2"))
-          << M.isEvaluated() << Found->Name << M.LeftOut;
-    if (!M.Replaces)
-      continue;
-    const Decl *Real = Call->getCalleeDecl();
-    bool OfLibrary =
-        Real && AST.getSourceManager().isInSystemHeader(Real->getLocation());
-    callStandIn(*Call, M, AST);
-    Calls.try_emplace(Call, Replaced{std::move(M), OfLibrary});
-  }
+  Placed = placeStandIns(
+      AST, Entries.emplace(AST, Manager.getPreprocessor(), C), Options.Explain);
 }
 
-const ProfileChecker::Replaced *ProfileChecker::originOf(SVal Pointer) const {
+/// Returns the expression that made the block \p Pointer points into, or null.
+const Stmt *originOf(SVal Pointer) {
   const auto *Block = dyn_cast_or_null<SymbolConjured>(
       Pointer.getAsLocSymbol(/*IncludeBaseRegions=*/true));
-  auto Found = Block ? Calls.find(Block->getStmt()) : Calls.end();
-  return Found == Calls.end() ? nullptr : &Found->second;
+  return Block ? Block->getStmt() : nullptr;
 }
 
 ProgramStateRef escape(ProgramStateRef State, SVal Pointer) {
@@ -169,8 +119,9 @@ ProgramStateRef applyToBlock(Loc Block, const Model &M, ProgramStateRef State,
 
 void ProfileChecker::checkPostCall(const CallEvent &Call,
                                    CheckerContext &C) const {
-  if (auto Found = Calls.find(Call.getOriginExpr()); Found != Calls.end()) {
-    const Model &M = Found->second.Told;
+  if (auto Found = Placed.Models.find(Call.getDecl());
+      Found != Placed.Models.end()) {
+    const Model &M = Found->second;
     if (M.IsRealloc)
       return;
     ProgramStateRef State = applyToArguments(Call, M, C);
@@ -188,12 +139,11 @@ void ProfileChecker::checkPostCall(const CallEvent &Call,
     return;
   ProgramStateRef State = C.getState();
   for (unsigned I = 0; I < Call.getNumArgs(); ++I) {
-    const Replaced *Origin = originOf(Call.getArgSVal(I));
     QualType Pointee =
         I < Callee->getNumParams()
             ? Callee->getParamDecl(I)->getType()->getPointeeType()
             : QualType();
-    if (Origin && Origin->OfLibrary &&
+    if (Placed.LibraryCalls.contains(originOf(Call.getArgSVal(I))) &&
         (Pointee.isNull() || !Pointee.isConstQualified()))
       State = escape(State, Call.getArgSVal(I));
   }
@@ -240,7 +190,7 @@ void ProfileChecker::checkBind(SVal Place, SVal Value, const Stmt *, bool,
                                CheckerContext &C) const {
   const auto *Variable = dyn_cast_or_null<VarRegion>(Place.getAsRegion());
   if (Variable && Variable->getDecl()->hasAttr<CleanupAttr>() &&
-      originOf(Value))
+      Placed.Calls.contains(originOf(Value)))
     C.addTransition(escape(C.getState(), Value));
 }
 

@@ -42,8 +42,7 @@ static void addOwnership(FunctionDecl &StandIn, OwnershipAttr::Spelling Kind,
                                                 Positions.size(), {}, Kind));
 }
 
-static FunctionDecl *makeStandIn(CallExpr &Call, const Model &M,
-                                 ASTContext &AST) {
+FunctionDecl *makeStandIn(CallExpr &Call, const Model &M, ASTContext &AST) {
   FunctionDecl *StandIn = declareStandIn(Call, M, AST);
   SourceLocation At = StandIn->getLocation();
   SmallVector<ParmVarDecl *, 4> Parameters;
@@ -67,18 +66,18 @@ static FunctionDecl *makeStandIn(CallExpr &Call, const Model &M,
   return StandIn;
 }
 
-void callStandIn(CallExpr &Call, const Model &M, ASTContext &AST) {
-  FunctionDecl *StandIn = makeStandIn(Call, M, AST);
+void redirect(CallExpr &Call, FunctionDecl &StandIn) {
+  ASTContext &AST = StandIn.getASTContext();
   Expr *Old = Call.getCallee();
   if (isa<CXXMemberCallExpr>(Call)) {
-    cast<MemberExpr>(Old->IgnoreParens())->setMemberDecl(StandIn);
+    cast<MemberExpr>(Old->IgnoreParens())->setMemberDecl(&StandIn);
     return;
   }
   SourceLocation At = Old->getBeginLoc();
-  QualType Pointer = AST.getPointerType(StandIn->getType());
+  QualType Pointer = AST.getPointerType(StandIn.getType());
   Expr *New = ImplicitCastExpr::Create(
       AST, Pointer, CK_FunctionToPointerDecay,
-      DeclRefExpr::Create(AST, {}, {}, StandIn, false, At, StandIn->getType(),
+      DeclRefExpr::Create(AST, {}, {}, &StandIn, false, At, StandIn.getType(),
                           VK_LValue),
       nullptr, VK_PRValue, {});
   // `(hooks->get, stand_in)(n)` still reads `hooks`.

@@ -9,7 +9,10 @@
 
 namespace allocfn::analyzer {
 
-void callStandIn(clang::CallExpr &Call, const Model &M, clang::ASTContext &AST);
+clang::FunctionDecl *makeStandIn(clang::CallExpr &Call, const Model &M,
+                                 clang::ASTContext &AST);
+
+void redirect(clang::CallExpr &Call, clang::FunctionDecl &StandIn);
 
 } // namespace allocfn::analyzer
 

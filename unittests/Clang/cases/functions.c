@@ -70,6 +70,13 @@ void *lost_on_failure(void) {
   return p ? p : NULL; // BUG: leak
 }
 
+static void apply(void (*f)(void *), void *p) { f(p); }
+void by_address(void) {
+  void *p = carve(8);
+  apply(uncarve, p);
+  put(p); // BUG: Attempt to release already released
+}
+
 static void put_variable(void **p) { put(*p); }
 int cleanup(void) {
   __attribute__((cleanup(put_variable))) void *p = get(8);
