@@ -4,39 +4,33 @@
 
 #include <string.h>
 
-static Finding falseClaim(const CallFrame *Call, ClaimKind Claim) {
-  return (Finding){.Kind = FalseClaim,
-                   .Claim = Claim,
-                   .Call.At = Call->At,
-                   .Blamed = Call->At};
+#define FALSE_CLAIM(...) ((Finding){.Kind = FalseClaim, .Key = __VA_ARGS__})
+
+static const char *sizeKeyOf(const Site *At) {
+  return entryHas(At, TraceMinSize) ? "min-size" : "size";
 }
 
 static bool wasMadeInside(const Block *B, const CallFrame *Call) {
   return B->Made > Call->Time && B->Thread == &ThisThread;
 }
 
-/// Returns the block of \p Of that the call has made and \p New lies in, or
-/// null.
+/// Returns the block of \p Of that the call has made and \p New lies in.
 static Block *findInner(Family *Of, const CallFrame *Call,
                         const NewBlock *New) {
   Block *B = blockAtOrBelow(Of, New->Start);
   if (!B || B->State != Live || !wasMadeInside(B, Call))
     return NULL;
   uint64_t Offset = New->Start - B->Start;
-  // A block of 0 bytes stands at the very end, behind its header.
-  bool MayBeEmpty = New->Size == 0 || New->Size == UNKNOWN_SIZE;
-  return !Offset || Offset < B->Room || (Offset == B->Room && MayBeEmpty)
-             ? B
-             : NULL;
+  // A block of 0 bytes stands at the very end, after its header.
+  bool IsAtEnd = Offset == B->Room && New->Size == UNKNOWN_SIZE;
+  return !Offset || Offset < B->Room || IsAtEnd ? B : NULL;
 }
 
-/// Hands the blocks that \p New lies in on to it. Returns the youngest, or
-/// null.
+/// Hands the blocks that \p New lies in on to it, and returns the youngest.
 static Block *takeOverInner(const CallFrame *Call, const NewBlock *New) {
-  if (ThisThread.LastMade <= Call->Time)
-    return NULL;
   Block *Youngest = NULL;
-  for (Family *F = usedFamilies(); F; F = F->NextUsed) {
+  for (Family *F = UsedFamilies; F && ThisThread.LastMade > Call->Time;
+       F = F->NextUsed) {
     Block *Inner = findInner(F, Call, New);
     if (!Inner)
       continue;
@@ -50,8 +44,7 @@ static Block *takeOverInner(const CallFrame *Call, const NewBlock *New) {
 }
 
 /// A program may put any allocator in a hook, such as one that adds a header to
-/// what malloc gives it. The hook's family then says only which frees go with
-/// it.
+/// a block of malloc. The hook's family then says only which frees go with it.
 static void cutOffHeader(const CallFrame *Call, const NewBlock *New) {
   Block *Whole = findInner(Call->At->Callee->Makes, Call, New);
   if (!Whole || Whole->Start == New->Start)
@@ -61,58 +54,54 @@ static void cutOffHeader(const CallFrame *Call, const NewBlock *New) {
   Whole->IsHeader = Whole->IsHandedOn = true;
 }
 
-/// Returns false if untraced code may have released \p Old unseen.
-static bool isSurelyLive(const Block *Old, const CallFrame *Call,
-                         const Site *Blamed) {
-  return !entryHas(Blamed, TraceShipped) &&
-         (!Old->Of->IsShared || Old->IsWatched || Call->BodyWasTraced);
-}
-
-static void checkOverlap(const Block *Old, const Block *New,
-                         const CallFrame *Call, Findings *Found) {
-  // Other blocks may end without a call.
-  bool BothAreOwned =
-      (Old->IsManual || Old->IsArena) && (New->IsManual || New->IsArena);
-  if (Old->State != Live || !BothAreOwned || mayBeSwept(Old))
-    return;
+static void reportOverlap(const Block *Old, const Block *New,
+                          const CallFrame *Call) {
+  bool IsCut = wasMadeInside(Old, Call) && Old->Start < New->Start;
+  const Site *At = Old->Start < New->Start && !IsCut ? Old->From.At : Call->At;
   // A pool may take its chunk from another pool of its own kind.
-  if (Old->Pool != New->Pool && Old->Start <= New->Start &&
-      endOf(New) <= endOf(Old) && Old->Size > New->Size)
+  if ((Old->Pool != New->Pool && Old->Start <= New->Start &&
+       endOf(New) <= endOf(Old) && Old->Size > New->Size) ||
+      entryHas(At, TraceShipped) || !(isCurrent(Old) || Call->IsBody))
     return;
-  Finding F = falseClaim(Call, Overlaps);
-  F.Block = Old->From;
   if (Old->Start == New->Start)
-    F.Claim = IsNotFresh;
-  else if (wasMadeInside(Old, Call) && Old->Start < New->Start)
-    F.Claim = LiesInsideOwnFamily;
-  else if (Old->Start < New->Start)
-    F.Blamed = Old->From.At;
-  if (isSurelyLive(Old, Call, F.Blamed))
-    addFinding(Found, F);
+    report(Call, FALSE_CLAIM("kind", .Block = Old->From),
+           "whatever its size, the block is not new: it overlaps a live one at "
+           "the same address, whose lifetime has not ended, from %s",
+           Old->From.At->Text);
+  else if (IsCut)
+    report(Call, FALSE_CLAIM("family", .Block = Old->From),
+           "the block overlaps the one that it was cut from, of the same "
+           "family, from %s",
+           Old->From.At->Text);
+  else
+    report(Call, FALSE_CLAIM(sizeKeyOf(At), .Block = Old->From, .Blamed = At),
+           "a block of %s overlaps a live one from %s", symbolOf(Call->At),
+           Old->From.At->Text);
 }
 
-/// Removes the other blocks of its family that \p B overlaps.
-static void makeRoomFor(const Block *B, const CallFrame *Call,
-                        Findings *Found) {
-  // Nothing releases such a block, so one at an address is enough.
-  bool IsEmptyAndUnowned = !B->Size && !B->IsManual && !B->IsArena;
-  if (!B->Size && !IsEmptyAndUnowned)
+typedef struct {
+  const Block *New;
+  const CallFrame *Call;
+} Arrival;
+
+/// Removes \p Old if the new block overlaps it.
+static void displace(Block *Old, void *Context) {
+  const Arrival *A = Context;
+  if (Old == A->New || endOf(Old) <= A->New->Start)
     return;
-  Block *Old = blockAtOrBelow(B->Of, B->Start - 1);
-  if (!Old || endOf(Old) <= B->Start || !B->Size)
-    Old = blockAfter(B->Of, B->Start, 0);
-  while (Old && (Old->Start < endOf(B) || Old->Start == B->Start)) {
-    uint64_t Start = Old->Start, Born = Old->Born;
-    bool Conflicts = B->Size ? Old->Size || Old->State != Live
-                             : !Old->Size && !Old->IsManual;
-    if (Old != B && Conflicts) {
-      if (Old->Size && B->Size)
-        checkOverlap(Old, B, Call, Found);
-      removeNested(Old, Call->Time);
-      removeBlock(Old);
-    }
-    Old = blockAfter(B->Of, Start, Born);
-  }
+  // Blocks of other lifetimes may end without a call.
+  bool IsInUse = Old->State == Live && (Old->IsManual || Old->IsArena) &&
+                 (A->New->IsManual || A->New->IsArena) && !mayBeSwept(Old);
+  if (IsInUse)
+    reportOverlap(Old, A->New, A->Call);
+  Block *Twin = blockOf(Old->Partner);
+  unpoison(Old, NULL);
+  removeNested(Old, A->Call->Time);
+  removeBlock(Old);
+  if (Twin && IsInUse)
+    setRoot(Twin, true);
+  else if (Twin && Twin->State != Releasing)
+    retireBlock(Twin, A->Call->Time);
 }
 
 /// Returns the record that \p New continues: the block of a wrapper's callee,
@@ -120,7 +109,7 @@ static void makeRoomFor(const Block *B, const CallFrame *Call,
 static Block *findContinued(const CallFrame *Call, const NewBlock *New,
                             Block *Inner) {
   Family *Of = Call->At->Callee->Makes;
-  if (Inner && Inner->Of != Of)
+  if (Inner && Inner->Of->Own != Of)
     Inner = findInner(Of, Call, New);
   if (Inner && Inner->Start == New->Start)
     return Inner;
@@ -128,13 +117,13 @@ static Block *findContinued(const CallFrame *Call, const NewBlock *New,
   if (!Old || Old->Of != Of || Old->Start != New->Start)
     return NULL;
   Old->Size = UNKNOWN_SIZE;
-  Old->Room = 0;
+  Old->Room = Old->FirstSize = Old->TwinBytes = 0;
   Old->SizeIsExact = Old->RoomIsExact = Old->IsHandedOn = Old->IsHeader = false;
   return Old;
 }
 
 static void setSize(Block *B, const CallFrame *Call, NewBlock *New,
-                    const Block *Inner, Findings *Found) {
+                    const Block *Inner) {
   if (Inner) {
     B->Room = Inner->Room - (New->Start - Inner->Start);
     B->RoomIsExact = Inner->RoomIsExact;
@@ -142,11 +131,14 @@ static void setSize(Block *B, const CallFrame *Call, NewBlock *New,
   if (New->Size == UNKNOWN_SIZE)
     return;
   if (Inner && B->RoomIsExact && New->Size > B->Room) {
-    Finding F = falseClaim(Call, IsTooLarge);
-    F.Claimed = New->Size;
-    F.Actual = New->Size = B->Room;
-    addFinding(Found, F);
+    report(Call, FALSE_CLAIM(sizeKeyOf(Call->At)),
+           "%" PRIu64 " bytes are claimed, but the block that it was cut from "
+           "ends after %" PRIu64 ", so it overlaps what follows",
+           New->Size, B->Room);
+    New->Size = B->Room;
   }
+  if (!B->FirstSize)
+    B->FirstSize = New->Size;
   bool IsExact = entryHas(Call->At, TraceExactSize);
   // Keep the callee's size where that says more.
   if (!IsExact && B->Size != UNKNOWN_SIZE && B->Size >= New->Size)
@@ -155,57 +147,57 @@ static void setSize(Block *B, const CallFrame *Call, NewBlock *New,
   B->SizeIsExact = B->RoomIsExact = IsExact;
 }
 
-static void checkPointer(const CallFrame *Call, const NewBlock *New,
-                         Findings *Found) {
+static void checkPointer(const CallFrame *Call, const NewBlock *New) {
   if (!New->Start && (New->Claims & TraceNotNull))
-    addFinding(Found, falseClaim(Call, IsNull));
+    report(Call, FALSE_CLAIM("on-failure"),
+           "it returned null, in spite of does-not-return");
   uint64_t Mask = New->Alignment - 1;
-  if (New->Alignment && !(New->Alignment & Mask) && New->Size &&
-      (New->Start & Mask)) {
-    Finding F = falseClaim(Call, IsMisaligned);
-    F.Claimed = New->Alignment;
-    F.Actual = New->Start & -New->Start;
-    addFinding(Found, F);
+  if (New->Size && New->Alignment && !(New->Alignment & Mask) &&
+      (New->Start & Mask))
+    report(Call, FALSE_CLAIM("align"),
+           "the block's alignment is %" PRIu64 ", and not %" PRIu64,
+           New->Start & -New->Start, New->Alignment);
+}
+
+static void checkZeroes(const CallFrame *Call, const NewBlock *New) {
+  // Reading all of a huge block would take the time that calloc has saved.
+  const uint64_t EachEnd = 1 << 20, Size = New->Size;
+  const char *Bytes = bytesAt(New->Start);
+  uint64_t First = Call->OldAddress ? Call->OldSize : 0, At = First;
+  if (!(New->Claims & TraceZeroed) || Size == UNKNOWN_SIZE)
+    return;
+  while (At < Size && !Bytes[At]) {
+    bool IsZero =
+        Size - At > 256 && memcmp(Bytes + At, Bytes + At + 1, 256) == 0;
+    At += IsZero ? 256 : 1;
+    if (At - First >= EachEnd && Size - At > EachEnd)
+      At = Size - EachEnd;
   }
+  bool ByFlag = New->Claims & TraceZeroedByCondition;
+  if (At < Size)
+    report(Call, FALSE_CLAIM(ByFlag ? "zeroed-if" : "contents"),
+           "byte %" PRIu64 " of %" PRIu64 " is not zeroed", At, Size);
 }
 
 /// A realloc that gives no block keeps the old one, unless its entry says
-/// otherwise or it was asked for 0 bytes.
-static void endFailure(const CallFrame *Call, const NewBlock *New,
-                       Findings *Found) {
-  if (entryHas(Call->At, TraceReleasesOnFailure) ||
+/// otherwise or it was asked for 0 bytes. The result for 0 bytes may be a
+/// marker or the next block's address, so it is not followed.
+static void endWithoutBlock(const CallFrame *Call, const NewBlock *New) {
+  if (New->Start || entryHas(Call->At, TraceReleasesOnFailure) ||
       (!New->Size && !entryHas(Call->At, TraceAllocatesForZero)))
-    endRelease(Call, Found);
+    endRelease(Call);
   else
     cancelRelease(Call);
+  if (New->Start)
+    insertBlock(newBlock(&Empties, New->Start));
 }
 
-Block *endAllocation(const CallFrame *Call, NewBlock *New, Findings *Found) {
+static void setOwner(Block *B, const CallFrame *Call, const Block *Inner) {
   const Site *At = Call->At;
-  checkPointer(Call, New, Found);
-  if (!New->Start) {
-    endFailure(Call, New, Found);
-    return NULL;
-  }
-
-  Block *Inner = takeOverInner(Call, New);
-  if (Inner && entryHas(At, TraceHook))
-    cutOffHeader(Call, New);
-  Block *B = findContinued(Call, New, Inner);
-  bool IsWrapper = B && wasMadeInside(B, Call);
-  if (B != blockOf(Call->Old))
-    endRelease(Call, Found);
-  if (!B) {
-    B = addBlock(At->Callee->Makes, New->Start);
-    if (!B)
-      return NULL;
-    B->Size = UNKNOWN_SIZE;
-    B->IsWatched = ThisThread.LastFromLibc == New->Start ||
-                   (Inner && Inner->IsWatched && Inner->Start == New->Start);
-    forgetRelease(New->Start);
-  }
-  uint64_t EarlierEnd = IsWrapper ? endOf(B) : 0;
+  bool IsWrapper = wasMadeInside(B, Call);
   B->Made = ThisThread.LastMade = tick();
+  if (blockOf(B->Partner))
+    B->Partner.Record->Partner = handleOf(B);
   B->Thread = &ThisThread;
   B->From = (Origin){.At = At};
   B->State = Live;
@@ -220,39 +212,45 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New, Findings *Found) {
   else if (Inner && Inner->IsHandedOn)
     B->HoldsManual = Inner->IsManual || Inner->HoldsManual;
   // A wrapper may name the pool by a handle of its own.
-  if (!IsWrapper || !B->LinkInPool) {
-    if (entryHas(At, TraceHasPool))
-      setPool(B, Call->Pool);
-    else if (Call->OldHasPool)
-      setPool(B, Call->OldPool);
+  if (IsWrapper && B->HasPool)
+    return;
+  B->HasPool = entryHas(At, TraceHasPool) || Call->OldHasPool;
+  B->Pool = entryHas(At, TraceHasPool) ? Call->Pool : Call->OldPool;
+  fileBlock(B);
+}
+
+Block *endAllocation(const CallFrame *Call, NewBlock *New) {
+  checkPointer(Call, New);
+  if (!New->Start || !New->Size) {
+    endWithoutBlock(Call, New);
+    return NULL;
   }
-  setSize(B, Call, New, Inner, Found);
-  if (endOf(B) > EarlierEnd)
-    makeRoomFor(B, Call, Found);
-  return B;
-}
-
-static bool findNonzero(const NewBlock *New, uint64_t From, uint64_t To,
-                        uint64_t *Offset) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): some allocators give integers.
-  const char *Bytes = (const char *)(uintptr_t)New->Start;
-  if (From >= To || (!Bytes[From] && memcmp(Bytes + From, Bytes + From + 1,
-                                            To - From - 1) == 0))
-    return false;
-  for (*Offset = From; *Offset < To - 1 && !Bytes[*Offset];)
-    ++*Offset;
-  return true;
-}
-
-bool zeroesHold(const CallFrame *Call, const NewBlock *New, uint64_t *Offset) {
-  // Reading all of a huge block would take the time that calloc has saved.
-  enum { EachEnd = 1 << 20 };
-  uint64_t From = Call->OldAddress ? Call->OldSize : 0, To = New->Size;
-  if (!(New->Claims & TraceZeroed) || !New->Start || To == UNKNOWN_SIZE ||
-      From >= To)
-    return true;
-  if (To - From <= 2 * (uint64_t)EachEnd)
-    return !findNonzero(New, From, To, Offset);
-  return !findNonzero(New, From, From + EachEnd, Offset) &&
-         !findNonzero(New, To - EachEnd, To, Offset);
+  // A realloc's twin ends even if the real block stays where it is.
+  if (blockOf(Call->Twin))
+    retireBlock(Call->Twin.Record, Call->Time);
+  Block *Inner = takeOverInner(Call, New);
+  if (Inner && entryHas(Call->At, TraceHook))
+    cutOffHeader(Call, New);
+  Block *Continued = findContinued(Call, New, Inner);
+  if (Continued != blockOf(Call->Old))
+    endRelease(Call);
+  Block *B =
+      Continued ? Continued : newBlock(Call->At->Callee->Makes, New->Start);
+  if (!B)
+    return NULL;
+  B->IsWatched |= ThisThread.LastFromHeap == ~New->Start ||
+                  (Inner && Inner->IsWatched && Inner->Start == New->Start);
+  forgetRelease(New->Start);
+  uint64_t EarlierEnd = wasMadeInside(B, Call) ? endOf(B) : 0;
+  setOwner(B, Call, Inner);
+  setSize(B, Call, New, Inner);
+  if (isTwin(B)) {
+    setRoot(B, !B->IsManual);
+  } else if (endOf(B) > EarlierEnd) {
+    const Block *Before = blockAtOrBelow(B->Of, B->Start - 1);
+    visitRange(B->Of, Before ? Before->Start : 0, endOf(B), displace,
+               &(Arrival){B, Call});
+  }
+  checkZeroes(Call, New);
+  return Continued ? B : insertBlock(B);
 }

@@ -3,100 +3,75 @@
 
 #include "Blocks.h"
 
-#include "Memory.h"
+#include <string.h>
 
-enum { PoolBucketBits = 14, ReleasedBits = 16 };
+Family *UsedFamilies;
+Block *AllRecords;
+Family Empties = {.Name = "", .Own = &Empties};
 
 static _Atomic uint64_t Clock;
-static Family *FirstUsedFamily;
-static Block *UnusedRecords;
-static Block *PoolBuckets[1 << PoolBucketBits];
-/// A later release whose address has the same hash takes the place.
-static ReleasedBlock Released[1 << ReleasedBits];
+static Block *UnusedRecords, *PoolBuckets[1 << 14];
+/// The blocks that visitPool has yet to visit. Removing one takes it out.
+static Block *Unvisited;
+/// A later release whose address has the same hash takes the place. In a
+/// global, the addresses would hide leaks.
+static ReleasedBlock *_Atomic Released;
 
-uint64_t now(void) {
-  return atomic_load_explicit(&Clock, memory_order_relaxed);
-}
+uint64_t now(void) { return Clock; }
 
 uint64_t tick(void) {
-  uint64_t Next = now() + 1;
-  atomic_store_explicit(&Clock, Next, memory_order_relaxed);
-  return Next;
+  atomic_store_explicit(&Clock, Clock + 1, memory_order_relaxed);
+  return Clock;
 }
 
-Family *usedFamilies(void) { return FirstUsedFamily; }
-
-static bool isBefore(const Block *B, uint64_t Start, uint64_t Born) {
-  return B->Start != Start ? B->Start < Start : B->Born <= Born;
-}
-
-/// Returns the new root: one of the two blocks between which the place lies.
-static Block *splay(Block *Root, uint64_t Start, uint64_t Born) {
-  if (!Root)
-    return NULL;
-  Block *Lower = NULL, **LowerEnd = &Lower;
-  Block *Higher = NULL, **HigherEnd = &Higher;
-  for (;;) {
-    if (isBefore(Root, Start, Born)) {
-      Block *Child = Root->Right;
-      if (Child && isBefore(Child, Start, Born)) {
-        Root->Right = Child->Left;
-        Child->Left = Root;
-        Root = Child;
-      }
-      if (!Root->Right)
-        break;
-      *LowerEnd = Root;
-      LowerEnd = &Root->Right;
-      Root = Root->Right;
-    } else {
-      Block *Child = Root->Left;
-      if (Child && !isBefore(Child, Start, Born)) {
-        Root->Left = Child->Right;
-        Child->Right = Root;
-        Root = Child;
-      }
-      if (!Root->Left)
-        break;
-      *HigherEnd = Root;
-      HigherEnd = &Root->Left;
-      Root = Root->Left;
+/// Returns the new root: the block at \p Address, or else one next to it.
+static Block *splay(Block *Root, uint64_t Address) {
+  Block *Sides[2] = {NULL}, **Ends[2] = {&Sides[0], &Sides[1]};
+  while (Root && Root->Start != Address) {
+    bool Up = Root->Start < Address;
+    Block *Child = Root->Children[Up];
+    if (Child && (Up ? Child->Start < Address : Child->Start > Address)) {
+      Root->Children[Up] = Child->Children[!Up];
+      Child->Children[!Up] = Root;
+      Root = Child;
     }
+    if (!Root->Children[Up])
+      break;
+    *Ends[!Up] = Root;
+    Ends[!Up] = &Root->Children[Up];
+    Root = Root->Children[Up];
   }
-  *LowerEnd = Root->Left;
-  *HigherEnd = Root->Right;
-  Root->Left = Lower;
-  Root->Right = Higher;
+  for (int Side = 0; Root && Side < 2; ++Side) {
+    *Ends[Side] = Root->Children[Side];
+    Root->Children[Side] = Sides[Side];
+  }
   return Root;
 }
 
-/// The two sides of a place: the last block up to it, and the first behind it.
-static Block *blockUpTo(Family *Of, uint64_t Start, uint64_t Born) {
-  Block *Root = Of->Blocks = splay(Of->Blocks, Start, Born);
-  if (!Root || isBefore(Root, Start, Born))
+/// Returns the block at \p Address, or else the next one above or below it.
+static Block *nearest(Family *Of, uint64_t Address, bool Up) {
+  Block *Root = Of->Blocks = splay(Of->Blocks, Address);
+  if (!Root || Root->Start == Address || (Root->Start > Address) == Up)
     return Root;
-  return Root->Left = splay(Root->Left, Start, Born);
-}
-
-Block *blockAfter(Family *Of, uint64_t Start, uint64_t Born) {
-  Block *Root = Of->Blocks = splay(Of->Blocks, Start, Born);
-  if (!Root || !isBefore(Root, Start, Born))
-    return Root;
-  return Root->Right = splay(Root->Right, Start, Born);
+  return Root->Children[Up] = splay(Root->Children[Up], Address);
 }
 
 Block *blockAtOrBelow(Family *Of, uint64_t Address) {
-  return blockUpTo(Of, Address, UINT64_MAX);
+  return nearest(Of, Address, false);
 }
 
 Block *blockAt(Family *Of, uint64_t Address) {
-  Block *B = blockAtOrBelow(Of, Address);
-  return B && B->Start == Address ? B : NULL;
+  Block *Root = Of->Blocks = splay(Of->Blocks, Address);
+  return Root && Root->Start == Address ? Root : NULL;
 }
 
-bool sharesAddress(const Block *B) {
-  const Block *Older = blockUpTo(B->Of, B->Start, B->Born - 1);
-  return Older && Older->Start == B->Start;
+void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
+                void *Context) {
+  for (Block *B = nearest(Of, From, true); B && B->Start < To;
+       B = nearest(Of, From, true)) {
+    From = B->Start + 1;
+    Visit(B, Context);
+  }
 }
 
 uint64_t endOf(const Block *B) {
@@ -104,131 +79,119 @@ uint64_t endOf(const Block *B) {
   return Size > UINT64_MAX - B->Start ? UINT64_MAX : B->Start + Size;
 }
 
-Block *addBlock(Family *Of, uint64_t Start) {
+Block *newBlock(Family *Of, uint64_t Start) {
   Block *B = UnusedRecords ? UnusedRecords : takeMemory(sizeof(Block));
   if (!B)
     return NULL;
-  UnusedRecords = B->Left;
-  uint64_t Time = tick();
-  *B = (Block){.Start = Start, .Born = Time, .Made = Time, .Of = Of};
-
-  Block *Root = splay(Of->Blocks, Start, Time);
-  if (Root && isBefore(Root, Start, Time)) {
-    B->Left = Root;
-    B->Right = Root->Right;
-    Root->Right = NULL;
-  } else if (Root) {
-    B->Right = Root;
-    B->Left = Root->Left;
-    Root->Left = NULL;
-  }
-  if (!Of->IsUsed) {
-    Of->IsUsed = true;
-    Of->NextUsed = FirstUsedFamily;
-    FirstUsedFamily = Of;
-  }
-  return Of->Blocks = B;
+  bool IsFresh = !UnusedRecords;
+  UnusedRecords = B->Children[0];
+  memset(B, 0, offsetof(Block, NextRecord));
+  B->NextRecord = IsFresh ? AllRecords : B->NextRecord;
+  Of->NextUsed = Of->IsUsed ? Of->NextUsed : UsedFamilies;
+  B->Start = Start;
+  B->Of = Of;
+  B->Size = UNKNOWN_SIZE;
+  // A fork may come at any point, and repairBlocks trusts what is published.
+  atomic_signal_fence(memory_order_seq_cst);
+  AllRecords = IsFresh ? B : AllRecords;
+  UsedFamilies = Of->IsUsed ? UsedFamilies : Of;
+  Of->IsUsed = true;
+  B->Born = B->Made = tick();
+  return B;
 }
 
-static void unlinkFromPool(Block *B) {
-  if (!B->LinkInPool)
-    return;
-  *B->LinkInPool = B->NextInPool;
-  if (B->NextInPool)
-    B->NextInPool->LinkInPool = B->LinkInPool;
-  B->LinkInPool = NULL;
+Block *insertBlock(Block *B) {
+  if (!B)
+    return NULL;
+  if (blockAt(B->Of, B->Start))
+    removeBlock(B->Of->Blocks);
+  Block *Root = splay(B->Of->Blocks, B->Start);
+  bool Up = Root && Root->Start < B->Start;
+  B->Children[!Up] = Root;
+  B->Children[Up] = Root ? Root->Children[Up] : NULL;
+  if (Root)
+    Root->Children[Up] = NULL;
+  return B->Of->Blocks = B;
 }
 
+/// A \p List of null takes \p B out of any.
 static void moveToList(Block *B, Block **List) {
-  unlinkFromPool(B);
-  B->NextInPool = *List;
-  if (*List)
-    (*List)->LinkInPool = &B->NextInPool;
-  B->LinkInPool = List;
-  *List = B;
+  if (B->LinkInList) {
+    *B->LinkInList = B->NextInList;
+    if (B->NextInList)
+      B->NextInList->LinkInList = B->LinkInList;
+  }
+  B->LinkInList = List;
+  B->NextInList = List ? *List : NULL;
+  if (B->NextInList)
+    B->NextInList->LinkInList = &B->NextInList;
+  if (List)
+    *List = B;
 }
 
 static Block **bucketOf(uint64_t Pool) {
-  return &PoolBuckets[mixHash(0, Pool) >> (64 - PoolBucketBits)];
+  return &PoolBuckets[mixHash(0, Pool) >> (64 - 14)];
 }
 
-void setPool(Block *B, uint64_t Pool) {
-  B->Pool = Pool;
-  moveToList(B, bucketOf(Pool));
+void fileBlock(Block *B) {
+  Block **OfPool = B->HasPool ? bucketOf(B->Pool) : NULL;
+  moveToList(B, B->IsPoisoned ? &B->Of->Poisoned : OfPool);
 }
 
-void visitPool(uint64_t Pool, void (*Visit)(Block *, void *), void *Context) {
-  // Whatever Visit removes leaves this list too.
-  static Block *Unvisited;
-  Block **Bucket = bucketOf(Pool);
-  while (*Bucket)
+void visitPool(uint64_t Pool, Visitor *Visit, void *Context) {
+  for (Block **Bucket = bucketOf(Pool); *Bucket;)
     moveToList(*Bucket, &Unvisited);
-  while (Unvisited) {
-    Block *B = Unvisited;
-    moveToList(B, Bucket);
+  for (Block *B = Unvisited; B; B = Unvisited) {
+    fileBlock(B);
     if (B->Pool == Pool)
       Visit(B, Context);
   }
 }
 
 void removeBlock(Block *B) {
-  // Split the tree behind B, which is then the last of the lower part.
-  Block *Root = splay(B->Of->Blocks, B->Start, B->Born);
-  if (Root == B) {
-    Root = splay(B->Left, B->Start, B->Born);
-    if (Root)
-      Root->Right = B->Right;
-    else
-      Root = B->Right;
-  } else {
-    Root->Left = splay(Root->Left, B->Start, B->Born)->Left;
-  }
-  B->Of->Blocks = Root;
-  unlinkFromPool(B);
   B->Made = 0;
-  B->Left = UnusedRecords;
+  splay(B->Of->Blocks, B->Start);
+  Block *Lower = splay(B->Children[0], B->Start);
+  if (Lower)
+    Lower->Children[1] = B->Children[1];
+  B->Of->Blocks = Lower ? Lower : B->Children[1];
+  moveToList(B, NULL);
+  if (B->Root)
+    *B->Root = 0;
+  B->Children[0] = UnusedRecords;
   UnusedRecords = B;
 }
 
-void removeNested(const Block *B, uint64_t Until) {
-  uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
-  for (Family *F = FirstUsedFamily; F; F = F->NextUsed) {
-    if (F == B->Of && !B->IsHeader)
-      continue;
-    // One of 0 bytes may stand at the very end, behind a header.
-    for (Block *Part = blockAfter(F, B->Start, 0);
-         Part && (Part->Start < End || (Part->Start == End && !Part->Room));) {
-      Block *Next = blockAfter(F, Part->Start, Part->Born);
-      if (Part->Born > B->Born && Part->Born <= Until) {
-        if (Part->State != Live)
-          rememberRelease(Part);
-        removeBlock(Part);
-      }
-      Part = Next;
-    }
+void repairBlocks(void) {
+  memset((void *)PoolBuckets, 0, sizeof PoolBuckets);
+  UnusedRecords = Unvisited = NULL;
+  for (Family *F = UsedFamilies; F; F = F->NextUsed)
+    F->Blocks = F->Poisoned = NULL;
+  for (Block *B = AllRecords; B; B = B->NextRecord) {
+    B->LinkInList = NULL;
+    if (B->Made)
+      fileBlock(insertBlock(B));
   }
 }
 
 static ReleasedBlock *placeOfRelease(uint64_t Start) {
   // Neighbours stay neighbours, or each call would miss the processor's cache.
   uint64_t Near = Start & 0xfff0;
-  uint64_t Region = mixHash(0, Start - Near) >> (64 - ReleasedBits);
-  return &Released[(Region + Near / 16) % (1 << ReleasedBits)];
+  return &Released[((mixHash(0, Start - Near) >> 48) + Near / 16) % (1 << 16)];
 }
 
 void rememberRelease(const Block *B) {
-  if (!B->IsForeign && (B->IsWatched || !B->Of->IsShared))
-    *placeOfRelease(B->Start) =
-        (ReleasedBlock){B->Start, B->Of, B->From,
-                        B->State == Live ? NULL : B->Releaser, B->IsWatched};
+  if (!Released)
+    Released = mapBytes(sizeof(ReleasedBlock) << 16);
+  if (Released && B->From.At)
+    *placeOfRelease(B->Start) = (ReleasedBlock){
+        B->Start, B->Of, B->From, B->State == Live ? NULL : B->Releaser,
+        B->IsWatched ? UINT64_MAX : now()};
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {
-  const ReleasedBlock *Found = placeOfRelease(Start);
-  if (!Start || Found->Start != Start)
-    return NULL;
-  // Since then, a call that we lost sight of may have made a block there.
-  return Found->WasWatched || !Found->Of->IsShared ? Found : NULL;
+  const ReleasedBlock *Found = Released ? placeOfRelease(Start) : NULL;
+  return Found && Found->Start == Start ? Found : NULL;
 }
 
 void forgetRelease(uint64_t Start) {

@@ -1,10 +1,9 @@
 // The blocks that the program holds, by family and address, and the latest ones
-// that it has released. Everything here needs the lock.
+// that it has released.
 //
-// Blocks of one family do not overlap, though several of 0 bytes may share an
-// address. Blocks of different families nest: a pool's lie in a chunk from
-// malloc, and go when that goes. Where a hook cuts its block from one of its
-// own family, the record of that one shrinks to the header in front.
+// Blocks of one family do not overlap. Those of different families nest: a
+// pool's lie in a chunk from malloc, and go when that goes. Where a hook cuts
+// its block from one of its own family, that record shrinks to the header.
 
 #ifndef ALLOCFN_RUNTIME_BLOCKS_H
 #define ALLOCFN_RUNTIME_BLOCKS_H
@@ -22,115 +21,123 @@ typedef enum {
   Kept,
 } BlockState;
 
+/// Records are reused, so this tells whether one still is the same block.
+typedef struct {
+  struct Block *Record;
+  uint64_t Made;
+} BlockHandle;
+
 typedef struct Block {
   uint64_t Start;
-  /// The time when it came to this address. With Start, it orders the tree.
-  uint64_t Born;
-  struct Block *Left, *Right;
+  struct Block *Children[2];
   Family *Of;
-
-  /// The time when it was last made or resized, and 0 once the record is gone.
-  uint64_t Made;
+  /// The times when it came to this address, and when it was last made or
+  /// resized. Made is 0 once the record is gone.
+  uint64_t Born, Made;
   const void *Thread;
   /// The outermost allocator so far.
   Origin From;
-  uint64_t Size;
-  /// Size, or if that is unknown, the bytes up to the end of the block that it
-  /// lies in.
+  const Name *Spelled;
+  /// The sizes that the outermost and the innermost allocator have claimed.
+  uint64_t Size, FirstSize;
+  /// Size, or if that is unknown, the bytes left in the block that it lies in.
   uint64_t Room;
-
   uint64_t Pool;
-  struct Block *NextInPool, **LinkInPool;
-
-  /// Unless it is Live: the outermost call that releases it.
-  const Site *Releaser;
-  /// The call that has kept it, or null.
-  const Site *KeptAt;
+  /// In the list of its pool, or while it is poisoned in that of its family.
+  struct Block *NextInList, **LinkInList;
+  /// The outermost call that releases it, and the one that has kept it.
+  const Site *Releaser, *KeptAt;
+  /// A twin and its real block each have the other, and the twin's size. Only
+  /// a twin has Real, an address that outlasts the real block's record.
+  BlockHandle Partner;
+  uint64_t TwinBytes, Real;
 
   BlockState State : 2;
-  bool IsManual : 1;
-  bool IsArena : 1;
+  bool IsManual : 1, IsArena : 1, HasPool : 1, IsPoisoned : 1;
   /// It has no more bytes than Size, or than Room.
-  bool SizeIsExact : 1;
-  bool RoomIsExact : 1;
+  bool SizeIsExact : 1, RoomIsExact : 1;
   /// An allocator has made its own block of this one, and answers for it.
   bool IsHandedOn : 1;
   /// Its own lifetime is unknown, but it answers for a manual block.
   bool HoldsManual : 1;
-  /// Size counts only the bytes in front of a hook's block, and Room all.
+  /// Size counts only the bytes before a hook's block, and Room all.
   bool IsHeader : 1;
-  /// It came from the C library's heap, where every release is seen.
+  /// It is a block of the sanitizer's heap, where every release is seen.
   bool IsWatched : 1;
   /// No entry made it. The record only follows what a free does with it.
   bool IsForeign : 1;
+  /// It is in its family's UncheckedCount.
+  bool IsUnchecked : 1;
+  /// A global points into its pool.
+  bool IsHeld : 1;
+
+  /// These two stay when the record is reused. LeakSanitizer scans *Root.
+  struct Block *NextRecord;
+  uint64_t *Root;
 } Block;
 
-/// Records are reused, so this tells whether one still is the same block.
-typedef struct {
-  Block *Record;
-  uint64_t Made;
-} BlockHandle;
+/// The families that have had a block, and the records, those gone included.
+extern Family *UsedFamilies;
+extern Block *AllRecords;
+
+/// The addresses that were given for 0 bytes. They are no blocks.
+extern Family Empties;
 
 static inline BlockHandle handleOf(Block *B) {
-  return (BlockHandle){B, B->Made};
+  return (BlockHandle){B, B ? B->Made : 0};
 }
 
-static inline Block *blockOf(BlockHandle Handle) {
-  return Handle.Record && Handle.Record->Made == Handle.Made ? Handle.Record
-                                                             : NULL;
+static inline Block *blockOf(BlockHandle H) {
+  return H.Record && H.Record->Made == H.Made ? H.Record : NULL;
 }
 
-/// Returns the time, which each new block advances. It needs no lock.
+static inline bool isTwin(const Block *B) { return B->Real != 0; }
+
+/// Returns the time, which each new block advances. now() needs no lock.
 uint64_t now(void);
 uint64_t tick(void);
 
-/// Returns the first of the families that have had a block.
-Family *usedFamilies(void);
+/// Returns a Live record that is in no tree yet, or null if memory is out.
+Block *newBlock(Family *Of, uint64_t Start);
 
-/// Returns a new Live block of 0 bytes, or null if memory is out.
-Block *addBlock(Family *Of, uint64_t Start);
-
-/// Returns the youngest block at the highest address up to \p Address, or null.
-Block *blockAtOrBelow(Family *Of, uint64_t Address);
-
-/// Returns the youngest block that starts at \p Address, or null.
-Block *blockAt(Family *Of, uint64_t Address);
-
-/// Returns the first block behind that place in the tree's order, or null.
-Block *blockAfter(Family *Of, uint64_t Start, uint64_t Born);
-
-/// Returns true if an older block of its family has the same address.
-bool sharesAddress(const Block *B);
-
-/// Returns the end of the bytes that \p B surely has. A block of unknown size
-/// is taken to have one.
-uint64_t endOf(const Block *B);
-
-void setPool(Block *B, uint64_t Pool);
-
-/// Calls \p Visit for each block of \p Pool. It may remove any block.
-void visitPool(uint64_t Pool, void (*Visit)(Block *, void *), void *Context);
-
-/// Removes this record alone.
+/// Takes the place of any record at its address. Accepts null, and returns \p
+/// B.
+Block *insertBlock(Block *B);
 void removeBlock(Block *B);
 
-/// Removes the blocks that were made inside \p B up to the time \p Until.
-void removeNested(const Block *B, uint64_t Until);
+/// Builds the trees and lists again, from the records.
+void repairBlocks(void);
+
+/// Each returns null if there is no such block.
+Block *blockAt(Family *Of, uint64_t Address);
+Block *blockAtOrBelow(Family *Of, uint64_t Address);
+
+/// A block of unknown size is taken to have one byte.
+uint64_t endOf(const Block *B);
+
+/// Puts \p B in the list that its flags call for.
+void fileBlock(Block *B);
+
+/// A visitor may remove any block. visitPool leaves out the poisoned ones.
+typedef void Visitor(Block *, void *Context);
+void visitPool(uint64_t Pool, Visitor *Visit, void *Context);
+void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
+                void *Context);
 
 /// What is left of a block after its release.
 typedef struct {
-  uint64_t Start;
+  _Atomic uint64_t Start;
   const Family *Of;
   Origin From;
   /// Null for untraced code.
   const Site *Releaser;
-  bool WasWatched;
+  /// UINT64_MAX if any new block at the address would be seen.
+  uint64_t Time;
 } ReleasedBlock;
 
-/// Does nothing if untraced code could get the address again unseen: its
-/// release of that new block would look like a double free.
+/// forgetRelease needs no lock.
 void rememberRelease(const Block *B);
-const ReleasedBlock *findRelease(uint64_t Start);
 void forgetRelease(uint64_t Start);
+const ReleasedBlock *findRelease(uint64_t Start);
 
 #endif

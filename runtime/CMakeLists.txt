@@ -3,24 +3,27 @@ add_library(allocfn-trace-objects OBJECT
   Allocate.c
   Blocks.c
   Calls.c
-  Leaks.c
-  LibcHeap.c
+  LeakCheck.c
+  Live.c
   Memory.c
   Options.c
   Output.c
   Process.c
   Release.c
   Report.c
+  Resets.c
+  Sanitizer.c
   Sites.c
   Stacks.c
   Summary.c
-  Sweeps.c
-  Symbols.c)
+  Threads.c
+  Twins.c)
 target_include_directories(allocfn-trace-objects PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_features(allocfn-trace-objects PRIVATE c_std_11)
-target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE
-  ALLOCFN_SYMBOLIZER="${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer")
-target_compile_options(allocfn-trace-objects PRIVATE -fno-lto -funwind-tables)
+target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE)
+# A sanitizer follows frame pointers from a twin's malloc to the program.
+target_compile_options(allocfn-trace-objects PRIVATE
+  -fno-lto -funwind-tables -fno-omit-frame-pointer)
 set_target_properties(allocfn-trace-objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)
@@ -35,10 +38,14 @@ add_custom_command(OUTPUT runtime.o
 add_library(allocfn-trace STATIC runtime.o)
 set_target_properties(allocfn-trace PROPERTIES
   LINKER_LANGUAGE C
+  OUTPUT_NAME allocfn-trace-runtime
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-configure_file(liballocfn-trace.ld ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.so COPYONLY)
-
+foreach(script liballocfn-trace.so liballocfn-trace.a)
+  configure_file(liballocfn-trace.ld ${PROJECT_BINARY_DIR}/lib/${script} COPYONLY)
+  if(ALLOCFN_INSTALL)
+    install(FILES ${PROJECT_BINARY_DIR}/lib/${script} TYPE LIB)
+  endif()
+endforeach()
 if(ALLOCFN_INSTALL)
   install(TARGETS allocfn-trace)
-  install(FILES ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.so TYPE LIB)
 endif()

@@ -1,216 +1,214 @@
-// The two functions that traced code calls around each heap call.
+// The functions that traced code calls around each heap call.
 
 #include "Tracer.h"
 
-#include <errno.h>
-#include <execinfo.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 _Static_assert(sizeof(CallFrame) <= TraceFrameWords * sizeof(uint64_t),
                "traced code must lend enough room");
 
-_Thread_local ThreadState ThisThread;
+#define STACK_POINTER ((uintptr_t)__builtin_frame_address(0))
 
-/// Runs without the lock, since the unwinder takes the loader's. It is inlined
-/// because each frame costs time.
-__attribute__((always_inline)) static inline void unwind(UnwoundStack *Into) {
-  Into->Count = 0;
-  if (!TheOptions.Callers)
+EXPORTED uint32_t allocfn_trace_v2_untraced;
+/// The time by which untraced code has last run.
+static uint64_t UntracedTime;
+
+/// Code under AddressSanitizer does not say when untraced code runs.
+bool isCurrentSince(const Family *Of, uint64_t Time) {
+  return !Of->IsShared || Time == UINT64_MAX ||
+         (Time >= UntracedTime && !checksAddresses());
+}
+
+bool isCurrent(const Block *B) {
+  return isCurrentSince(B->Of, B->IsWatched ? UINT64_MAX : B->Made);
+}
+
+static void setUntraced(bool HasRun) {
+  if (!checksAddresses())
+    __atomic_store_n(&allocfn_trace_v2_untraced, HasRun, __ATOMIC_RELAXED);
+}
+
+static bool enterCall(CallFrame *Call, const void *ReturnAddress) {
+  if (!enterRuntime())
+    return false;
+  Call->ReturnAddress = ReturnAddress;
+  if (__atomic_load_n(&allocfn_trace_v2_untraced, __ATOMIC_RELAXED))
+    UntracedTime = tick();
+  setUntraced(false);
+  return true;
+}
+
+Origin originOf(const CallFrame *Call) {
+  return (Origin){Call->At, captureStack(Call->ReturnAddress),
+                  Call->IsBody && !(Call->At->Flags & TraceBody) ? 2 : 1};
+}
+
+void report(const CallFrame *Call, Finding F, const char *Format, ...) {
+  static char Sentence[8192];
+  F.Call.At = Call ? Call->At : NULL;
+  F.Blamed = F.Blamed ? F.Blamed : F.Call.At;
+  if (!isNew(&F))
     return;
-  beginUnwinding();
-  Into->Count =
-      backtrace(Into->Addresses, OwnFrames + 1 + (int)TheOptions.Callers);
-  endUnwinding();
+  if (Call)
+    F.Call = originOf(Call);
+  if (F.Key)
+    say(&F.Words, "%s: %s: ", symbolOf(F.Blamed), F.Key);
+  va_list Operands;
+  va_start(Operands, Format);
+  vsnprintf(Sentence, sizeof Sentence, Format, Operands);
+  va_end(Operands);
+  say(&F.Words, "%s", Sentence);
+  reportFinding(&F);
 }
 
-static void noteRun(atomic_bool *HasRun) {
-  if (!atomic_load_explicit(HasRun, memory_order_relaxed))
-    atomic_store_explicit(HasRun, true, memory_order_relaxed);
-}
-
-static void printFindings(Findings *Found, const Stack *Callers) {
-  for (Finding *F = Found->All; F != Found->All + Found->Count; ++F) {
-    F->Call.Callers = Callers;
-    F->Call.StartsAtSite = true;
-    reportAtOnce(F);
-  }
-}
-
-/// Forgets the blocks of calls that an exception or a longjmp has left.
+/// Forgets the calls that an exception or a longjmp has left: those whose
+/// frames lay below \p StackPointer.
 static void dropAbandoned(uintptr_t StackPointer) {
   ThreadState *T = &ThisThread;
-  while (T->DeferredCount &&
-         T->Deferred[T->DeferredCount - 1].StackPointer < StackPointer)
-    --T->DeferredCount;
+  while (T->InsideCount && T->InsideFrames[T->InsideCount - 1] < StackPointer)
+    --T->InsideCount;
 }
 
-/// For a call that has no end: what it makes and releases is not known.
-static void loseSightOf(const CallFrame *Call) {
+/// Returns the real block if the call releases a twin, and else null.
+static void *swapTwin(CallFrame *Call) {
+  Block *Twin = blockOf(Call->Old);
+  if (!Twin || !isTwin(Twin) || !releasesFamily(Call->At, Twin->Of))
+    return NULL;
+  Call->Twin = Call->Old;
+  Call->Old = handleOf(lendReal(Twin, true));
+  if (Call->Slot)
+    Call->Slot->Pointer = bytesAt(Twin->Real);
+  return bytesAt(Twin->Real);
+}
+
+/// Returns the pointer that the callee is to release, if it is another.
+static void *beginCall(CallFrame *Call, uint32_t SiteFlags, uint64_t Size) {
+  const Site *At = Call->At;
+  if (Call->OldAddress && entryHas(At, TraceReleases))
+    beginRelease(Call, Size);
+  void *Real = SiteFlags & TraceSeesReal ? swapTwin(Call) : NULL;
+  if (entryHas(At, TraceResets))
+    beginReset(Call);
+  if (entryHas(At, TraceSweeps))
+    noteSweep(Call);
+  Call->Time = now();
   Block *Old = blockOf(Call->Old);
-  if (Old)
-    Old->IsManual = false;
-  if (entryHas(Call->At, TraceAllocates))
-    Call->At->Callee->Makes->IsShared = true;
+  if (SiteFlags & TraceResultUnseen) {
+    // There is no end, so what the call makes and releases is not known.
+    if (Old)
+      Old->IsManual = false;
+    At->Callee->Makes->IsShared |= entryHas(At, TraceAllocates);
+    setUntraced(true);
+  } else if (Old && !isTwin(Old) && entryHas(At, TraceShipped)) {
+    // The end does the work of the sanitizer's hook.
+    ThisThread.LastToHeap = ~Old->Start;
+  }
+  return Real;
 }
 
-EXPORTED void allocfn_trace_v1_begin(void *Frame, struct TraceModule *Module,
-                                     uint64_t SiteIndex, uint64_t Released,
-                                     uint64_t Pool) {
+EXPORTED void *allocfn_trace_v2_begin(void *Frame, struct TraceModule *Module,
+                                      uint64_t SiteIndex, uint64_t Released,
+                                      void *Slot, uint64_t Size,
+                                      uint64_t Pool) {
   ThreadState *T = &ThisThread;
   CallFrame *Call = Frame;
-  Call->At = NULL;
   Site *Sites = T->IsBusy ? NULL : sitesOf(Module);
-  if (!Sites)
-    return;
-  Site *At = &Sites[SiteIndex];
-  noteRun(&At->HasRun);
-  noteRun(&At->Callee->ListedAs->HasRun);
+  Site *Own = Sites ? &Sites[SiteIndex] : NULL;
+  Call->At = Own;
+  if (!Own)
+    return NULL;
+  const Entry *E = Own->Callee;
+  bool IsBody = Own->Flags & TraceBody;
+  if (!Own->HasRun && !atomic_exchange(&Own->HasRun, true)) {
+    SitesRun += !IsBody;
+    E->ListedAs->HasRun = true;
+  }
+  // With the work in the body, the sanitizer's stacks start in the allocator.
+  const Site *Caller = T->Calling;
+  Call->IsLeftToBody = !(Own->Flags & (TraceBody | TraceResultUnseen)) &&
+                       E->Symbol->BodyFlags == E->Flags;
+  T->Calling = Call->IsLeftToBody ? Own : NULL;
+  if (Call->IsLeftToBody)
+    return NULL;
+  bool HasCall = IsBody && Caller && Caller->Callee->Symbol == E->Symbol &&
+                 Caller->Callee->Flags == E->Flags;
+  if (IsBody && !HasCall)
+    setUntraced(true);
 
-  bool IsBody = At->Flags & TraceBody;
-  bool HasEnd = !(At->Flags & TraceResultUnseen);
-  *Call = (CallFrame){.At = At,
+  dropAbandoned(STACK_POINTER);
+  *Call = (CallFrame){.At = HasCall ? Caller : Own,
                       .Time = now(),
                       .Pool = Pool,
                       .OldAddress = Released,
                       .OldSize = UNKNOWN_SIZE,
-                      .IsRedundant = IsBody && T->Calling == At->Callee->Symbol,
-                      .BodyWasTraced = IsBody,
-                      .IsEnclosed = IsBody ? T->Calling != NULL
-                                           : At->Flags & TraceInAllocator};
-  T->Calling = IsBody || !HasEnd ? NULL : At->Callee->Symbol;
-  T->Returning = NULL;
-  T->LastFromLibc = 0;
-  T->IsExcused &= (At->Flags & TraceInEntry) != 0;
-  dropAbandoned((uintptr_t)__builtin_frame_address(0));
-  bool Releases = Released && entryHas(At, TraceReleases);
-  if (Call->IsRedundant ||
-      !(Releases || entryHas(At, TraceResets | TraceSweeps) || !HasEnd))
-    return;
-
-  int Errno = errno;
-  T->IsBusy = true;
-  Findings Found;
-  Found.Count = 0;
-  if (lockTracer()) {
-    if (Releases)
-      beginRelease(Call, &Found);
-    if (entryHas(At, TraceResets))
-      beginReset(Call);
-    if (entryHas(At, TraceSweeps))
-      noteSweep(Call);
-    if (!HasEnd)
-      loseSightOf(Call);
-    Call->Time = now();
-    unlockTracer();
+                      .Slot = Slot,
+                      .InsideCount = T->InsideCount,
+                      .IsBody = IsBody};
+  T->LastFromHeap = T->LastToHeap = 0;
+  T->IsExcused &= (Call->At->Flags & TraceInEntry) != 0;
+  if (IsBody && (Own->Flags & TraceSeesReal) && T->InsideCount < MostInside) {
+    T->InsideFrames[T->InsideCount] = STACK_POINTER;
+    T->Inside[T->InsideCount++] = E->Makes;
   }
-  if (Found.Count) {
-    UnwoundStack Unwound;
-    unwind(&Unwound);
-    if (lockTracer()) {
-      const Stack *Callers = storeStack(&Unwound, __builtin_return_address(0));
-      unlockTracer();
-      printFindings(&Found, Callers);
-    }
-  }
-  T->IsBusy = false;
-  errno = Errno;
+  bool HasWork = Released || entryHas(Own, TraceResets | TraceSweeps) ||
+                 (Own->Flags & TraceResultUnseen);
+  if (!HasWork || !enterCall(Call, __builtin_return_address(0)))
+    return NULL;
+  void *Real = beginCall(Call, Own->Flags, Size);
+  leaveRuntime();
+  // This gives the sanitizer's report, with the stack of the first free.
+  if (Call->IsStaleTwin && checksAddresses() &&
+      __asan_address_is_poisoned(bytesAt(Released)))
+    __interceptor_free(bytesAt(Released));
+  return Real;
 }
 
-/// The blocks whose callers an end must look up.
-typedef struct {
-  unsigned Count;
-  BlockHandle All[MostDeferred + 1];
-} Unplaced;
-
-/// Takes the blocks that were deferred to \p Call, and its own unless that can
-/// be deferred in turn.
-static void collectUnplaced(const CallFrame *Call, Block *Own,
-                            uintptr_t StackPointer, Unplaced *Into) {
-  ThreadState *T = &ThisThread;
-  for (; T->DeferredCount; --T->DeferredCount) {
-    BlockHandle Handle = T->Deferred[T->DeferredCount - 1].Handle;
-    if (Handle.Made <= Call->Time)
-      break;
-    const Block *B = blockOf(Handle);
-    if (B && !B->IsHandedOn)
-      Into->All[Into->Count++] = Handle;
-  }
-  if (Own && Call->IsEnclosed && T->DeferredCount < MostDeferred)
-    T->Deferred[T->DeferredCount++] =
-        (DeferredBlock){handleOf(Own), StackPointer};
-  else if (Own)
-    Into->All[Into->Count++] = handleOf(Own);
-}
-
-static void setCallers(const Unplaced *Blocks, const Site *At,
-                       const Stack *Callers) {
-  for (unsigned I = 0; I < Blocks->Count; ++I) {
-    Block *B = blockOf(Blocks->All[I]);
-    if (!B)
-      continue;
-    B->From.Callers = Callers;
-    B->From.StartsAtSite = B->From.At == At || (At->Flags & TraceBody);
-  }
-}
-
-static void checkZeroes(const CallFrame *Call, const NewBlock *New,
-                        Findings *Found) {
-  Finding F = {.Kind = FalseClaim,
-               .Claim = New->Claims & TraceZeroedByCondition ? FlagDoesNotZero
-                                                             : IsNotZeroed,
-               .Call.At = Call->At,
-               .Blamed = Call->At,
-               .Claimed = New->Size};
-  if (!zeroesHold(Call, New, &F.Actual) && lockTracer()) {
-    addFinding(Found, F);
-    unlockTracer();
-  }
-}
-
-EXPORTED void allocfn_trace_v1_end(void *Frame, uint64_t Made, uint64_t Size,
-                                   uint64_t Alignment, uint64_t Claims) {
+EXPORTED void *allocfn_trace_v2_end(void *Frame, uint64_t Made, void *Slot,
+                                    uint64_t Size, uint64_t Alignment,
+                                    uint64_t Claims) {
   ThreadState *T = &ThisThread;
   CallFrame *Call = Frame;
   const Site *At = Call->At;
-  if (!At)
-    return;
-  Call->BodyWasTraced |= T->Returning == At->Callee->Symbol;
-  T->Returning = Call->IsRedundant ? At->Callee->Symbol : NULL;
-  T->Calling = NULL;
-  T->IsExcused &= !Call->HasReported;
-  if (Call->IsRedundant)
-    return;
-
-  int Errno = errno;
-  T->IsBusy = true;
+  if (At && Call->IsLeftToBody && T->Calling == At) {
+    // The linker has chosen an untraced copy of the body.
+    At->Callee->Symbol->BodyFlags = 0;
+    At->Callee->Makes->IsShared = true;
+    setUntraced(true);
+  }
+  if (!At || Call->IsLeftToBody ||
+      !enterCall(Call, __builtin_return_address(0)))
+    return NULL;
   NewBlock New = {Made, Size, Alignment, Claims};
-  Findings Found;
-  Unplaced Blocks;
-  Found.Count = Blocks.Count = 0;
-  if (lockTracer()) {
-    Block *Own = NULL;
-    if (entryHas(At, TraceAllocates))
-      Own = endAllocation(Call, &New, &Found);
-    else if (entryHas(At, TraceResets))
-      endReset(Call);
-    else
-      endRelease(Call, &Found);
-    // It may have released blocks that were made while it ran.
-    if (entryHas(At, TraceSweeps))
-      noteSweep(Call);
-    collectUnplaced(Call, Own, (uintptr_t)__builtin_frame_address(0), &Blocks);
-    unlockTracer();
-    checkZeroes(Call, &New, &Found);
-  }
-  if (Blocks.Count || Found.Count) {
-    UnwoundStack Unwound;
-    unwind(&Unwound);
-    if (lockTracer()) {
-      const Stack *Callers = storeStack(&Unwound, __builtin_return_address(0));
-      setCallers(&Blocks, At, Callers);
-      unlockTracer();
-      printFindings(&Found, Callers);
-    }
-  }
-  T->IsBusy = false;
-  errno = Errno;
+  Block *B = NULL;
+  if (entryHas(At, TraceAllocates))
+    B = endAllocation(Call, &New);
+  else if (entryHas(At, TraceResets))
+    endReset(Call);
+  else
+    endRelease(Call);
+  // It may have released blocks that were made while it ran.
+  if (entryHas(At, TraceSweeps))
+    noteSweep(Call);
+  T->InsideCount = Call->InsideCount;
+  T->IsExcused &= !Call->HasReported;
+  T->LastToHeap = 0;
+  // Unwinding takes long, so a block gets its callers only for `live`.
+  if (B && TheOptions.Live)
+    B->From = originOf(Call);
+  const Block *Twin = B ? makeTwin(B, Call, &New) : NULL;
+  void *Given = Twin ? bytesAt(Twin->Start) : NULL;
+  if (Given && Slot)
+    ((PointerSlot *)Slot)->Pointer = Given;
+  if (!Call->IsBody && !entryHas(At, TraceShipped))
+    setUntraced(true);
+  leaveRuntime();
+  return Given;
+}
+
+EXPORTED void allocfn_trace_v2_resume(void) {
+  abandonRuntime();
+  ThisThread.Calling = NULL;
+  // An entry that was inlined here had this very frame.
+  dropAbandoned(STACK_POINTER + 1);
 }

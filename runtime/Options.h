@@ -9,17 +9,13 @@
 
 enum { MostCallers = 64 };
 
-typedef struct {
-  uint64_t Callers;
-  /// 0 leaves the program's own status.
-  uint64_t ExitCode;
-  uint64_t MemoryMiB;
-  bool Json;
+extern struct Options {
+  /// An ExitCode of 0 leaves the program's own status.
+  uint64_t Callers, ExitCode, MemoryMiB;
+  bool Json, Live;
   /// An absolute path, or empty for standard error.
   char Log[PATH_MAX];
-} Options;
-
-extern Options TheOptions;
+} TheOptions;
 
 /// Ends the program if an option is bad: a job in CI must not pass because its
 /// `exitcode` was misspelt.

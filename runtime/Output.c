@@ -4,78 +4,78 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-FILE *startMessage(Message *M) {
-  return M->Stream = open_memstream(&M->Bytes, &M->Size);
+bool HasWriteFailed;
+static struct stat FirstStandardError;
+
+void say(Buffer *Out, const char *Format, ...) {
+  va_list First, Second;
+  va_start(First, Format);
+  va_copy(Second, First);
+  size_t Size = vsnprintf(NULL, 0, Format, First);
+  char *Place = extend(Out, Size);
+  if (Place)
+    vsnprintf(Place, Size + 1, Format, Second);
+  va_end(First);
+  va_end(Second);
 }
 
-static bool writeAll(int File, const Message *M) {
-  for (size_t Sent = 0; Sent < M->Size;) {
-    ssize_t More = write(File, M->Bytes + Sent, M->Size - Sent);
-    if (More > 0)
-      Sent += More;
-    else if (errno != EINTR)
-      return false;
+void sayJson(Buffer *Out, const char *Before, const char *Text) {
+  say(Out, "%s\"", Before);
+  for (; Text && *Text; ++Text)
+    say(Out, *Text == '"' || *Text == '\\' ? "\\%c" : "%c", *Text);
+  say(Out, "\"");
+}
+
+char *makePrintable(char *Text) {
+  for (char *Next = Text; *Next; ++Next)
+    if (*Next < ' ' || *Next > '~')
+      *Next = '?';
+  return Text;
+}
+
+void rememberStandardError(void) { fstat(STDERR_FILENO, &FirstStandardError); }
+
+/// A write that fails may raise a signal, which the program must not get.
+static bool writeAll(int File, const Buffer *Message) {
+  sigset_t Raised, Before;
+  sigemptyset(&Raised);
+  sigaddset(&Raised, SIGPIPE);
+  sigaddset(&Raised, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &Raised, &Before);
+  size_t Sent = 0;
+  for (ssize_t More = 0; Sent < Message->Size; Sent += More > 0 ? More : 0) {
+    More = write(File, Message->Bytes + Sent, Message->Size - Sent);
+    if (More <= 0 && errno != EINTR)
+      break;
   }
-  return true;
+  bool IsSent = Sent && Sent == Message->Size;
+  if (!IsSent && (errno == EPIPE || errno == EFBIG))
+    sigtimedwait(&Raised, NULL, &(struct timespec){0});
+  pthread_sigmask(SIG_SETMASK, &Before, NULL);
+  HasWriteFailed |= !IsSent;
+  return IsSent;
 }
 
-void sendMessage(Message *M) {
-  fclose(M->Stream);
+bool sendMessage(Buffer *Message) {
+  bool IsSent = false;
   // The log is not kept open: the program may count or close its descriptors.
-  int Log = *TheOptions.Log
-                ? open(TheOptions.Log,
-                       O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)
-                : -1;
-  if (Log < 0 || !writeAll(Log, M))
-    writeAll(STDERR_FILENO, M);
-  if (Log >= 0)
+  if (*TheOptions.Log) {
+    int Log =
+        open(TheOptions.Log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    IsSent = writeAll(Log, Message);
     close(Log);
-  free(M->Bytes);
-}
-
-/// Returns the length of the character at \p Text, or 0 if it is invalid or a
-/// control. The C library's decoder would depend on the program's locale.
-static int printableLength(const unsigned char *Text) {
-  static const uint32_t Least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-  int Length = *Text < 0x80   ? 1
-               : *Text < 0xc0 ? 0
-               : *Text < 0xe0 ? 2
-               : *Text < 0xf0 ? 3
-                              : 4;
-  uint32_t Code = Length == 1 ? *Text : *Text & (0xff >> Length);
-  for (int I = 1; I < Length; ++I) {
-    if ((Text[I] & 0xc0) != 0x80)
-      return 0;
-    Code = Code << 6 | (Text[I] & 0x3f);
   }
-  bool TurnsText = Code == 0x61c || Code == 0x200e || Code == 0x200f ||
-                   (Code >= 0x2028 && Code <= 0x202e) ||
-                   (Code >= 0x2066 && Code <= 0x2069);
-  bool IsValid = Code >= Least[Length] && Code <= 0x10ffff &&
-                 (Code < 0xd800 || Code > 0xdfff);
-  return IsValid && Code != 0x7f && !TurnsText ? Length : 0;
-}
-
-static void printEscaped(FILE *Out, const char *Text, bool InJson) {
-  for (const unsigned char *Next = (const unsigned char *)Text; *Next;) {
-    int Length = printableLength(Next);
-    if (InJson && (!Length || *Next == '"' || *Next == '\\'))
-      fputc('\\', Out);
-    if (Length)
-      fwrite(Next, 1, Length, Out);
-    else
-      fprintf(Out, "\\%02X", *Next);
-    Next += Length ? Length : 1;
-  }
-}
-
-void printText(FILE *Out, const char *Text) { printEscaped(Out, Text, false); }
-
-void printJsonText(FILE *Out, const char *Text) {
-  fputc('"', Out);
-  printEscaped(Out, Text, true);
-  fputc('"', Out);
+  struct stat Now;
+  if (!IsSent && fstat(STDERR_FILENO, &Now) == 0 &&
+      Now.st_dev == FirstStandardError.st_dev &&
+      Now.st_ino == FirstStandardError.st_ino)
+    IsSent = writeAll(STDERR_FILENO, Message);
+  freeBuffer(Message);
+  return IsSent;
 }

@@ -1,31 +1,32 @@
-// Writes the report where the options say, and keeps users' text as text.
+// Writes the report where the options say. A message is built in memory and
+// written at once, so that the lines of several processes do not mix.
 
 #ifndef ALLOCFN_RUNTIME_OUTPUT_H
 #define ALLOCFN_RUNTIME_OUTPUT_H
 
-#include <stdint.h>
-#include <stdio.h>
+#include "Memory.h"
 
-/// A text that is built in memory, and then written at once so that the lines
-/// of several threads or processes do not mix.
-typedef struct {
-  FILE *Stream;
-  char *Bytes;
-  size_t Size;
-} Message;
+#include <inttypes.h>
 
-/// Returns null if there is no memory.
-FILE *startMessage(Message *M);
-void sendMessage(Message *M);
+#define PRINTS(Index) __attribute__((format(printf, Index, (Index) + 1)))
 
-/// Prints control characters and invalid UTF-8 as `\1B`.
-void printText(FILE *Out, const char *Text);
+PRINTS(2) void say(Buffer *Out, const char *Format, ...);
 
-/// Prints the same text as a JSON string.
-void printJsonText(FILE *Out, const char *Text);
+/// Adds \p Before as it is, and then printable \p Text as a JSON string.
+void sayJson(Buffer *Out, const char *Before, const char *Text);
 
-static inline const char *plural(uint64_t Count) {
-  return Count == 1 ? "" : "s";
-}
+/// Replaces all but printable ASCII. The pass's texts are printable already.
+char *makePrintable(char *Text);
+
+/// Notes which file standard error is. No other is written to in its place.
+void rememberStandardError(void);
+
+/// Writes and frees \p Message. Returns false if it went nowhere.
+bool sendMessage(Buffer *Message);
+
+/// The log, or standard error, has refused a message.
+extern bool HasWriteFailed;
+
+static inline const char *plural(uint64_t N) { return N == 1 ? "" : "s"; }
 
 #endif

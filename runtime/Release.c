@@ -1,23 +1,21 @@
-// What a free, the first half of a realloc, and a pool's reset do to the
-// blocks.
+// What a free, and the first half of a realloc, do to the blocks.
 
 #include "Tracer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void markReleasing(Block *B, const Site *At) {
-  B->State = Releasing;
-  B->Releaser = At;
-}
-
 /// Returns the youngest block at \p Address that the call may release, or null.
+/// The program does not have the address of a real block whose twin is live.
 static Block *findAccepted(const Site *At, uint64_t Address) {
   Block *Youngest = NULL;
   for (Family **F = At->Callee->Releases; *F; ++F) {
-    Block *B = blockAt(*F, Address);
-    if (B && (!Youngest || B->Born > Youngest->Born))
-      Youngest = B;
+    for (Family *Of = *F; Of; Of = Of->Twins) {
+      Block *B = blockAt(Of, Address);
+      if (B && (!Youngest || B->Born > Youngest->Born) &&
+          (isTwin(B) || B->State != Live || !blockOf(B->Partner)))
+        Youngest = B;
+    }
   }
   return Youngest;
 }
@@ -25,9 +23,10 @@ static Block *findAccepted(const Site *At, uint64_t Address) {
 /// Returns the youngest Live block at \p Address of any other family, or null.
 static Block *findRefused(const Site *At, uint64_t Address) {
   Block *Youngest = NULL;
-  for (Family *F = usedFamilies(); F; F = F->NextUsed) {
-    Block *B = releasesFamily(At->Callee, F) ? NULL : blockAt(F, Address);
-    if (B && B->State == Live && (!Youngest || B->Born > Youngest->Born))
+  for (Family *F = UsedFamilies; F; F = F->NextUsed) {
+    Block *B = releasesFamily(At, F) ? NULL : blockAt(F, Address);
+    if (B && B->State == Live && B->From.At && isCurrent(B) &&
+        (!Youngest || B->Born > Youngest->Born))
       Youngest = B;
   }
   return Youngest;
@@ -40,40 +39,42 @@ static bool isWrapped(const Block *Inner, const Block *Outer) {
          (Inner->Size == UNKNOWN_SIZE || Outer->Size >= Inner->Size);
 }
 
-static void reportRelease(CallFrame *Call, Findings *Found, Finding F) {
-  if (ThisThread.IsExcused)
-    return;
-  F.Call.At = Call->At;
-  addFinding(Found, F);
-  ThisThread.IsExcused = Call->HasReported = true;
+/// Returns false inside a release that has been reported. The calls that it
+/// makes would say the same again.
+static bool mayReport(CallFrame *Call) {
+  Call->HasReported |= !ThisThread.IsExcused;
+  ThisThread.IsExcused = true;
+  return Call->HasReported;
 }
 
-static Finding noEntryMadeIt(const Site *At) {
-  return (Finding){.Kind = FalseClaim,
-                   .Claim = FreesUnknownBlock,
-                   .Call.At = At,
-                   .Blamed = At};
+static void reportMismatch(CallFrame *Call, const Block *B) {
+  if (mayReport(Call))
+    report(Call, (Finding){.Kind = Mismatch, .Block = B->From},
+           "released by %s, from %s", Call->At->Text, symbolOf(B->From.At));
+}
+
+static void reportDoubleFree(const CallFrame *Call, Origin From,
+                             const Site *Earlier) {
+  report(Call, (Finding){.Kind = DoubleFree, .Block = From},
+         "released by %s, and before that by %s, from %s", symbolOf(Call->At),
+         Earlier ? Earlier->Text : "untraced code", From.At->Text);
+}
+
+static void reportUnknownBlock(const CallFrame *Call) {
+  report(Call, (Finding){.Kind = FalseClaim, .Key = "kind"},
+         "it releases what no entry of the family '%s' made, so it is no free "
+         "of that, or an allocator's entry is missing",
+         (*Call->At->Callee->Releases)->Name);
 }
 
 /// The name `malloc+16` says what the family's blocks are, so any code can make
 /// one from a block of `malloc`. Returns true if \p Address is such a block.
-static bool isBehindHeader(const Family *Of, uint64_t Address) {
+static bool isAfterHeader(const Family *Of, uint64_t Address) {
   const char *Plus = strrchr(Of->Name, '+');
-  if (!Plus)
-    return false;
-  size_t Length = Plus - Of->Name;
-  uint64_t Header = strtoull(Plus + 1, NULL, 10);
-  for (Family *F = usedFamilies(); F && Header; F = F->NextUsed)
-    if (strncmp(F->Name, Of->Name, Length) == 0 && !F->Name[Length])
-      return blockAt(F, Address - Header) != NULL;
-  return false;
-}
-
-static bool mayComeWithoutEntry(const Site *At, uint64_t Address) {
-  for (Family **F = At->Callee->Releases; *F; ++F)
-    if ((*F)->IsShared || isBehindHeader(*F, Address))
-      return true;
-  return false;
+  const Name *Base = Plus ? intern(Of->Name, Plus - Of->Name) : NULL;
+  uint64_t Header = Base && Base->AsFamily ? strtoull(Plus + 1, NULL, 10) : 0;
+  return Header && (blockAt(Base->AsFamily, Address - Header) ||
+                    blockAt(Base->AsFamily->Twins, Address - Header));
 }
 
 /// Returns true if \p At is the program's replacement of a library's function,
@@ -83,48 +84,87 @@ static bool isCalledByLibrary(const Site *At) {
   return (At->Flags & TraceBody) && entryHas(At, TraceShipped);
 }
 
-static bool mayPairUnseen(const Block *B, const Site *Release) {
-  return (isCalledByLibrary(B->From.At) && Release->Callee->Makes->IsShared) ||
-         (isCalledByLibrary(Release) && B->Of->IsShared);
-}
-
 /// For an address at which the call's families have no block. Returns the
 /// block that it releases all the same, or null.
-static Block *releaseUnknown(CallFrame *Call, Findings *Found) {
+static Block *releaseUnknown(CallFrame *Call) {
   const Site *At = Call->At;
   const ReleasedBlock *Earlier = findRelease(Call->OldAddress);
-  if (Earlier && releasesFamily(At->Callee, Earlier->Of)) {
-    reportRelease(Call, Found,
-                  (Finding){.Kind = DoubleFree,
-                            .Block = Earlier->From,
-                            .Earlier = Earlier->Releaser});
+  if (Earlier && releasesFamily(At, Earlier->Of) &&
+      isCurrentSince(Earlier->Of, Earlier->Time)) {
+    Call->IsStaleTwin = Earlier->Of != Earlier->Of->Own;
+    if (mayReport(Call))
+      reportDoubleFree(Call, Earlier->From, Earlier->Releaser);
     return NULL;
   }
-  Block *Other = findRefused(At, Call->OldAddress);
-  if (Other) {
-    if (!mayPairUnseen(Other, At))
-      reportRelease(Call, Found,
-                    (Finding){.Kind = Mismatch, .Block = Other->From});
-    return Other;
-  }
-  if (!mayComeWithoutEntry(At, Call->OldAddress)) {
-    reportRelease(Call, Found, noEntryMadeIt(At));
-    return NULL;
-  }
+  Block *B = findRefused(At, Call->OldAddress);
+  if (B && !(isCalledByLibrary(B->From.At) && At->Callee->Makes->IsShared) &&
+      !(isCalledByLibrary(At) && B->Of->Own->IsShared))
+    reportMismatch(Call, B);
+  bool MayComeUnseen = B != NULL;
+  for (Family **F = At->Callee->Releases; *F; ++F)
+    MayComeUnseen |= (*F)->IsShared || isAfterHeader(*F, Call->OldAddress);
+  if (!MayComeUnseen && mayReport(Call))
+    reportUnknownBlock(Call);
+  if (B || entryHas(At, TraceShipped | TraceAllocates) || ThisThread.IsExcused)
+    return B;
   // We cannot know who made it. A free of the user's must then pass it on.
-  if (entryHas(At, TraceShipped | TraceAllocates) || ThisThread.IsExcused)
-    return NULL;
-  Block *Foreign = addBlock(At->Callee->Makes, Call->OldAddress);
-  if (Foreign)
-    Foreign->IsForeign = true;
-  return Foreign;
+  B = insertBlock(newBlock(At->Callee->Makes, Call->OldAddress));
+  if (B)
+    B->IsForeign = true;
+  return B;
 }
 
-void beginRelease(CallFrame *Call, Findings *Found) {
+typedef struct {
+  const Block *Outer;
+  uint64_t Until;
+  Visitor *Visit;
+} Nesting;
+
+static void visitIfNested(Block *B, void *Context) {
+  const Nesting *N = Context;
+  if (B->Born > N->Outer->Born && B->Born <= N->Until && !isTwin(B))
+    N->Visit(B, Context);
+}
+
+/// Visits the blocks that were made inside \p B up to the time \p Until.
+static void visitNested(const Block *B, uint64_t Until, Visitor *Visit) {
+  uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
+  for (Family *F = UsedFamilies; F; F = F->NextUsed)
+    if ((F != B->Of || B->IsHeader) && F->Own == F)
+      visitRange(F, B->Start, End, visitIfNested, &(Nesting){B, Until, Visit});
+}
+
+static void removePart(Block *Part, void *Context) {
+  const Nesting *N = Context;
+  Block *Twin = blockOf(Part->Partner);
+  if (Part->State != Live)
+    rememberRelease(Part);
+  removeBlock(Part);
+  if (!Twin || Twin->State == Releasing)
+    return;
+  // With no `free-all` at work, a reviewed profile says that this is a leak.
+  bool IsLeak = Twin->State == Live && Twin->IsManual &&
+                !entryHas(Twin->From.At, TraceAssumed) && !mayBeSwept(Twin) &&
+                !ThisThread.InsideCount;
+  if (!IsLeak)
+    retireBlock(Twin, N->Until);
+}
+
+void removeNested(const Block *B, uint64_t Until) {
+  visitNested(B, Until, removePart);
+}
+
+void beginRelease(CallFrame *Call, uint64_t Size) {
   const Site *At = Call->At;
   Block *B = findAccepted(At, Call->OldAddress);
+  if (!(B && isTwin(B)) && blockAt(&Empties, Call->OldAddress)) {
+    // Nothing shows whether a block at the same address is meant.
+    if (B)
+      B->IsManual = B->IsArena = B->HoldsManual = false;
+    return;
+  }
   if (!B) {
-    B = releaseUnknown(Call, Found);
+    B = releaseUnknown(Call);
   } else if (B->KeptAt && B->KeptAt->Callee->Symbol == At->Callee->Symbol) {
     // With this lifetime, the block may have been handed out again unseen.
     if (!entryHas(At, TraceLifetimeUnknown) && !ThisThread.IsExcused)
@@ -132,80 +172,71 @@ void beginRelease(CallFrame *Call, Findings *Found) {
   } else if (B->IsHandedOn && !(At->Flags & TraceInEntry)) {
     const Block *Outer = findRefused(At, B->Start);
     if (Outer && isWrapped(B, Outer))
-      reportRelease(Call, Found,
-                    (Finding){.Kind = Mismatch, .Block = Outer->From});
+      reportMismatch(Call, Outer);
   }
   if (!B)
     return;
+  // A wrapper may have asked for more than it claims.
+  if (Size != UNKNOWN_SIZE && B->SizeIsExact && Size != B->Size &&
+      Size != B->FirstSize && B->State == Live && isCurrent(B) &&
+      mayReport(Call))
+    report(Call, (Finding){.Kind = Mismatch, .Block = B->From},
+           "released by %s as %" PRIu64 " bytes, but it has %" PRIu64
+           ", from %s",
+           At->Text, Size, B->Size, symbolOf(B->From.At));
   Call->Old = handleOf(B);
   Call->OldPool = B->Pool;
-  Call->OldHasPool = B->LinkInPool != NULL;
+  Call->OldHasPool = B->HasPool;
   if (B->SizeIsExact)
     Call->OldSize = B->Size;
   Call->IsOutermost = B->State != Releasing;
   if (Call->IsOutermost)
-    markReleasing(B, At);
+    B->Releaser = At;
+  B->State = Releasing;
+  // The allocator beneath may write to a chunk that it gets back.
+  if (HasTwins)
+    visitNested(B, now(), unpoison);
 }
 
 void retireBlock(Block *B, uint64_t Until) {
   rememberRelease(B);
   removeNested(B, Until);
+  if (isTwin(B))
+    freeTwin(B);
   removeBlock(B);
 }
 
-void endRelease(const CallFrame *Call, Findings *Found) {
+void endRelease(const CallFrame *Call) {
+  if (blockOf(Call->Twin))
+    retireBlock(Call->Twin.Record, Call->Time);
   Block *B = blockOf(Call->Old);
   if (!B || B->State != Releasing)
     return;
-  if (B->IsForeign && Call->BodyWasTraced)
-    addFinding(Found, noEntryMadeIt(Call->At));
-  if (B->IsForeign || !Call->BodyWasTraced || sharesAddress(B)) {
+  if (B->IsForeign && Call->IsBody)
+    reportUnknownBlock(Call);
+  // A twin that its allocator has not been given is still in use somewhere.
+  if (B->IsForeign || (!Call->IsBody && !isTwin(B))) {
     retireBlock(B, Call->Time);
     return;
   }
   // Only now is it clear that the call does not just empty its free list.
-  if (Call->OldKeptAt)
-    addFinding(Found, (Finding){.Kind = DoubleFree,
-                                .Call.At = Call->At,
-                                .Block = B->From,
-                                .Earlier = Call->OldKeptAt});
+  if (Call->OldKeptAt && B->From.At)
+    reportDoubleFree(Call, B->From, Call->OldKeptAt);
   removeNested(B, Call->Time);
   B->State = Kept;
   B->KeptAt = Call->At;
+  if (isTwin(B))
+    setRoot(B, true);
 }
 
 void cancelRelease(const CallFrame *Call) {
-  Block *B = blockOf(Call->Old);
-  if (B && B->State == Releasing && Call->IsOutermost)
+  Block *B = blockOf(Call->Old), *Twin = blockOf(Call->Twin);
+  if (B && B->State == Releasing && (Call->IsOutermost || Twin))
     B->State = B->KeptAt ? Kept : Live;
-}
-
-static void visitReset(const CallFrame *Call, void (*Visit)(Block *, void *)) {
-  if (entryHas(Call->At, TraceHasPool)) {
-    visitPool(Call->Pool, Visit, (void *)Call);
+  if (!Twin)
     return;
-  }
-  for (Family **F = Call->At->Callee->Releases; *F; ++F) {
-    for (Block *B = blockAfter(*F, 0, 0); B;) {
-      uint64_t Start = B->Start, Born = B->Born;
-      Visit(B, (void *)Call);
-      B = blockAfter(*F, Start, Born);
-    }
-  }
+  Twin->State = Live;
+  hideReal(Twin);
+  if (Call->Slot && Call->Slot->Pointer == bytesAt(Twin->Real))
+    Call->Slot->Pointer = bytesAt(Twin->Start);
 }
-
-static void markForReset(Block *B, void *Context) {
-  const CallFrame *Call = Context;
-  if (B->State != Releasing && releasesFamily(Call->At->Callee, B->Of))
-    markReleasing(B, Call->At);
-}
-
-static void retireAfterReset(Block *B, void *Context) {
-  const CallFrame *Call = Context;
-  if (B->State == Releasing && B->Releaser == Call->At && B->Made <= Call->Time)
-    retireBlock(B, Call->Time);
-}
-
-// The blocks stay until the end, since the reset may free them one by one.
-void beginReset(const CallFrame *Call) { visitReset(Call, markForReset); }
-void endReset(const CallFrame *Call) { visitReset(Call, retireAfterReset); }

@@ -1,268 +1,106 @@
 #include "Report.h"
 
-#include "Memory.h"
-#include "Output.h"
+#include <pthread.h>
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+struct Findings TheFindings;
 
-/// Each finding during the run starts the symbolizer, so their number is
-/// capped.
-enum { MostDuringRun = 500 };
-
-static uint64_t SeenFindings[MostDuringRun];
-static unsigned SeenCount;
-static bool HasDroppedFindings;
-static _Atomic uint64_t PrintedCount;
-
-static const char *const KindNames[] = {[Leak] = "leak",
-                                        [Mismatch] = "mismatch",
-                                        [DoubleFree] = "double free",
-                                        [FalseClaim] = "false claim"};
-
-static const char *symbolOf(const Site *At) { return At->Callee->Symbol->Text; }
-
-static const char *keyAtFault(const Finding *F) {
-  switch (F->Claim) {
-  case Overlaps:
-  case IsTooLarge:
-    return entryHas(F->Blamed, TraceMinSize) ? "min-size" : "size";
-  case LiesInsideOwnFamily:
-    return "family";
-  case IsNotZeroed:
-    return "contents";
-  case FlagDoesNotZero:
-    return "zeroed-if";
-  case IsMisaligned:
-    return "align";
-  case IsNull:
-    return "on-failure";
-  case IsNotFresh:
-  case FreesUnknownBlock:
-    break;
-  }
-  return "kind";
-}
-
-bool isFirstOfItsKind(const Finding *F) {
-  uint64_t Hash = mixHash(1, F->Kind);
-  if (F->Kind == FalseClaim)
-    Hash =
-        mixHash(mixHash(Hash, (uintptr_t)F->Blamed->Callee->Symbol), F->Claim);
-  else
-    Hash =
-        mixHash(mixHash(Hash, (uintptr_t)F->Call.At), (uintptr_t)F->Block.At);
-  for (unsigned I = 0; I < SeenCount; ++I)
-    if (SeenFindings[I] == Hash)
+bool isNew(const Finding *F) {
+  struct Findings *All = &TheFindings;
+  uint64_t Hash = F->Kind == FalseClaim
+                      ? mixHash(mixHash(0, (uintptr_t)symbolOf(F->Blamed)),
+                                (uint64_t)F->Key[0] << 8 | F->Key[1])
+                      : mixHash(mixHash(F->Kind, (uintptr_t)F->Call.At),
+                                (uintptr_t)F->Block.At);
+  for (size_t I = 0; I < All->SeenCount; ++I)
+    if (All->Seen[I] == Hash)
       return false;
-  if (SeenCount == MostDuringRun) {
-    HasDroppedFindings = true;
+  All->HasMore = All->SeenCount == MostFindings;
+  // With a record missing, a finding could be false.
+  if (All->HasMore || IsOutOfMemory)
     return false;
-  }
-  SeenFindings[SeenCount++] = Hash;
+  All->Seen[All->SeenCount++] = Hash;
   return true;
 }
 
-void forgetFindings(void) {
-  SeenCount = 0;
-  PrintedCount = 0;
-  HasDroppedFindings = false;
-}
-
-/// Prints "free (line 5 of a.c)". The pass has made these texts printable.
-static void printSite(FILE *Out, const Site *At) {
-  if (At->Line)
-    fprintf(Out, "%s (line %" PRIu32 " of %s)", symbolOf(At), At->Line,
-            At->File);
+static void sayLocation(Buffer *Out, const struct SourceFrame *Frame) {
+  if (TheOptions.Json)
+    sayJson(Out, ",\"file\":", Frame->File);
   else
-    fprintf(Out, "%s (in %s of %s)", symbolOf(At), At->Function, At->File);
-}
-
-static void describeClaim(FILE *Out, const Finding *F) {
-  fprintf(Out, "%s: %s: ", symbolOf(F->Blamed), keyAtFault(F));
-  switch (F->Claim) {
-  case IsNotFresh:
-    fputs("whatever its size, the block is not new: it overlaps a live one at "
-          "the same address, whose lifetime has not ended, from ",
-          Out);
-    printSite(Out, F->Block.At);
-    break;
-  case Overlaps:
-    fprintf(Out, "a block of %s overlaps a live one from ",
-            symbolOf(F->Call.At));
-    printSite(Out, F->Block.At);
-    break;
-  case LiesInsideOwnFamily:
-    fputs("the block overlaps the one that it was cut from, of the same "
-          "family, from ",
-          Out);
-    printSite(Out, F->Block.At);
-    break;
-  case IsTooLarge:
-    fprintf(Out,
-            "%" PRIu64 " bytes are claimed, but the block that it was cut from "
-            "ends after %" PRIu64 ", so it overlaps what follows",
-            F->Claimed, F->Actual);
-    break;
-  case IsNotZeroed:
-  case FlagDoesNotZero:
-    fprintf(Out, "byte %" PRIu64 " of %" PRIu64 " is not zeroed", F->Actual,
-            F->Claimed);
-    break;
-  case IsMisaligned:
-    fprintf(Out, "the block's alignment is %" PRIu64 ", and not %" PRIu64,
-            F->Actual, F->Claimed);
-    break;
-  case IsNull:
-    fputs("it returned null, in spite of does-not-return", Out);
-    break;
-  case FreesUnknownBlock:
-    fprintf(Out,
-            "it releases what no entry of the family '%s' made, so it "
-            "is no free of that, or an allocator's entry is missing",
-            (*F->Blamed->Callee->Releases)->Name);
-    break;
-  }
-}
-
-static void describe(FILE *Out, const Finding *F) {
-  switch (F->Kind) {
-  case Leak:
-    fprintf(Out, "%" PRIu64 " block%s, %s%" PRIu64 " bytes, from %s", F->Blocks,
-            plural(F->Blocks), F->BytesAreExact ? "" : "at least ", F->Bytes,
-            symbolOf(F->Block.At));
-    break;
-  case Mismatch:
-    fputs("released by ", Out);
-    printSite(Out, F->Call.At);
-    fprintf(Out, ", from %s", symbolOf(F->Block.At));
-    break;
-  case DoubleFree:
-    fprintf(Out, "released by %s, and before that by ", symbolOf(F->Call.At));
-    if (F->Earlier)
-      printSite(Out, F->Earlier);
-    else
-      fputs("untraced code", Out);
-    fputs(", from ", Out);
-    printSite(Out, F->Block.At);
-    break;
-  case FalseClaim:
-    describeClaim(Out, F);
-    break;
-  }
-}
-
-static void printLocation(FILE *Out, const SourceFrame *Frame) {
-  printText(Out, Frame->File);
+    say(Out, "%s", Frame->File);
   if (Frame->Line)
-    fprintf(Out, ":%" PRIu32, Frame->Line);
+    say(Out, "%s%" PRIu32, TheOptions.Json ? ",\"line\":" : ":", Frame->Line);
+  else if (TheOptions.Json)
+    say(Out, ",\"line\":null");
 }
 
-static void printStack(FILE *Out, const Origin *Of, const SourceStack *Frames) {
-  if (!Of->At || !TheOptions.Callers)
-    return;
-  for (size_t I = 0; I < Frames->Count; ++I) {
+static void sayStack(Buffer *Out, const Site *At, const SourceStack *Source) {
+  for (size_t I = 0; At && TheOptions.Callers && I < Source->Count; ++I) {
     if (I)
-      fputs("      called from ", Out);
-    else if (Of->At->Flags & TraceBody)
-      fputs("    in ", Out);
+      say(Out, "      called from ");
+    else if (At->Flags & TraceBody)
+      say(Out, "    in ");
     else
-      fprintf(Out, "    %s in ", symbolOf(Of->At));
-    printText(Out, Frames->Frames[I].Function);
-    fputs(" at ", Out);
-    printLocation(Out, &Frames->Frames[I]);
-    fputc('\n', Out);
+      say(Out, "    %s in ", symbolOf(At));
+    say(Out, "%s at ", Source->Frames[I].Function);
+    sayLocation(Out, &Source->Frames[I]);
+    say(Out, "\n");
   }
 }
 
-static void printJsonLocation(FILE *Out, const SourceFrame *Frame) {
-  fputs("\"file\":", Out);
-  printJsonText(Out, Frame->File);
-  if (Frame->Line)
-    fprintf(Out, ",\"line\":%" PRIu32, Frame->Line);
-  else
-    fputs(",\"line\":null", Out);
-}
-
-static void printJsonStack(FILE *Out, const char *Key, const Origin *Of,
-                           const SourceStack *Frames) {
-  if (!Of->At)
+static void sayJsonStack(Buffer *Out, const char *Key, const Site *At,
+                         const SourceStack *Source) {
+  if (!At)
     return;
-  fprintf(Out, ",\"%s\":{\"entry\":", Key);
-  printJsonText(Out, symbolOf(Of->At));
-  fputs(",\"stack\":[", Out);
-  for (size_t I = 0; I < Frames->Count; ++I) {
-    fputs(I ? ",{\"function\":" : "{\"function\":", Out);
-    printJsonText(Out, Frames->Frames[I].Function);
-    fputc(',', Out);
-    printJsonLocation(Out, &Frames->Frames[I]);
-    fputc('}', Out);
+  say(Out, ",\"%s\":", Key);
+  sayJson(Out, "{\"entry\":", symbolOf(At));
+  for (size_t I = 0; I < Source->Count; ++I) {
+    sayJson(Out, I ? "},{\"function\":" : ",\"stack\":[{\"function\":",
+            Source->Frames[I].Function);
+    sayLocation(Out, &Source->Frames[I]);
   }
-  fputs("]}", Out);
+  say(Out, "}]}");
 }
 
-static void printJsonFacts(FILE *Out, const Finding *F) {
-  fputs(",\"entry\":", Out);
-  printJsonText(Out, symbolOf(F->Blamed ? F->Blamed : F->Block.At));
-  if (F->Kind == FalseClaim)
-    fprintf(Out, ",\"key\":\"%s\"", keyAtFault(F));
-  if (F->Kind == Leak)
-    fprintf(Out, ",\"blocks\":%" PRIu64 ",\"bytes\":%" PRIu64 ",\"exact\":%s",
-            F->Blocks, F->Bytes, F->BytesAreExact ? "true" : "false");
-  Message Words;
-  if (!startMessage(&Words))
-    return;
-  describe(Words.Stream, F);
-  fclose(Words.Stream);
-  fputs(",\"message\":", Out);
-  printJsonText(Out, Words.Bytes);
-  free(Words.Bytes);
-}
-
-void reportFinding(const Finding *F, const Symbols *Known) {
-  ++PrintedCount;
-  SourceStack Call = {0}, Block = {0};
+void reportFinding(Finding *F) {
+  static const char *const Kinds[] = {"leak", "mismatch", "double free",
+                                      "false claim"};
+  static SourceStack Call, Block;
+  int Before = 0;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Before);
   if (F->Call.At)
-    resolveOrigin(Known, &F->Call, &Call);
+    resolveOrigin(&F->Call, &Call);
   if (F->Block.At)
-    resolveOrigin(Known, &F->Block, &Block);
-  bool IsAboutBlock = F->Kind == Leak || F->Kind == Mismatch;
+    resolveOrigin(&F->Block, &Block);
+  bool IsAboutBlock = !F->Call.At || F->Kind == Mismatch;
   const SourceStack *Main = IsAboutBlock ? &Block : &Call;
-  const SourceFrame *Where = Main->Frames;
+  const struct SourceFrame *Where = Main->Frames;
   // For a call through a pointer, only the callers show where it stands.
   if (((IsAboutBlock ? F->Block : F->Call).At->Flags & TraceBody) &&
       Main->Count > 1 && Where[1].Line)
     ++Where;
 
-  Message M;
-  FILE *Out = startMessage(&M);
-  if (!Out)
-    return;
+  Buffer Out = {0};
   if (TheOptions.Json) {
-    fprintf(Out, "{\"kind\":\"%s\",", KindNames[F->Kind]);
-    printJsonLocation(Out, Where);
-    printJsonFacts(Out, F);
-    printJsonStack(Out, "call", &F->Call, &Call);
-    printJsonStack(Out, "block", &F->Block, &Block);
-    fputs("}\n", Out);
+    sayJson(&Out, "{\"kind\":", Kinds[F->Kind]);
+    sayLocation(&Out, Where);
+    sayJson(&Out, ",\"entry\":", symbolOf(F->Key ? F->Blamed : F->Block.At));
+    if (F->Key)
+      sayJson(&Out, ",\"key\":", F->Key);
+    if (F->Kind == Leak)
+      say(&Out, ",\"blocks\":%" PRIu64 ",\"bytes\":%" PRIu64 ",\"exact\":%s",
+          F->Blocks, F->Bytes, F->BytesAreExact ? "true" : "false");
+    sayJson(&Out, ",\"message\":", F->Words.Bytes);
+    sayJsonStack(&Out, "call", F->Call.At, &Call);
+    sayJsonStack(&Out, "block", F->Block.At, &Block);
+    say(&Out, "}\n");
   } else {
-    printLocation(Out, Where);
-    fprintf(Out, ": %s: ", KindNames[F->Kind]);
-    describe(Out, F);
-    fputc('\n', Out);
-    printStack(Out, &F->Call, &Call);
-    printStack(Out, &F->Block, &Block);
+    sayLocation(&Out, Where);
+    say(&Out, ": %s: %s\n", Kinds[F->Kind], F->Words.Bytes);
+    sayStack(&Out, F->Call.At, &Call);
+    sayStack(&Out, F->Block.At, &Block);
   }
-  sendMessage(&M);
-}
-
-void reportAtOnce(const Finding *F) {
-  Symbols Known = lookUpSymbols((Origin[]){F->Call, F->Block}, 2);
-  reportFinding(F, &Known);
-  freeSymbols(&Known);
-}
-
-FindingCounts countFindings(void) {
-  return (FindingCounts){PrintedCount, HasDroppedFindings};
+  freeBuffer(&F->Words);
+  ++TheFindings.Printed;
+  TheFindings.IsLost |= !sendMessage(&Out);
+  pthread_setcancelstate(Before, NULL);
 }

@@ -1,69 +1,48 @@
-// The findings, as text or as JSON lines.
+// The findings and the summary, as text or as JSON lines.
 
 #ifndef ALLOCFN_RUNTIME_REPORT_H
 #define ALLOCFN_RUNTIME_REPORT_H
 
-#include "Symbols.h"
+#include "Output.h"
+#include "Stacks.h"
 
 typedef enum { Leak, Mismatch, DoubleFree, FalseClaim } FindingKind;
 
-typedef enum {
-  /// The new block has the address of a live one.
-  IsNotFresh,
-  Overlaps,
-  /// It lies in a block of its own family that the call has made.
-  LiesInsideOwnFamily,
-  /// It has Claimed bytes, and the block that it was cut from has Actual.
-  IsTooLarge,
-  /// Byte Actual of Claimed is not zero.
-  IsNotZeroed,
-  FlagDoesNotZero,
-  /// It is aligned to Actual, and not to Claimed.
-  IsMisaligned,
-  IsNull,
-  FreesUnknownBlock,
-} ClaimKind;
-
 typedef struct {
   FindingKind Kind;
-  /// The call at which it showed. A leak has none.
-  Origin Call;
-  /// Where the leaked, released or overlapped block was made.
-  Origin Block;
-
-  /// For a double free: the first release, or null if that was not traced.
-  const Site *Earlier;
-
-  /// For a false claim: a site of the entry at fault.
+  /// The call at which it showed, if any; and the one that made the block.
+  Origin Call, Block;
+  /// For a false claim: a site of the entry at fault, and its key.
   const Site *Blamed;
-  ClaimKind Claim;
-  uint64_t Claimed;
-  uint64_t Actual;
-
+  const char *Key;
   /// For a leak.
-  uint64_t Blocks;
-  uint64_t Bytes;
+  uint64_t Blocks, Bytes;
   bool BytesAreExact;
+  /// The sentence that follows the kind.
+  Buffer Words;
 } Finding;
 
+enum { MostFindings = 500 };
+
+/// The child of a fork starts these afresh.
+extern struct Findings {
+  uint64_t Seen[MostFindings];
+  size_t SeenCount, Printed;
+  /// There were more than the limit. One could not be written.
+  bool HasMore, IsLost;
+} TheFindings;
+
 /// Returns false if the same sites, or the same entry and key, have been
-/// reported before. Needs the lock.
-bool isFirstOfItsKind(const Finding *F);
+/// reported before. Otherwise the finding must be reported.
+bool isNew(const Finding *F);
 
-/// Starts afresh, in the child of a fork.
-void forgetFindings(void);
+/// Also frees its words.
+void reportFinding(Finding *F);
 
-void reportFinding(const Finding *F, const Symbols *Known);
+/// Reports the `manual` blocks that are left.
+void reportLiveBlocks(void);
 
-/// Also looks up the symbols.
-void reportAtOnce(const Finding *F);
-
-typedef struct {
-  uint64_t Printed;
-  /// There were more, beyond the limit.
-  bool HasMore;
-} FindingCounts;
-
-FindingCounts countFindings(void);
+/// Returns true if something was traced, to the end, and nothing was found.
+bool reportSummary(void);
 
 #endif

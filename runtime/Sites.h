@@ -4,77 +4,76 @@
 #ifndef ALLOCFN_RUNTIME_SITES_H
 #define ALLOCFN_RUNTIME_SITES_H
 
+#include "Memory.h"
 #include "Trace/TraceAbi.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 typedef struct Family {
   const char *Name;
   /// Untraced code may make and release its blocks.
   bool IsShared;
-  /// The root of its blocks' tree.
-  struct Block *Blocks;
-  /// In the list of the families that have ever had a block.
-  struct Family *NextUsed;
-  /// The times of its latest `free-some`, and of the latest without a `pool`.
-  uint64_t SomePoolSweptAt;
-  uint64_t EveryPoolSweptAt;
+  /// It is in UsedFamilies.
   bool IsUsed;
+  struct Family *NextUsed;
+  /// A pool may be cut from a twin of its own family, so the twins have a
+  /// Family to themselves. There Twins is null, and Own the program's family.
+  struct Family *Twins, *Own;
+  /// The tree of its blocks, and the list of those that are poisoned.
+  struct Block *Blocks, *Poisoned;
+  /// The times of its latest `free-some`, and of the latest without a `pool`.
+  uint64_t SomePoolSweptAt, EveryPoolSweptAt;
+  /// For the summary: how many blocks had a twin, and why others had none.
+  uint64_t TwinCount, UncheckedCount;
+  const char *UncheckedEntry, *WhyUnchecked;
 } Family;
 
 /// There is one Name for each text, so two are equal if their addresses are.
 typedef struct Name {
   struct Name *NextInBucket;
   Family *AsFamily;
-  /// The summary lists it as an entry.
+  /// The TraceEntryFlags of a traced body of that name, or 0.
+  _Atomic uint32_t BodyFlags;
+  /// It is in EntryNames.
   bool IsEntry;
   atomic_bool HasRun;
+  size_t Length;
   char Text[];
 } Name;
 
 typedef struct {
-  const Name *Symbol;
-  Name *ListedAs;
-  Family *Makes;
-  /// Ends with null.
-  Family **Releases;
+  Name *Symbol, *ListedAs;
+  /// Releases ends with null.
+  Family *Makes, **Releases;
   /// TraceEntryFlags.
   uint32_t Flags;
 } Entry;
 
 typedef struct {
   const Entry *Callee;
-  const char *File;
-  const char *Function;
-  /// 0 without debug information.
-  uint32_t Line;
-  /// TraceSiteFlags.
-  uint32_t Flags;
+  /// Text is "free (line 5 of a.c)".
+  const char *File, *Function, *Text;
+  /// Line is 0 without debug information. Flags are TraceSiteFlags.
+  uint32_t Line, Flags;
   atomic_bool HasRun;
 } Site;
+
+/// For the summary. The sites that count are calls, and not bodies.
+extern Buffer EntryNames;
+extern _Atomic size_t FileCount, SiteCount, SitesRun;
+
+/// Each returns null if memory is out.
+Name *intern(const void *Text, size_t Length);
+Site *addModule(const struct TraceModule *Module);
+
+bool releasesFamily(const Site *At, const Family *Of);
 
 static inline bool entryHas(const Site *At, uint32_t Flags) {
   return (At->Callee->Flags & Flags) != 0;
 }
 
-bool releasesFamily(const Entry *E, const Family *Of);
-
-/// Returns the sites of \p Module, or null if memory is out. Needs the lock.
-Site *addModule(const struct TraceModule *Module);
-
-typedef struct {
-  size_t Files;
-  size_t Sites;
-  size_t SitesRun;
-} SiteCounts;
-
-/// Counts the calls, and not the bodies.
-SiteCounts countSites(void);
-
-/// Returns the names of all entries, sorted and ending with null, in memory
-/// from malloc; or null.
-const Name **listEntries(void);
+static inline const char *symbolOf(const Site *At) {
+  return At->Callee->Symbol->Text;
+}
 
 #endif

@@ -1,45 +1,80 @@
 #include "Stacks.h"
 
-#include "Memory.h"
+#include "Output.h"
+#include "Sanitizer.h"
 
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unwind.h>
 
-enum { StackBucketBits = 17 };
+typedef struct {
+  const void *First;
+  size_t Depth;
+  /// A body and its call may come before the callers.
+  void *Addresses[2 + MostCallers];
+} Unwound;
 
-static Stack *StackBuckets[1 << StackBucketBits];
-static uint64_t StackBytes;
+static _Unwind_Reason_Code addFrame(struct _Unwind_Context *Frame, void *Into) {
+  Unwound *U = Into;
+  void *Address = bytesAt(_Unwind_GetIP(Frame));
+  if (Address && (U->Depth || Address == U->First))
+    U->Addresses[U->Depth++] = Address;
+  return U->Depth < 2 + TheOptions.Callers ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
 
-const Stack *storeStack(const UnwoundStack *Unwound, const void *First) {
-  void *const *Begin = Unwound->Addresses;
-  void *const *End = Begin + Unwound->Count;
-  while (Begin != End && *Begin != First)
-    ++Begin;
-  size_t Depth = End - Begin;
-  if (!Depth)
-    return NULL;
-  if (Depth > TheOptions.Callers + 1)
-    Depth = TheOptions.Callers + 1;
+const Name *captureStack(const void *First) {
+  Unwound U = {.First = First};
+  if (TheOptions.Callers)
+    _Unwind_Backtrace(addFrame, &U);
+  return intern((const void *)U.Addresses, U.Depth * sizeof(void *));
+}
 
-  uint64_t Hash = 0;
-  for (size_t I = 0; I < Depth; ++I)
-    Hash = mixHash(Hash, (uintptr_t)Begin[I]);
-  Stack **Bucket = &StackBuckets[Hash >> (64 - StackBucketBits)];
-  size_t Bytes = Depth * sizeof(void *);
-  for (Stack *S = *Bucket; S; S = S->NextInBucket)
-    if (S->Depth == Depth &&
-        memcmp((const void *)S->Addresses, (const void *)Begin, Bytes) == 0)
-      return S;
+/// Writes "function\nfile\nline" for each frame at \p Address, inlined ones
+/// first. An empty string follows them.
+static void describeAddress(void *Address, char *Text, size_t Room) {
+  memset(Text, 0, Room);
+  if (__sanitizer_symbolize_pc)
+    __sanitizer_symbolize_pc(Address, "%f\n%s\n%l", Text, Room - 2);
+  if (strchr(Text, '\n') && !strstr(Text, "<null>"))
+    return;
+  char Function[256] = "??";
+  sscanf(Text, "%255[^\n]", Function);
+  Dl_info Found = {.dli_fname = "??"};
+  struct link_map *Module = NULL;
+  dladdr1(Address, &Found, (void **)&Module, RTLD_DL_LINKMAP);
+  memset(Text, 0, Room);
+  // The byte before a return address belongs to the call.
+  snprintf(Text, Room - 2, "%s\n%s+0x%zx\n0", Function, Found.dli_fname,
+           (uintptr_t)Address - 1 - (Module ? Module->l_addr : 0));
+}
 
-  // Stacks outlive their blocks, so they get only an eighth of the memory.
-  // After that a new stack is not known, and tracing goes on.
-  StackBytes += sizeof(Stack) + Bytes;
-  if (StackBytes > TheOptions.MemoryMiB << 17)
-    return NULL;
-  Stack *S = takeMemory(sizeof(Stack) + Bytes);
-  if (!S)
-    return NULL;
-  S->Depth = Depth;
-  memcpy((void *)S->Addresses, (const void *)Begin, Bytes);
-  S->NextInBucket = *Bucket;
-  return *Bucket = S;
+void resolveOrigin(const Origin *Of, SourceStack *Into) {
+  const Site *At = Of->At;
+  Into->Frames[0] = (struct SourceFrame){At->Function, At->File, At->Line};
+  Into->Count = 1;
+  char *Text = Into->Text, *End = Text + sizeof Into->Text;
+  // The symbolizer adds the folder in which the file was compiled.
+  const char *Folder = "";
+  size_t Skipped = 0, Seen = 0, Bytes = Of->Callers ? Of->Callers->Length : 0;
+  for (size_t I = 0; I < Bytes / sizeof(void *) && End - Text > 64; ++I) {
+    describeAddress(((void *const *)Of->Callers->Text)[I], Text, End - Text);
+    for (char *Line = Text; *Line; Line = Text) {
+      Text += strlen(Text) + 1;
+      char *Function = strsep(&Line, "\n"), *File = strsep(&Line, "\n");
+      if (Line && ++Seen == Of->OwnFrames && strstr(File, At->File)) {
+        Folder = File;
+        Skipped = strlen(File) - strlen(At->File);
+      }
+      if (!Line || Seen <= Of->OwnFrames || Into->Count > TheOptions.Callers ||
+          strcmp(Into->Frames[Into->Count - 1].Function, "main") == 0)
+        continue;
+      File += strncmp(File, Folder, Skipped) == 0 ? Skipped : 0;
+      Into->Frames[Into->Count++] =
+          (struct SourceFrame){makePrintable(Function), makePrintable(File),
+                               strtoul(Line, NULL, 10)};
+    }
+  }
 }

@@ -1,4 +1,4 @@
-// The callers that led to a call. Equal stacks are stored once.
+// The callers that led to a call, and their names.
 
 #ifndef ALLOCFN_RUNTIME_STACKS_H
 #define ALLOCFN_RUNTIME_STACKS_H
@@ -6,31 +6,30 @@
 #include "Options.h"
 #include "Sites.h"
 
-typedef struct Stack {
-  struct Stack *NextInBucket;
-  size_t Depth;
-  /// Return addresses, the innermost first.
-  void *Addresses[];
-} Stack;
-
 /// One call of a site.
 typedef struct {
   const Site *At;
-  /// Null if they are not known.
-  const Stack *Callers;
-  /// The first address is in the site's own function, and not in its caller.
-  bool StartsAtSite;
+  /// Return addresses, the innermost first; or null if they are not known.
+  const Name *Callers;
+  /// How many frames at their start lead to the site.
+  size_t OwnFrames;
 } Origin;
 
-/// The runtime's own frames come first. A sanitizer may add one.
-enum { OwnFrames = 2 };
+/// Returns the frames from the return address \p First on, or null.
+const Name *captureStack(const void *First);
 
 typedef struct {
-  int Count;
-  void *Addresses[OwnFrames + 1 + MostCallers];
-} UnwoundStack;
+  size_t Count;
+  struct SourceFrame {
+    const char *Function, *File;
+    /// 0 if it is not known.
+    uint32_t Line;
+  } Frames[1 + MostCallers];
+  char Text[8192];
+} SourceStack;
 
-/// Returns the frames of \p Unwound from \p First on, or null. Needs the lock.
-const Stack *storeStack(const UnwoundStack *Unwound, const void *First);
+/// Gives the site and its callers, up to `main`. With no sanitizer's symbolizer
+/// a caller is a module and an offset.
+void resolveOrigin(const Origin *Of, SourceStack *Into);
 
 #endif

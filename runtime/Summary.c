@@ -1,91 +1,100 @@
-// The last lines of a run: how much was traced, and which entries ran.
+// The last lines of a run: what was traced and checked, and which entries ran.
 
-#include "ExitReport.h"
+#include "Tracer.h"
 
-#include "Output.h"
-#include "Report.h"
+#include <string.h>
 
-#include <inttypes.h>
-#include <stdlib.h>
+#define LINE "allocfn-trace: "
 
-static size_t countEntries(const Name **Entries, bool HasRun) {
+static int compareNames(const void *A, const void *B) {
+  return strcmp(((const Name *)A)->Text, ((const Name *)B)->Text);
+}
+
+/// Lists the entries that have run, or the others. Returns their number.
+static size_t sayEntries(Buffer *Out, bool HasRun) {
+  const Name **All = (const Name **)EntryNames.Bytes;
   size_t Count = 0;
-  for (; Entries && *Entries; ++Entries)
-    Count += (*Entries)->HasRun == HasRun;
+  for (size_t I = 0; I < EntryNames.Size / sizeof(Name *); ++I) {
+    if (Out && All[I]->HasRun == HasRun && TheOptions.Json)
+      sayJson(Out, Count ? "," : "", All[I]->Text);
+    else if (Out && All[I]->HasRun == HasRun)
+      say(Out, "%s%s", Count ? ", " : "", All[I]->Text);
+    Count += All[I]->HasRun == HasRun;
+  }
   return Count;
 }
 
-static void printEntries(FILE *Out, const Name **Entries, bool HasRun) {
-  const char *Separator = "";
-  for (; Entries && *Entries; ++Entries) {
-    if ((*Entries)->HasRun != HasRun)
+static void sayJsonSummary(Buffer *Out) {
+  say(Out,
+      "{\"kind\":\"summary\",\"findings\":%zu,\"complete\":%s,\"files\":%zu,"
+      "\"sites\":%zu,\"sites-run\":%zu,\"leaks-checked\":%s,\"exercised\":[",
+      TheFindings.Printed,
+      IsOutOfMemory || TheFindings.HasMore ? "false" : "true", +FileCount,
+      +SiteCount, +SitesRun, checksLeaks() ? "true" : "false");
+  sayEntries(Out, true);
+  say(Out, "],\"never-ran\":[");
+  sayEntries(Out, false);
+  say(Out, "],\"unchecked\":[");
+  size_t Count = 0;
+  for (const Family *F = UsedFamilies; F; F = F->NextUsed) {
+    if (!F->UncheckedCount)
       continue;
-    fputs(Separator, Out);
-    (TheOptions.Json ? printJsonText : printText)(Out, (*Entries)->Text);
-    Separator = TheOptions.Json ? "," : ", ";
+    sayJson(Out, Count++ ? ",{\"family\":" : "{\"family\":", F->Name);
+    sayJson(Out, ",\"entry\":", F->UncheckedEntry);
+    say(Out, ",\"reason\":\"%s\"}", F->WhyUnchecked);
+  }
+  say(Out, "]}\n");
+}
+
+static void saySummary(Buffer *Out) {
+  if (!sayEntries(NULL, true))
+    say(Out, LINE "nothing was traced: no identified heap call ran\n");
+  say(Out, LINE "%zu site%s traced in %zu file%s, %zu ran; %s%zu finding%s\n",
+      +SiteCount, plural(SiteCount), +FileCount, plural(FileCount), +SitesRun,
+      TheFindings.HasMore ? "more than " : "", TheFindings.Printed,
+      plural(TheFindings.Printed));
+  for (int HasRun = 1; HasRun >= 0; --HasRun) {
+    size_t Count = sayEntries(NULL, HasRun);
+    if (!Count)
+      continue;
+    say(Out, LINE "%zu %s %s: ", Count, Count == 1 ? "entry" : "entries",
+        HasRun ? "exercised" : "never ran");
+    sayEntries(Out, HasRun);
+    say(Out, "\n");
+  }
+  if (!checksLeaks())
+    say(Out, LINE "leaks were not checked: build with -fsanitize=leak, or "
+                  "-fsanitize=address for bounds too\n");
+  for (const Family *F = UsedFamilies; F; F = F->NextUsed) {
+    if (F->TwinCount)
+      say(Out, LINE "the family '%s' was checked in %" PRIu64 " block%s\n",
+          F->Name, F->TwinCount, plural(F->TwinCount));
+    if (F->UncheckedCount)
+      say(Out,
+          LINE "the family '%s' was not checked in %" PRIu64
+               " block%s: %s %s\n",
+          F->Name, F->UncheckedCount, plural(F->UncheckedCount),
+          F->UncheckedEntry, F->WhyUnchecked);
   }
 }
 
-static void printJsonSummary(FILE *Out, const Name **Entries, bool IsComplete) {
-  SiteCounts Sites = countSites();
-  FindingCounts Found = countFindings();
-  fprintf(Out,
-          "{\"kind\":\"summary\",\"findings\":%" PRIu64 ",\"complete\":%s,"
-          "\"files\":%zu,\"sites\":%zu,\"sites-run\":%zu,\"exercised\":[",
-          Found.Printed, IsComplete && !Found.HasMore ? "true" : "false",
-          Sites.Files, Sites.Sites, Sites.SitesRun);
-  printEntries(Out, Entries, true);
-  fputs("],\"never-ran\":[", Out);
-  printEntries(Out, Entries, false);
-  fputs("]}\n", Out);
-}
-
-static void printEntryLine(FILE *Out, const Name **Entries, bool HasRun) {
-  size_t Count = countEntries(Entries, HasRun);
-  if (!Count)
-    return;
-  fprintf(Out, "allocfn-trace: %zu %s %s: ", Count,
-          Count == 1 ? "entry" : "entries", HasRun ? "exercised" : "never ran");
-  printEntries(Out, Entries, HasRun);
-  fputc('\n', Out);
-}
-
-static void printSummary(FILE *Out, const Name **Entries, bool IsComplete) {
-  SiteCounts Sites = countSites();
-  FindingCounts Found = countFindings();
-  if (!IsComplete)
-    fprintf(Out,
-            "allocfn-trace: incomplete: tracing ran out of memory (its limit "
-            "is memory=%" PRIu64 " MiB), so live blocks are not reported\n",
-            TheOptions.MemoryMiB);
-  if (!Sites.Files) {
-    fputs("allocfn-trace: nothing was traced: no file was compiled with "
-          "-fpass-plugin=AllocFnPlugin.so and ALLOCFN_OPTIONS=trace\n",
-          Out);
-    return;
-  }
-  if (!countEntries(Entries, true))
-    fputs("allocfn-trace: nothing was traced: no identified heap call ran\n",
-          Out);
-  fprintf(Out,
-          "allocfn-trace: %zu site%s traced in %zu file%s, %zu ran; %s%" PRIu64
-          " finding%s\n",
-          Sites.Sites, plural(Sites.Sites), Sites.Files, plural(Sites.Files),
-          Sites.SitesRun, Found.HasMore ? "more than " : "", Found.Printed,
-          plural(Found.Printed));
-  printEntryLine(Out, Entries, true);
-  printEntryLine(Out, Entries, false);
-}
-
-bool reportSummary(bool IsComplete) {
-  const Name **Entries = listEntries();
-  Message M;
-  if (startMessage(&M)) {
-    (TheOptions.Json ? printJsonSummary : printSummary)(M.Stream, Entries,
-                                                        IsComplete);
-    sendMessage(&M);
-  }
-  bool HasTraced = countEntries(Entries, true) != 0;
-  free((void *)Entries);
-  return IsComplete && HasTraced && !countFindings().Printed;
+bool reportSummary(void) {
+  sortPointers(&EntryNames, compareNames);
+  Buffer Out = {0};
+  if (IsOutOfMemory && !TheOptions.Json)
+    say(&Out,
+        LINE "incomplete: tracing ran out of memory (its limit is "
+             "memory=%" PRIu64 " MiB), and checked nothing after that\n",
+        TheOptions.MemoryMiB);
+  if (TheOptions.Json)
+    sayJsonSummary(&Out);
+  else if (FileCount)
+    saySummary(&Out);
+  else
+    say(&Out,
+        LINE "nothing was traced: no file was compiled with "
+             "-fpass-plugin=AllocFnPlugin.so and ALLOCFN_OPTIONS=trace\n");
+  sendMessage(&Out);
+  return !IsOutOfMemory && sayEntries(NULL, true) && !TheFindings.Printed &&
+         !HasWriteFailed;
 }

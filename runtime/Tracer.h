@@ -7,140 +7,123 @@
 //                       begin(free), end(free): it is gone
 //                     end(xfree)
 //
-// No list of open calls is kept, since an exception or a longjmp skips an end.
-// What a call has made inside is known by the thread and the time instead.
-//
-// A release is noted at its begin, because another thread may be given the same
-// memory before its end.
+// An exception or a longjmp skips an end, so what a call has made inside is
+// known by the thread and the time. A release is noted at its begin, because
+// another thread may be given the same memory before its end. Twins.c puts a
+// sanitizer's block in the place of a pool's. All of it needs the one lock.
 
 #ifndef ALLOCFN_RUNTIME_TRACER_H
 #define ALLOCFN_RUNTIME_TRACER_H
 
 #include "Blocks.h"
 #include "Report.h"
+#include "Sanitizer.h"
+#include "Threads.h"
 
 #define EXPORTED __attribute__((visibility("default")))
+
+/// Where a call loads or stores a pointer. It may be a packed struct's field.
+typedef struct __attribute__((packed, may_alias)) {
+  void *Pointer;
+} PointerSlot;
 
 /// What is kept in the traced function's frame between begin and end.
 typedef struct {
   /// Null if there is nothing to do at the end.
   const Site *At;
-  uint64_t Time;
-  uint64_t Pool;
+  uint64_t Time, Pool;
+  /// That of the begin or end which is running.
+  const void *ReturnAddress;
   /// The block that the call releases, and what a realloc needs of it later.
   BlockHandle Old;
-  uint64_t OldAddress;
-  /// Unknown unless the bytes behind it count as added.
-  uint64_t OldSize;
-  uint64_t OldPool;
+  uint64_t OldAddress, OldSize, OldPool;
   /// An earlier call of the same free that has kept Old, or null.
   const Site *OldKeptAt;
-  bool OldHasPool;
+  /// The twin whose real block the call was given, and where that was stored.
+  BlockHandle Twin;
+  PointerSlot *Slot;
+  /// The thread's InsideCount before the call.
+  uint8_t InsideCount;
+  bool OldHasPool, HasReported;
   /// No outer call had begun to release Old.
   bool IsOutermost;
-  /// A body whose call is traced as the same entry, which does all the work.
-  bool IsRedundant;
-  /// The function's own code was traced, so we have seen all that it did.
-  bool BodyWasTraced;
-  /// A traced call stands around this one, and will see its block.
-  bool IsEnclosed;
-  bool HasReported;
+  /// A call leaves the work to a traced body, which does it in the call's name.
+  bool IsLeftToBody, IsBody;
+  /// It is given a twin that has been released already.
+  bool IsStaleTwin;
 } CallFrame;
-
-/// A block whose callers the enclosing call will look up, if it does not take
-/// the block as its own. So a block is unwound once, and not once a layer.
-typedef struct {
-  BlockHandle Handle;
-  uintptr_t StackPointer;
-} DeferredBlock;
-
-enum { MostDeferred = 6 };
-
-typedef struct {
-  /// The entry of a call that has just begun.
-  const Name *Calling;
-  /// The entry whose redundant body has just ended.
-  const Name *Returning;
-  /// The time of the thread's latest block.
-  uint64_t LastMade;
-  /// The C library's latest answer to this thread.
-  uint64_t LastFromLibc;
-  unsigned DeferredCount;
-  DeferredBlock Deferred[MostDeferred];
-  /// The runtime is at work here, so it does not trace what it calls.
-  bool IsBusy;
-  /// A release has been reported, so the calls that it makes are not.
-  bool IsExcused;
-} ThreadState;
-
-/// The default model could call malloc at the first access.
-extern _Thread_local ThreadState ThisThread
-    __attribute__((tls_model("initial-exec")));
-
-/// The findings of one begin or end. They are printed without the lock.
-typedef struct {
-  unsigned Count;
-  Finding All[4];
-} Findings;
-
-static inline void addFinding(Findings *To, Finding F) {
-  if (To->Count < sizeof To->All / sizeof *To->All && isFirstOfItsKind(&F))
-    To->All[To->Count++] = F;
-}
-
-// Process.c
-
-/// Returns false, without the lock, if tracing has not started or has stopped.
-bool lockTracer(void);
-void unlockTracer(void);
-
-/// These hold off a fork. The unwinder has a lock, which a child would find
-/// taken for ever.
-void beginUnwinding(void);
-void endUnwinding(void);
-
-/// Returns null if the module cannot be traced.
-Site *sitesOf(struct TraceModule *Module);
-
-// LibcHeap.c
-
-/// Looks up the functions that calls are passed on to. Later, dlsym would clear
-/// an error that the program has yet to get from dlerror.
-void prepareLibcHeap(void);
-
-// Sweeps.c. These need the lock.
-
-/// Notes that a `free-some` may have released any block made so far.
-void noteSweep(const CallFrame *Call);
-
-/// Returns true if one may have released \p B, or a block that it lies in.
-bool mayBeSwept(const Block *B);
-
-// Release.c and Allocate.c. These need the lock.
-
-/// Removes \p B for good, with what was made inside it up to the time \p Until.
-void retireBlock(Block *B, uint64_t Until);
-
-void beginRelease(CallFrame *Call, Findings *Found);
-void endRelease(const CallFrame *Call, Findings *Found);
-void cancelRelease(const CallFrame *Call);
-void beginReset(const CallFrame *Call);
-void endReset(const CallFrame *Call);
 
 /// What the end of a call is told.
 typedef struct {
-  uint64_t Start;
-  uint64_t Size;
-  uint64_t Alignment;
-  uint64_t Claims;
+  uint64_t Start, Size, Alignment, Claims;
 } NewBlock;
 
-/// Returns the block's record, or null. Cuts the size of \p New down to the
-/// bytes that are there.
-Block *endAllocation(const CallFrame *Call, NewBlock *New, Findings *Found);
+// Process.c: returns null if the module cannot be traced. It takes the lock.
+Site *sitesOf(struct TraceModule *Module);
 
-/// Returns true if the bytes that \p New claims to be zero are. It needs no
-/// lock.
-bool zeroesHold(const CallFrame *Call, const NewBlock *New, uint64_t *Offset);
+// Calls.c
+
+Origin originOf(const CallFrame *Call);
+
+/// Reports \p F at \p Call if it is new. \p Call may be null.
+PRINTS(3)
+void report(const CallFrame *Call, Finding F, const char *Format, ...);
+
+/// Each returns false if untraced code may have made or released such a block
+/// unseen.
+bool isCurrentSince(const Family *Of, uint64_t Time);
+bool isCurrent(const Block *B);
+
+// Allocate.c: returns the block's record, or null. It cuts the size of \p New
+// down to the bytes that are there.
+Block *endAllocation(const CallFrame *Call, NewBlock *New);
+
+// Release.c
+
+/// Removes \p B for good, with what was made inside it up to the time \p Until.
+void retireBlock(Block *B, uint64_t Until);
+void removeNested(const Block *B, uint64_t Until);
+
+/// \p Size is what a sized free is told.
+void beginRelease(CallFrame *Call, uint64_t Size);
+void endRelease(const CallFrame *Call);
+void cancelRelease(const CallFrame *Call);
+
+// Resets.c
+
+void beginReset(const CallFrame *Call);
+void endReset(const CallFrame *Call);
+
+/// A `free-some` may have released each older block, and what lies in those.
+void noteSweep(const CallFrame *Call);
+bool mayBeSwept(const Block *B);
+
+// Twins.c
+
+extern atomic_bool HasTwins;
+
+/// Returns the twin for the caller of the allocator that made \p B, or null.
+Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New);
+void freeTwin(Block *Twin);
+
+/// lendReal gives the real block back for a call that releases \p Twin, and
+/// returns its record or null. hideReal takes it away from the allocator.
+Block *lendReal(Block *Twin, bool WithContents);
+void hideReal(Block *Twin);
+Visitor unpoison;
+
+/// Returns the twin that \p Address points into or just after, or null.
+Block *twinAround(uint64_t Address);
+
+/// Returns true if \p B is, or lies in, a block of the sanitizer's heap.
+bool isOnHeap(const Block *B);
+
+// LeakCheck.c
+
+/// Sets whether LeakSanitizer takes \p B to be reachable.
+void setRoot(Block *B, bool IsRoot);
+
+/// Undoes what twins would hide from the check at exit. It takes the lock.
+void prepareLeakCheck(void);
 
 #endif

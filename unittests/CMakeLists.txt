@@ -98,8 +98,10 @@ endif()
 if(TARGET leak-trace)
   target_sources(allocfn-tests PRIVATE
     Trace/MarkedSitesTest.cpp
+    Trace/PlantedTest.cpp
     Trace/ProgramsTest.cpp
-    Trace/RunTest.cpp)
+    Trace/RunTest.cpp
+    Trace/UnchangedTest.cpp)
   add_dependencies(allocfn-tests leak-trace)
 endif()
 

@@ -1,3 +1,5 @@
 allocfn_layer(Trace
+  ControlFlow.cpp
+  RealAddresses.cpp
   Trace.cpp
   TraceTable.cpp)

@@ -1,14 +1,19 @@
-// Puts a call of the runtime in front of each heap call, and one behind it.
+// Puts a call of the runtime before each heap call, and one after it.
 //
 // The body of a function that has an entry gets the same pair, so that a call
 // through a pointer counts too. To emit them, a call of the function itself
 // stands in for a moment at its start and at each of its returns.
+//
+// The runtime may answer with another pointer: a real block for the twin that
+// is released, or a twin for the block that is made.
 
 #include "Trace/Trace.h"
 
 #include "Emit/EmitSupport.h"
 #include "Recognizer/EntryView.h"
 #include "Support/Compat.h"
+#include "Trace/ControlFlow.h"
+#include "Trace/RealAddresses.h"
 #include "Trace/TraceTable.h"
 #include "allocfn/Analysis.h"
 
@@ -84,10 +89,43 @@ bool isResultUnseen(const HeapCall &Heap) {
           Heap.onFailure() == OnFailure::Unknown);
 }
 
+Type *bytePointer(IRBuilderBase &B) {
+  return compat::pointerTo(B.getInt8Ty(), 0);
+}
+
+/// Returns the operand through which a pointer is passed at \p At, or a null.
+Value *slotOf(const HeapCall &Heap, std::optional<Place> At, IRBuilderBase &B) {
+  if (!At || At->Where != Place::In::Pointee)
+    return Constant::getNullValue(bytePointer(B));
+  return B.CreatePointerBitCastOrAddrSpaceCast(
+      Heap.call().getArgOperand(At->Index), bytePointer(B));
+}
+
+/// Returns the runtime's \p Answer as the type of \p Own, or \p Own if that is
+/// null.
+Value *answerOr(Value *Answer, Value *Own, IRBuilderBase &B) {
+  Type *Wanted = Own->getType();
+  Value *Cast = Wanted->isPointerTy()
+                    ? B.CreatePointerBitCastOrAddrSpaceCast(Answer, Wanted)
+                    : B.CreatePtrToInt(Answer, Wanted);
+  return B.CreateSelect(B.CreateIsNull(Answer), Own, Cast);
+}
+
+/// The uses that a value has before we add ours.
+SmallVector<Use *, 4> usesOf(Value &V) {
+  return SmallVector<Use *, 4>(make_pointer_range(V.uses()));
+}
+
+void redirect(ArrayRef<Use *> Uses, Value *To) {
+  for (Use *U : Uses)
+    U->set(To);
+}
+
 class FunctionTracer {
 public:
-  FunctionTracer(Function &F, const Recognizer &R, TraceTable &Table)
-      : F(F), R(R), Table(Table) {}
+  FunctionTracer(Function &F, const Recognizer &R, TraceTable &Table,
+                 const RealAddresses &Real)
+      : F(F), R(R), Table(Table), Real(Real) {}
 
   void run() {
     // identify, not match: a tracer wants nobuiltin and assumed calls too.
@@ -96,12 +134,9 @@ public:
       if (std::optional<HeapCall> Heap = R.identify(I))
         Calls.push_back(*Heap);
 
-    uint32_t Flags = 0;
-    if (std::optional<HeapFunction> Own = R.identifyFunction(F)) {
-      Flags = TraceInEntry;
-      if (traceBody() && Own->resultPlace())
-        Flags |= TraceInAllocator;
-    }
+    bool IsEntry = R.identifyFunction(F).has_value();
+    if (IsEntry)
+      traceBody();
     // One call ends before the next begins, so they can share a frame. But a
     // coroutine moves a variable that outlasts a suspension into its heap
     // block, which one of these calls frees. The lifetime markers, and a frame
@@ -110,7 +145,7 @@ public:
     for (const HeapCall &Heap : Calls) {
       if (!Frame || F.isPresplitCoroutine())
         Frame = addFrame();
-      emitEnd(Heap, Frame, emitBegin(Heap, Frame, Flags));
+      traceCall(Heap, Frame, IsEntry ? TraceInEntry : 0);
     }
   }
 
@@ -121,7 +156,7 @@ private:
         B.CreateAlloca(ArrayType::get(B.getInt64Ty(), TraceFrameWords));
     Words->setAlignment(Align(sizeof(uint64_t)));
     B.SetInsertPoint(&afterAllocas());
-    return B.CreatePointerCast(Words, compat::pointerTo(B.getInt8Ty(), 0));
+    return B.CreatePointerCast(Words, bytePointer(B));
   }
 
   /// Skips the casts of our frames too, which typed pointers need.
@@ -132,30 +167,74 @@ private:
     });
   }
 
-  ClaimedBlock emitBegin(const HeapCall &Heap, Value *Frame, uint32_t Flags) {
+  /// \p Released has the uses that are to get a twin's real block.
+  ClaimedBlock emitBegin(const HeapCall &Heap, Value *Frame, uint32_t Flags,
+                         ArrayRef<Use *> Released) {
     IRBuilder<> B(&Heap.call());
     ClaimedBlock Block = emitClaims(Heap, Heap.isAccessible(), B);
     uint32_t Site = Table.addSite(
         Heap, Flags | (isResultUnseen(Heap) ? TraceResultUnseen : 0));
+    Value *Size = Heap.kind() == Kind::Free
+                      ? emitFormula(Heap, Heap.sizeFormula(), B)
+                      : nullptr;
     B.CreateLifetimeStart(Frame);
-    callTraceRuntime("allocfn_trace_v1_begin",
-                     {Frame, Table.address(), B.getInt64(Site),
-                      asTraceWord(emitReleasedPointer(Heap, B), B),
-                      asTraceWord(Heap.pool(), B)},
-                     B);
+    Value *Answer =
+        callTraceRuntime("allocfn_trace_v2_begin",
+                         {Frame, Table.address(), B.getInt64(Site),
+                          asTraceWord(emitReleasedPointer(Heap, B), B),
+                          slotOf(Heap, Heap.releasedPlace(), B),
+                          Size ? asTraceWord(Size, B) : B.getInt64(UINT64_MAX),
+                          asTraceWord(Heap.pool(), B)},
+                         B, bytePointer(B));
+    if ((Flags & TraceSeesReal) && !Released.empty())
+      redirect(Released, answerOr(Answer, Released.front()->get(), B));
     return Block;
   }
 
+  /// With \p MayMove, the uses of the call's result get the twin.
   static void emitEnd(const HeapCall &Heap, Value *Frame,
-                      const ClaimedBlock &Block) {
-    IRBuilder<> B(Heap.call().getContext());
+                      const ClaimedBlock &Block, bool MayMove) {
+    CallBase &Call = Heap.call();
+    IRBuilder<> B(Call.getContext());
     if (isResultUnseen(Heap) || !moveBehind(Heap, B))
       return;
+    SmallVector<Use *, 4> Uses = usesOf(Call);
     Value *Made = asTraceWord(emitNewPointer(Heap, B), B);
-    callTraceRuntime("allocfn_trace_v1_end",
-                     {Frame, Made, Block.Size, Block.Alignment, Block.Claims},
-                     B);
+    std::optional<Place> At = Heap.resultPlace();
+    Value *Answer =
+        callTraceRuntime("allocfn_trace_v2_end",
+                         {Frame, Made, slotOf(Heap, At, B), Block.Size,
+                          Block.Alignment, Block.Claims},
+                         B, bytePointer(B));
     B.CreateLifetimeEnd(Frame);
+    if (!MayMove || !At || !Heap.isMovable())
+      return;
+    if (At->Where == Place::In::Return)
+      redirect(Uses, answerOr(Answer, &Call, B));
+    else if (At->Where == Place::In::ReturnField)
+      redirect(Uses,
+               B.CreateInsertValue(
+                   &Call,
+                   answerOr(Answer, B.CreateExtractValue(&Call, At->Index), B),
+                   At->Index));
+  }
+
+  static std::optional<unsigned> releasedOperand(const HeapFunction &Heap) {
+    std::optional<Place> At = Heap.releasedPlace();
+    if (At && At->Where == Place::In::Argument)
+      return At->Index;
+    return std::nullopt;
+  }
+
+  void traceCall(const HeapCall &Heap, Value *Frame, uint32_t Flags) {
+    SmallVector<Use *, 1> Released;
+    if (std::optional<unsigned> Index = releasedOperand(Heap))
+      Released.push_back(&Heap.call().getArgOperandUse(*Index));
+    if (Real.areSeenByCallee(Heap))
+      Flags |= TraceSeesReal;
+    // A function's own body makes the twin, so that every caller gets one.
+    emitEnd(Heap, Frame, emitBegin(Heap, Frame, Flags, Released),
+            Heap.isHook());
   }
 
   /// Inserts a call of F with its own parameters.
@@ -171,32 +250,58 @@ private:
     return Call;
   }
 
-  /// Returns false if no code can stand at the start or the returns.
-  bool traceBody() {
+  /// Does nothing if no code can stand at the start or the returns.
+  void traceBody() {
     if (F.hasFnAttribute(Attribute::Naked) || any_of(F, [](BasicBlock &Block) {
           return Block.getTerminatingMustTailCall();
         }))
-      return false;
+      return;
+    std::vector<SmallVector<Use *, 4>> Uses;
+    for (Argument &Parameter : F.args())
+      Uses.push_back(usesOf(Parameter));
     CallInst *First = addStandIn(afterAllocas());
     std::optional<HeapCall> Heap = R.identify(*First);
-    bool CanTrace = Heap && !isResultUnseen(*Heap);
-    if (CanTrace) {
+    if (Heap && !isResultUnseen(*Heap)) {
+      uint32_t Flags =
+          TraceBody | TraceInEntry | (Real.areSeenIn(F) ? TraceSeesReal : 0) |
+          (F.hasAvailableExternallyLinkage() ? TraceCopyOfBody : 0);
+      std::optional<unsigned> Index = releasedOperand(*Heap);
       Value *Frame = addFrame();
-      ClaimedBlock Block = emitBegin(*Heap, Frame, TraceBody | TraceInEntry);
+      ClaimedBlock Block = emitBegin(*Heap, Frame, Flags,
+                                     Index ? Uses[*Index] : ArrayRef<Use *>());
+      if (Heap->kind() == Kind::FreeSome && (Flags & TraceSeesReal))
+        translateMarks(*Heap, Uses);
       for (BasicBlock &Exit : F)
         if (auto *Return = dyn_cast<ReturnInst>(Exit.getTerminator()))
           traceReturn(*Return, Frame, Block);
     }
     First->eraseFromParent();
-    return CanTrace;
+  }
+
+  /// A rewind's mark may be a place in a block.
+  void translateMarks(const HeapCall &Heap,
+                      ArrayRef<SmallVector<Use *, 4>> Uses) {
+    IRBuilder<> B(&Heap.call());
+    for (Argument &Mark : F.args()) {
+      unsigned Index = Mark.getArgNo();
+      if (!Mark.getType()->isPointerTy() || Index == Heap.poolIndex() ||
+          Index == releasedOperand(Heap) || Mark.hasPointeeInMemoryValueAttr())
+        continue;
+      Value *Answer = callTraceRuntime(
+          "allocfn_trace_v2_real", asTraceWord(&Mark, B), B, bytePointer(B));
+      redirect(Uses[Index], answerOr(Answer, &Mark, B));
+    }
   }
 
   void traceReturn(ReturnInst &Return, Value *Frame,
                    const ClaimedBlock &Block) {
     CallInst *Last = addStandIn(Return);
+    Value *Result = Return.getReturnValue();
+    if (Result)
+      Return.setOperand(0, Last);
     if (std::optional<HeapCall> Heap = R.identify(*Last))
-      emitEnd(*Heap, Frame, Block);
-    if (Value *Result = Return.getReturnValue())
+      emitEnd(*Heap, Frame, Block, true);
+    if (Result)
       Last->replaceAllUsesWith(Result);
     Last->eraseFromParent();
   }
@@ -204,6 +309,7 @@ private:
   Function &F;
   const Recognizer &R;
   TraceTable &Table;
+  const RealAddresses &Real;
 };
 
 } // namespace
@@ -221,9 +327,12 @@ bool traceModule(Module &M, const Recognizer &R) {
   if (Untraced.empty())
     return false;
 
+  // This reads the bodies as they were written.
+  RealAddresses Real(Untraced, R);
   TraceTable Table(M, R);
+  traceControlFlow(Untraced, R);
   for (Function *F : Untraced)
-    FunctionTracer(*F, R, Table).run();
+    FunctionTracer(*F, R, Table, Real).run();
   Table.finish();
   // This marks the helpers that were just added too.
   for (Function &F : M)

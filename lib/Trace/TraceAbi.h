@@ -27,10 +27,17 @@ enum TraceEntryFlag {
   TraceAllocatesForZero = 1 << 10,
   /// It is not the user's: it is shipped, or made from LLVM's attributes.
   TraceShipped = 1 << 11,
+  /// Its blocks may have twins.
+  TraceMovable = 1 << 12,
   /// It describes a function pointer, and not a function.
   TraceHook = 1 << 13,
   /// It is a `free-some`.
   TraceSweeps = 1 << 14,
+  TraceAssumed = 1 << 15,
+  /// Its family has a `free-all`.
+  TraceHasReset = 1 << 16,
+  /// Every entry has this, so that its flags are not 0.
+  TraceIsEntry = 1 << 17,
 };
 
 enum TraceSiteFlag {
@@ -38,10 +45,12 @@ enum TraceSiteFlag {
   TraceBody = 1 << 0,
   /// The site is in a function that has an entry.
   TraceInEntry = 1 << 1,
-  /// That function allocates, and its body is a site.
-  TraceInAllocator = 1 << 2,
+  /// The callee works on its family's real blocks, and not on their twins.
+  TraceSeesReal = 1 << 2,
   /// The call is `musttail`, or gives no way to find its new pointer.
   TraceResultUnseen = 1 << 3,
+  /// The body is here only to be inlined. Other calls go to another copy.
+  TraceCopyOfBody = 1 << 4,
 };
 
 /// What the entry claims of one call, given its operands.
@@ -53,7 +62,7 @@ enum TraceClaim {
 };
 
 /// The traced function lends the runtime this many 64-bit words for each call.
-enum { TraceFrameWords = 10 };
+enum { TraceFrameWords = 14 };
 
 // NOLINTEND(performance-enum-size)
 
@@ -64,6 +73,8 @@ struct TraceEntryRecord {
   uint32_t ListedAs;
   uint32_t Family;
   uint32_t ReleasedFamilies;
+  /// No fewer than that list has.
+  uint32_t ReleasedCount;
   uint32_t Flags;
 };
 
@@ -72,6 +83,8 @@ struct TraceSiteRecord {
   uint32_t File;
   uint32_t Line;
   uint32_t Function;
+  /// "free (line 5 of a.c)".
+  uint32_t Text;
   uint32_t Flags;
 };
 
@@ -79,6 +92,7 @@ struct TraceSiteRecord {
 struct TraceHeader {
   uint32_t EntryCount;
   uint32_t SiteCount;
+  uint32_t TextSize;
   /// The families in which untraced code may make and release blocks.
   uint32_t SharedFamilies;
 };
@@ -99,17 +113,38 @@ extern "C" {
 
 /// A module's first constructor and its last destructor call these. The last
 /// detach prints the report.
-void allocfn_trace_v1_attach(struct TraceModule *Module);
-void allocfn_trace_v1_detach(void);
+void allocfn_trace_v2_attach(struct TraceModule *Module);
+void allocfn_trace_v2_detach(void);
 
 /// These stand around a call, or a body. No end follows if that throws or
 /// leaves by longjmp. A size of all ones is unknown, and so is an alignment
 /// that is no power of two.
-void allocfn_trace_v1_begin(void *Frame, struct TraceModule *Module,
-                            uint64_t SiteIndex, uint64_t Released,
-                            uint64_t Pool);
-void allocfn_trace_v1_end(void *Frame, uint64_t Made, uint64_t Size,
-                          uint64_t Alignment, uint64_t Claims);
+///
+/// Each returns the pointer that takes the place of the released or the new
+/// one, or null. It also stores that in \p Slot, unless that is null.
+void *allocfn_trace_v2_begin(void *Frame, struct TraceModule *Module,
+                             uint64_t SiteIndex, uint64_t Released, void *Slot,
+                             uint64_t Size, uint64_t Pool);
+void *allocfn_trace_v2_end(void *Frame, uint64_t Made, void *Slot,
+                           uint64_t Size, uint64_t Alignment, uint64_t Claims);
+
+/// For an address in a twin, returns the same place in its real block. Returns
+/// null for any other.
+void *allocfn_trace_v2_real(uint64_t Address);
+
+/// Follows a setjmp, and the start of a catch.
+void allocfn_trace_v2_resume(void);
+
+/// Precedes the end of the program. It clears the dead part of the stack, where
+/// the addresses that tracing has left would hide leaks.
+void allocfn_trace_v2_exiting(void);
+
+/// Precedes a call that installs a signal handler.
+void allocfn_trace_v2_signals(void);
+
+/// Nonzero if untraced code may have run: see ControlFlow.cpp.
+// NOLINTNEXTLINE(readability-identifier-naming): it is a symbol of the ABI.
+extern uint32_t allocfn_trace_v2_untraced;
 
 #ifdef __cplusplus
 }

@@ -26,13 +26,17 @@ static bool isUsersEntry(const HeapFunction &Heap) {
 static uint32_t traceFlagsOf(const HeapFunction &Heap) {
   EntryView E(Heap);
   auto If = [](bool Holds, uint32_t Flag) { return Holds ? Flag : 0; };
-  uint32_t Origin = If(!isUsersEntry(Heap), TraceShipped);
+  uint32_t Origin = TraceIsEntry | If(!isUsersEntry(Heap), TraceShipped);
   // Without a family no calls can be paired, so they are only counted.
   if (Heap.family().empty())
     return Origin;
   // A counted free only may release.
   bool IsCounted = E->Lifetime == Lifetime::Counted;
-  return Origin | If(Heap.isHook(), TraceHook) |
+  // A twin must be readable, and end where an entry says.
+  bool MayHaveTwin = E->Movable && E->Accessible && !IsCounted &&
+                     E->Lifetime != Lifetime::Collected;
+  return Origin | If(Heap.isHook(), TraceHook) | If(MayHaveTwin, TraceMovable) |
+         If(!E->Assumed.empty(), TraceAssumed) |
          If(E->allocates(), TraceAllocates) |
          If(E->Releases && !IsCounted, TraceReleases) |
          If(E->Kind == Kind::FreeAll, TraceResets) |
@@ -51,7 +55,8 @@ static uint32_t traceFlagsOf(const HeapFunction &Heap) {
 template <typename Range> static std::string asLines(const Range &Words) {
   std::set<std::string> Distinct;
   for (StringRef Word : Words)
-    Distinct.insert(printable(Word));
+    if (!Word.empty())
+      Distinct.insert(printable(Word));
   return join(Distinct, "\n");
 }
 
@@ -70,6 +75,10 @@ TraceTable::TraceTable(Module &M, const Recognizer &R)
       append_range(SharedFamilies, map_range(Heap.families(), [](StringRef F) {
                      return F.str();
                    }));
+  for (const HeapFunction &Heap : R.entries())
+    if (Heap.kind() == Kind::FreeAll)
+      for (StringRef Family : Heap.families())
+        FamiliesWithReset.insert(Family);
   // A call whose condition is not proved is not traced, and may still allocate.
   for (const HeapFunction &Heap : R.entries())
     if (EntryView(Heap)->OnlyIf)
@@ -99,11 +108,14 @@ uint32_t TraceTable::addEntry(const HeapFunction &Heap) {
     SharedFamilies.push_back(Heap.family().str());
 
   TraceEntryRecord Record{
-      addText(printable(Symbol)), addText(printable(ListedAs)),
+      addText(printable(Symbol)),
+      addText(printable(ListedAs)),
       addText(printable(Heap.family())),
       addText(E->ReleasesFamily.empty() ? asLines(E->Families)
                                         : printable(E->ReleasesFamily)),
-      traceFlagsOf(Heap)};
+      static_cast<uint32_t>(E->Families.size() + 1),
+      traceFlagsOf(Heap) |
+          (FamiliesWithReset.contains(Heap.family()) ? TraceHasReset : 0)};
   auto [Known, IsNew] =
       EntryNumbers.try_emplace({Record.Symbol, Record.ListedAs, Record.Family,
                                 Record.ReleasedFamilies, Record.Flags},
@@ -119,10 +131,15 @@ uint32_t TraceTable::addSite(const HeapCall &Heap, uint32_t Flags) {
   StringRef Function = Heap.call().getFunction()->getName();
   if (At && At->getInlinedAt())
     Function = At->getScope()->getSubprogram()->getName();
+  std::string File = printable(At ? At->getFilename() : M.getSourceFileName());
+  std::string Caller = readableName(Function);
+  uint32_t Line = At ? At->getLine() : 0;
+  uint32_t Callee = addEntry(Heap);
+  std::string Words = std::string(&Text[Entries[Callee].Symbol]) + " (" +
+                      (Line ? "line " + utostr(Line) : "in " + Caller) +
+                      " of " + File + ")";
   Sites.push_back(
-      {addEntry(Heap),
-       addText(printable(At ? At->getFilename() : M.getSourceFileName())),
-       At ? At->getLine() : 0, addText(readableName(Function)), Flags});
+      {Callee, addText(File), Line, addText(Caller), addText(Words), Flags});
   return Sites.size() - 1;
 }
 
@@ -146,20 +163,22 @@ Function *TraceTable::addCaller(StringRef Callee, ArrayRef<Value *> Arguments) {
   return F;
 }
 
-void callTraceRuntime(StringRef Name, ArrayRef<Value *> Arguments,
-                      IRBuilderBase &Builder) {
+Value *callTraceRuntime(StringRef Name, ArrayRef<Value *> Arguments,
+                        IRBuilderBase &Builder, Type *Result) {
   SmallVector<Type *, 5> Types;
   for (Value *Argument : Arguments)
     Types.push_back(Argument->getType());
   Module &M = *Builder.GetInsertBlock()->getModule();
   CallInst *Call = Builder.CreateCall(
       M.getOrInsertFunction(
-          Name, FunctionType::get(Builder.getVoidTy(), Types, false)),
+          Name, FunctionType::get(Result ? Result : Builder.getVoidTy(), Types,
+                                  false)),
       Arguments);
   Call->setDoesNotThrow();
   // The runtime finds the callers from its return address.
   Call->setTailCallKind(CallInst::TCK_NoTail);
   Call->addFnAttr(Attribute::NoMerge);
+  return Call;
 }
 
 /// Appends a struct whose fields are all uint32_t.
@@ -172,9 +191,10 @@ static void appendWords(std::vector<uint32_t> &Words, const Record &Fields) {
 
 void TraceTable::finish() {
   std::vector<uint32_t> Words;
+  uint32_t Shared = addText(asLines(SharedFamilies));
   appendWords(Words, TraceHeader{static_cast<uint32_t>(Entries.size()),
                                  static_cast<uint32_t>(Sites.size()),
-                                 addText(asLines(SharedFamilies))});
+                                 static_cast<uint32_t>(Text.size()), Shared});
   for (const TraceEntryRecord &Record : Entries)
     appendWords(Words, Record);
   for (const TraceSiteRecord &Record : Sites)
@@ -197,9 +217,9 @@ void TraceTable::finish() {
 
   // Programs may use priorities from 101, so these run first and last.
   constexpr int Priority = 1;
-  appendToGlobalCtors(M, addCaller("allocfn_trace_v1_attach", address()),
+  appendToGlobalCtors(M, addCaller("allocfn_trace_v2_attach", address()),
                       Priority);
-  appendToGlobalDtors(M, addCaller("allocfn_trace_v1_detach", {}), Priority);
+  appendToGlobalDtors(M, addCaller("allocfn_trace_v2_detach", {}), Priority);
 }
 
 } // namespace allocfn::detail

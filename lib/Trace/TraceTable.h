@@ -6,7 +6,7 @@
 #include "Trace/Trace.h"
 #include "Trace/TraceAbi.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <array>
 #include <map>
@@ -17,10 +17,12 @@ class IRBuilderBase;
 
 namespace allocfn::detail {
 
-/// Emits a call of one of the functions in TraceAbi.h.
-void callTraceRuntime(llvm::StringRef Name,
-                      llvm::ArrayRef<llvm::Value *> Arguments,
-                      llvm::IRBuilderBase &Builder);
+/// Emits a call of one of the functions in TraceAbi.h. A \p Result of null is
+/// void.
+llvm::Value *callTraceRuntime(llvm::StringRef Name,
+                              llvm::ArrayRef<llvm::Value *> Arguments,
+                              llvm::IRBuilderBase &Builder,
+                              llvm::Type *Result = nullptr);
 
 class TraceTable {
 public:
@@ -45,6 +47,7 @@ private:
   llvm::Module &M;
   llvm::GlobalVariable *Descriptor;
   std::vector<HeapFunction> InForce;
+  llvm::StringSet<> FamiliesWithReset;
 
   std::string Text;
   llvm::StringMap<uint32_t> TextOffsets;

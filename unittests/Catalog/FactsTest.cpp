@@ -186,7 +186,8 @@ Outcome probe(const Shell &Sh, const Case &C, const Config &Settings) {
 /// Runs the program of probe() again, to release blocks by their emitted frees.
 /// The output has a line "LIBRARY SYMBOL freed LINE" for each.
 Outcome runPairs(const Shell &Sh) {
-  return Sh.run("PROBE_PAIRS=1 ALLOCFN_TRACE=callers=0 timeout 60 ./checked");
+  return Sh.run(
+      "PROBE_PAIRS=1 ALLOCFN_TRACE='live;callers=0' timeout 60 ./checked");
 }
 
 /// Returns the number of allocators in \p Listed whose emitted frees have run.

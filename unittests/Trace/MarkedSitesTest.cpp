@@ -29,7 +29,7 @@ void expectMarkedSites(const std::string &Name, const std::string &Profile) {
   Outcome Result = Shell().run(
       "cp \"$INPUTS/" + Name + "\" . && cp \"$INPUTS/" + Profile +
       "\" own.yaml && " + CompileTraced + Name + " -o a.o && clang++ a.o" +
-      TraceRuntime + "-pthread && ALLOCFN_TRACE=callers=0 ./a.out");
+      TraceRuntime + "-pthread && ALLOCFN_TRACE='live;callers=0' ./a.out");
   // Any line but those of the summary is a finding.
   for (StringRef Line : split(StringRef(Result.Err).rtrim(), '\n'))
     if (!compat::startsWith(Line, "allocfn-trace: "))

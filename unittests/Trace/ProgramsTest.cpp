@@ -1,6 +1,7 @@
 // Each program under programs/ must report exactly what its comments mark, as
 // in `malloc(8); // leak: 1 block`. NAME.yaml is its profile. What stands under
-// `#ifdef UNTRACED` is compiled without the plugin.
+// `#ifdef UNTRACED` is compiled without the plugin. One that "Needs hooks" is
+// linked with a sanitizer.
 
 #include "Support/TestModule.h"
 #include "Trace/Traced.h"
@@ -37,7 +38,7 @@ std::vector<std::string> tracedPrograms() {
 class TracedProgram : public testing::TestWithParam<std::string> {};
 
 TEST_P(TracedProgram, ReportsExactlyWhatIsMarked) {
-  REQUIRE_LLVM_TOOL("clang");
+  REQUIRE_SANITIZERS();
   REQUIRE_LLVM_TOOL("llvm-symbolizer");
   std::string Name = sys::path::filename(GetParam()).str();
   std::string Source = readFile(GetParam());
@@ -48,15 +49,21 @@ TEST_P(TracedProgram, ReportsExactlyWhatIsMarked) {
   if (StringRef(Source).contains("UNTRACED"))
     Here.output("clang -c -w -DUNTRACED -o untraced.o " + Name);
 
+  const char *Sanitizer =
+      StringRef(Source).contains("// Needs hooks") ? "-fsanitize=leak" : "";
   for (const char *Level : {"-O0", "-O2"}) {
     Here.output(CompileTraced + Level + " -o traced.o " + Name +
-                "\nclang++ ./*.o -pthread -o program" + TraceRuntime);
-    Outcome Run = Here.run("timeout 60 ./program");
+                "\nclang++ -fuse-ld=lld ./*.o -pthread -o program" +
+                TraceRuntime + Sanitizer);
+    Outcome Run = Here.run("ALLOCFN_TRACE=live "
+                           "LSAN_OPTIONS=detect_leaks=0:allocator_may_return_"
+                           "null=1 timeout 60 ./program");
     EXPECT_EQ(Run.Status, 0) << Level << "\n" << Run.Err;
     EXPECT_TRUE(contains(Run.Err, " exercised: "));
     std::vector<std::string> Missing = markedFindings(Name, Source);
     for (StringRef Line : split(StringRef(Run.Err).rtrim(), '\n')) {
-      if (Line.take_front() == " " || Line.consume_front("allocfn-trace: "))
+      if (Line.take_front() == " " || Line.contains("WARNING: LeakSanitizer") ||
+          Line.consume_front("allocfn-trace: "))
         continue;
       auto Found = find_if(Missing, [&](const std::string &Mark) {
         return Line.take_front(Mark.size()) == Mark;

@@ -42,25 +42,31 @@ main.c:3: leak: 1 block, 24 bytes, from get
 allocfn-trace: 4 sites traced in 2 files, 4 ran; 2 findings
 allocfn-trace: 4 entries exercised: free, get, malloc, put
 allocfn-trace: 1 entry never ran: unused
+allocfn-trace: leaks were not checked: build with -fsanitize=leak, or -fsanitize=address for bounds too
 )";
+
+/// It has a symbolizer, and leaves malloc alone.
+const std::string WithSymbolizer = " -fsanitize=undefined ";
 
 class TraceRun : public testing::Test {
 protected:
   void SetUp() override {
-    REQUIRE_LLVM_TOOL("clang");
+    REQUIRE_SANITIZERS();
     REQUIRE_LLVM_TOOL("llvm-symbolizer");
     Here.write("own.yaml", WrapperProfile);
     Here.write("wrappers.c", Wrappers);
     Here.write("main.c", LeakingMain);
   }
 
-  void build(const std::string &Flags = "", const std::string &Link = "") {
+  void build(const std::string &Flags = "",
+             const std::string &Link = WithSymbolizer) {
     Here.output(CompileTraced + Flags + " main.c wrappers.c\nclang " + Flags +
                 Link + " main.o wrappers.o -o program" + TraceRuntime);
   }
 
   Outcome run(const std::string &Options = "") {
-    return Here.run("ALLOCFN_TRACE='" + Options + "' timeout 60 ./program");
+    return Here.run("ALLOCFN_TRACE='live;" + Options +
+                    "' timeout 60 ./program");
   }
 
   Shell Here;
@@ -74,6 +80,15 @@ TEST_F(TraceRun, TellsLeaksApartByTheirCallersAndEndsWithASummary) {
   EXPECT_EQ(Run.Err, ExpectedLeaks);
   EXPECT_EQ(StringRef(run("callers=0").Err).split("allocfn-trace").first,
             "main.c:3: leak: 2 blocks, 48 bytes, from get\n");
+}
+
+TEST_F(TraceRun, ListsNoLiveBlockUnlessAskedAndSaysWhatChecksLeaks) {
+  build("", "");
+  Outcome Run = Here.run("ALLOCFN_TRACE=exitcode=23 ./program");
+  EXPECT_EQ(Run.Status, 0);
+  EXPECT_TRUE(contains(Run.Err, "; 0 findings\n"));
+  EXPECT_TRUE(
+      contains(Run.Err, "leaks were not checked: build with -fsanitize=leak"));
 }
 
 TEST_F(TraceRun, SeesAVirtualMethod) {
@@ -99,21 +114,33 @@ int main() { Pool *P = &Only; return !P->get(24); }
             "main.cpp:3: leak: 1 block, 24 bytes, from Pool->vtable+0\n");
 }
 
-TEST_F(TraceRun, SaysTheSameUnderOptimizationLtoAndStaticLinking) {
+TEST_F(TraceRun, SaysTheSameUnderOptimizationAndLto) {
   REQUIRE_LLVM_TOOL("ld.lld");
   for (const char *Flags : {"-O2", "-O2 -flto", "-O2 -flto=thin"}) {
-    build(Flags, " -fuse-ld=lld");
+    build(Flags, WithSymbolizer + "-fuse-ld=lld");
     EXPECT_EQ(run().Err, ExpectedLeaks) << Flags;
   }
-  build("-O1", " -static");
-  EXPECT_EQ(run().Err, ExpectedLeaks);
+}
+
+TEST_F(TraceRun, TheLinkFlagMayComeFirstInAStaticProgramWithItsOwnMalloc) {
+  Here.output(CompileTraced +
+              "main.c wrappers.c\n"
+              "clang -c -w \"$SOURCE/unittests/Trace/programs/own_malloc.c\" "
+              "-Dmain=unused_main\n"
+              "ar rc libown.a own_malloc.o\n"
+              "clang -static" +
+              TraceRuntime +
+              "main.o wrappers.o libown.a -o program\n"
+              "llvm-nm program | grep -q unused_main");
+  EXPECT_TRUE(
+      contains(run("callers=0").Err, "main.c:3: leak: 2 blocks, 48 bytes"));
 }
 
 TEST_F(TraceRun, FollowsBlocksAcrossASharedLibraryThatHasTheRuntimeToo) {
   // The library's flag stands first, as LDFLAGS puts it.
   Here.output(CompileTraced + "-fPIC main.c wrappers.c\nclang" + TraceRuntime +
               "-shared wrappers.o -o libwrappers.so\nclang" + TraceRuntime +
-              "main.o ./libwrappers.so -o program");
+              "main.o ./libwrappers.so -o program" + WithSymbolizer);
   EXPECT_EQ(run().Err, ExpectedLeaks);
 }
 
@@ -128,16 +155,15 @@ int main(void) {
               "-fPIC main.c wrappers.c\n"
               "clang -shared wrappers.o -o libwrappers.so\n"
               "clang -rdynamic main.o -o program" +
-              TraceRuntime);
+              WithSymbolizer + TraceRuntime);
   EXPECT_TRUE(
       contains(run().Err, "main.c:4: leak: 1 block, 5 bytes, from get"));
 }
 
 TEST_F(TraceRun, ReportsAfterTheDestructorsOfAnUntracedLibrary) {
   Here.write("keeper.c", R"(#include <stdio.h>
-#include <stdlib.h>
-void *Kept;
-__attribute__((destructor)) static void end(void) { free(Kept); puts("end"); }
+void *Kept, put(void *);
+__attribute__((destructor)) static void end(void) { put(Kept); puts("end"); }
 )");
   Here.write("main.c", "void *get(unsigned long); extern void *Kept;\n"
                        "int main(void) { Kept = get(1); get(2); }");
@@ -147,6 +173,7 @@ __attribute__((destructor)) static void end(void) { free(Kept); puts("end"); }
   EXPECT_EQ(Run.Status, 23);
   EXPECT_EQ(Run.Out, "end\n");
   EXPECT_TRUE(contains(Run.Err, "leak: 1 block, 2 bytes"));
+  EXPECT_TRUE(contains(Run.Err, "; 1 finding\n"));
 }
 
 TEST_F(TraceRun, TrustsNoAddressInAStaticProgram) {
@@ -224,7 +251,7 @@ TEST_F(TraceRun, ThePassByNameTracesOnceHoweverOftenItRuns) {
               OptWithPlugin +
               "-passes='allocfn-trace<config=own.yaml>,allocfn-trace' $F.bc "
               "-o $F-traced.bc; done\nclang ./*-traced.bc -o program" +
-              TraceRuntime);
+              TraceRuntime + WithSymbolizer);
   EXPECT_EQ(run().Err, ExpectedLeaks);
 }
 
@@ -244,12 +271,24 @@ TEST_F(TraceRun, GivesJsonLinesInALogAndAFailingStatus) {
   EXPECT_EQ(json::Value(std::move(Lines[2])), cantFail(json::parse(R"({
     "kind": "summary", "findings": 2, "complete": true, "files": 2, "sites": 4,
     "sites-run": 4, "exercised": ["free", "get", "malloc", "put"],
-    "never-ran": ["unused"]})")));
+    "never-ran": ["unused"], "leaks-checked": false, "unchecked": []})")));
 }
 
 TEST_F(TraceRun, UsesStandardErrorIfTheLogIsFull) {
   build();
   EXPECT_EQ(run("log=/dev/full").Err, ExpectedLeaks);
+}
+
+TEST_F(TraceRun, AReportThatCannotBeWrittenIsNoCleanRun) {
+  build("", "");
+  EXPECT_EQ(Here.run("ALLOCFN_TRACE=live ./program 2>/dev/full").Status, 1);
+  EXPECT_EQ(
+      Here.run("ALLOCFN_TRACE='log=/dev/full;exitcode=23' ./program").Status,
+      23);
+  // Nobody reads this pipe, and the program must get no SIGPIPE for it.
+  EXPECT_EQ(
+      Here.run("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; ./program 2>&4").Status,
+      0);
 }
 
 TEST_F(TraceRun, KeepsTheProgramsStatusIfNothingIsFound) {
@@ -317,8 +356,8 @@ TEST_F(TraceRun, ReportsADoubleFreeBeforeTheCLibraryAborts) {
 }
 
 TEST_F(TraceRun, GivesModulesAndOffsetsWithoutASymbolizer) {
-  build();
-  std::string Report = Here.run("LLVM_SYMBOLIZER_PATH=./missing ./program").Err;
+  build("", "");
+  std::string Report = run().Err;
   EXPECT_TRUE(contains(Report, "main.c:3: leak: 1 block"));
   EXPECT_TRUE(contains(Report, "/program+0x"));
 }
@@ -370,8 +409,6 @@ TEST_F(TraceRun, ThreadsPassBlocksAroundWhileTheProgramForks) {
 
 /// The runtime is compiled with the sanitizer too.
 TEST_F(TraceRun, ThreadsRunCleanUnderTheSanitizers) {
-  REQUIRE("echo 'int main(void) {}' | clang -x c -fsanitize=thread -",
-          "clang's sanitizer runtimes");
   Here.write("main.c", ThreadedMain);
   for (std::string Flags :
        {"-fsanitize=thread ", "-fsanitize=address,undefined "}) {
@@ -379,10 +416,11 @@ TEST_F(TraceRun, ThreadsRunCleanUnderTheSanitizers) {
     Here.output(
         CompileTraced + Flags + "-DFORKS=0 main.c wrappers.c\n" +
         "ls \"$SOURCE\"/runtime/*.c | sed 's/.*/#include \"&\"/' >runtime.c\n"
-        "clang -g -D_GNU_SOURCE -DALLOCFN_SYMBOLIZER='\"llvm-symbolizer\"' "
+        "clang -g -D_GNU_SOURCE "
         "-I\"$SOURCE/lib\" runtime.c main.o wrappers.o -o program " +
         Flags);
-    Outcome Run = Here.run("ASAN_OPTIONS=detect_leaks=0 ./program");
+    Outcome Run =
+        Here.run("ASAN_OPTIONS=detect_leaks=0 ALLOCFN_TRACE=live ./program");
     EXPECT_EQ(Run.Status, 0) << Run.Err;
     EXPECT_FALSE(contains(Run.Err, "Sanitizer"));
     EXPECT_TRUE(contains(Run.Err, "main.c:11: leak: 4 blocks, 28 bytes"));

@@ -18,4 +18,9 @@ inline const std::string TraceRuntime = " -L\"$BUILD/lib\" -lallocfn-trace ";
 
 } // namespace allocfn::test
 
+#define REQUIRE_SANITIZERS()                                                   \
+  REQUIRE_LLVM_TOOL("ld.lld");                                                 \
+  REQUIRE("ls \"$(clang -print-resource-dir)\"/lib/*/libclang_rt.lsan*",       \
+          "clang's sanitizer runtimes")
+
 #endif

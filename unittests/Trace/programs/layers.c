@@ -1,4 +1,5 @@
 // Wrappers, a header, a hook, a free list, and calls through pointers.
+// Needs hooks, and the symbolizer for a caller's line.
 #include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>

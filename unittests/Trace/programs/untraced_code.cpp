@@ -1,4 +1,5 @@
 // Untraced code makes and releases blocks, at addresses that traced ones had.
+// Needs hooks, or the blocks that it releases would be listed.
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>

@@ -1,0 +1,119 @@
+// Which blocks LeakSanitizer takes to be reachable. It cannot see the records.
+//
+// An arena's twins, and the real blocks of all twins, are roots while the
+// program runs, so that no check finds a false leak. That would hide an arena
+// that is lost as a whole, so most of these roots go before the check at exit.
+
+#include "Tracer.h"
+
+#include <link.h>
+#include <string.h>
+
+void setRoot(Block *B, bool IsRoot) {
+  enum { RootsAtOnce = 8192 };
+  static uint64_t *Roots;
+  static size_t Used = RootsAtOnce;
+  if (IsRoot && !B->Root) {
+    if (Used == RootsAtOnce) {
+      Roots = takeMemory(RootsAtOnce * sizeof *Roots);
+      if (!Roots)
+        return;
+      __lsan_register_root_region(Roots, RootsAtOnce * sizeof *Roots);
+      Used = 0;
+    }
+    B->Root = &Roots[Used++];
+  }
+  if (B->Root)
+    *B->Root = IsRoot ? B->Start : 0;
+}
+
+/// Returns true for a real block that the allocator is not working on.
+static bool holdsStaleCopy(const Block *B) {
+  return B->TwinBytes && !isTwin(B) &&
+         (B->State == Kept || (B->State == Live && blockOf(B->Partner)));
+}
+
+static bool isInStaleCopy(uint64_t Address) {
+  for (Family *F = UsedFamilies; F; F = F->NextUsed) {
+    const Block *B = blockAtOrBelow(F, Address);
+    if (B && holdsStaleCopy(B) && Address - B->Start < B->TwinBytes)
+      return true;
+  }
+  return false;
+}
+
+static void hold(Block *B, void *Unused) {
+  (void)Unused;
+  B->IsHeld = true;
+}
+
+/// A released block keeps no twin alive, as it would not on the sanitizer's
+/// heap. And a global keeps the arena that it points into.
+__attribute__((no_sanitize("address", "thread"))) static void
+scanWords(uint64_t From, uint64_t To, bool AreGlobals) {
+  for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
+    uint64_t *Word = bytesAt(From), Value = *Word;
+    Block *Twin = Value ? twinAround(Value) : NULL;
+    if (Twin && Twin->IsManual && isInStaleCopy(From))
+      __sync_bool_compare_and_swap(Word, Value, 0);
+    else if (Twin && AreGlobals && Twin->HasPool && !Twin->IsHeld)
+      visitPool(Twin->Pool, hold, NULL);
+  }
+}
+
+static int scanGlobals(struct dl_phdr_info *Module, size_t Size, void *Unused) {
+  (void)Size;
+  (void)Unused;
+  for (int I = 0; I < Module->dlpi_phnum; ++I) {
+    const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];
+    uint64_t Start = Module->dlpi_addr + Segment->p_vaddr;
+    if (Segment->p_type == PT_LOAD && (Segment->p_flags & PF_W) &&
+        enterRuntime()) {
+      scanWords(Start, Start + Segment->p_memsz, true);
+      leaveRuntime();
+    }
+  }
+  return 0;
+}
+
+/// Makes \p Twin reachable just if its chunk is, by a pointer in the real
+/// block. A pool with no `free-all` may keep no list of its chunks.
+static void tieToChunk(Block *Twin) {
+  Block *Real = blockOf(Twin->Partner);
+  if (!Real || !Twin->HasPool || Twin->IsHeld || mayBeSwept(Twin) ||
+      !entryHas(Real->From.At, TraceHasReset) || !isOnHeap(Real))
+    return;
+  setRoot(Real, false);
+  uint64_t Word = (Real->Start + 7) / 8 * 8;
+  if (Word + 8 > Real->Start + Real->TwinBytes)
+    return;
+  unpoison(Real, NULL);
+  *(uint64_t *)bytesAt(Word) = Twin->Start;
+  setRoot(Twin, false);
+}
+
+void prepareLeakCheck(void) {
+  if (!HasTwins)
+    return;
+  // The loader's lock comes before ours.
+  dl_iterate_phdr(scanGlobals, NULL);
+  if (!enterRuntime())
+    return;
+  for (Block *B = AllRecords; B; B = B->NextRecord) {
+    if (!B->Made)
+      continue;
+    if (holdsStaleCopy(B) && isOnHeap(B))
+      scanWords(B->Start, B->Start + B->TwinBytes, false);
+    else if (isTwin(B) && B->IsManual && mayBeSwept(B))
+      setRoot(B, true);
+    else if (isTwin(B) && B->IsArena && B->State == Live)
+      tieToChunk(B);
+  }
+  leaveRuntime();
+}
+
+EXPORTED __attribute__((noinline)) void allocfn_trace_v2_exiting(void) {
+  char Used[2048];
+  if (checksLeaks())
+    explicit_bzero(Used, sizeof Used);
+}

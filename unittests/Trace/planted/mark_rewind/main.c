@@ -1,0 +1,21 @@
+// Bugs: overrun use-after-rewind
+// Missed: use-after-rewind
+#include "alloc.h"
+#include "../bug.h"
+
+static void run(void) {
+  struct scratch s;
+  scratch_open(&s, 4096);
+  char *kept = scratch_push(&s, 32);
+  strcpy(kept, "kept");
+  for (int round = 1; round <= 3; round++) {
+    size_t mark = scratch_mark(&s);
+    char *line = scratch_push(&s, 32 * round);
+    memset(line, '-', 32 * round);
+    if (bug("overrun")) kept[32] = 0;
+    scratch_rewind(&s, mark);
+    if (bug("use-after-rewind")) sink = line[1];
+  }
+  CHECK(kept[0] == 'k');
+  scratch_close(&s);
+}
