@@ -188,8 +188,11 @@ static void endWithoutBlock(const CallFrame *Call, const NewBlock *New) {
     endRelease(Call);
   else
     cancelRelease(Call);
-  if (New->Start)
-    insertBlock(newBlock(&Empties, New->Start));
+  Block *Empty = blockAt(&Empties, New->Start);
+  if (New->Start && !Empty)
+    Empty = insertBlock(newBlock(&Empties, New->Start));
+  if (Empty)
+    ++Empty->Room;
 }
 
 static void setOwner(Block *B, const CallFrame *Call, const Block *Inner) {
@@ -241,6 +244,8 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New) {
   B->IsWatched |= ThisThread.LastFromHeap == ~New->Start ||
                   (Inner && Inner->IsWatched && Inner->Start == New->Start);
   forgetRelease(New->Start);
+  if (blockAt(&Empties, New->Start) && !Empties.Blocks->Room)
+    removeBlock(Empties.Blocks);
   uint64_t EarlierEnd = wasMadeInside(B, Call) ? endOf(B) : 0;
   setOwner(B, Call, Inner);
   setSize(B, Call, New, Inner);

@@ -183,10 +183,14 @@ static ReleasedBlock *placeOfRelease(uint64_t Start) {
 void rememberRelease(const Block *B) {
   if (!Released)
     Released = mapBytes(sizeof(ReleasedBlock) << 16);
-  if (Released && B->From.At)
-    *placeOfRelease(B->Start) = (ReleasedBlock){
-        B->Start, B->Of, B->From, B->State == Live ? NULL : B->Releaser,
-        B->IsWatched ? UINT64_MAX : now()};
+  if (!Released || !B->From.At)
+    return;
+  ReleasedBlock *Place = placeOfRelease(B->Start);
+  atomic_store_explicit(&Place->Start, B->Start, memory_order_relaxed);
+  Place->Of = B->Of;
+  Place->From = B->From;
+  Place->Releaser = B->State == Live ? NULL : B->Releaser;
+  Place->Time = B->IsWatched ? UINT64_MAX : now();
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {

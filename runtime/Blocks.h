@@ -80,7 +80,7 @@ typedef struct Block {
 extern Family *UsedFamilies;
 extern Block *AllRecords;
 
-/// The addresses that were given for 0 bytes. They are no blocks.
+/// The addresses that were given for 0 bytes. Room counts the unreleased.
 extern Family Empties;
 
 static inline BlockHandle handleOf(Block *B) {

@@ -158,6 +158,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
   const Site *At = Call->At;
   Block *B = findAccepted(At, Call->OldAddress);
   if (!(B && isTwin(B)) && blockAt(&Empties, Call->OldAddress)) {
+    Empties.Blocks->Room -= Empties.Blocks->Room != 0;
     // Nothing shows whether a block at the same address is meant.
     if (B)
       B->IsManual = B->IsArena = B->HoldsManual = false;

@@ -60,10 +60,12 @@ static const char *whyNoTwin(const Block *B, const CallFrame *Call,
 
 static void noteUnchecked(Block *B, const CallFrame *Call, const char *Why) {
   // A library's other blocks are mappings and handles, or the sanitizer's own.
-  bool IsPools =
-      !entryHas(Call->At, TraceShipped) || Call->IsBody || B->HasPool;
-  if (B->IsUnchecked || B->IsWatched || !IsPools ||
-      __sanitizer_get_ownership(bytesAt(B->Start)))
+  if (B->IsUnchecked ||
+      (entryHas(Call->At, TraceShipped) && !Call->IsBody && !B->HasPool))
+    return;
+  // So is that of a plain wrapper, unlike the first block of a chunk.
+  if (__sanitizer_get_ownership(bytesAt(B->Start)) &&
+      __sanitizer_get_allocated_size(bytesAt(B->Start)) / 8 <= B->Size)
     return;
   B->IsUnchecked = true;
   ++B->Of->UncheckedCount;

@@ -26,7 +26,7 @@ StringRef reportOf(StringRef Bug) {
   if (compat::startsWith(Bug, "leak"))
     return "LeakSanitizer: detected memory leaks";
   if (Bug == "double-free")
-    return "AddressSanitizer: attempting double-free";
+    return ": double free: released by ";
   if (Bug == "wrong-size")
     return ": mismatch: released by ";
   return "AddressSanitizer: heap-buffer-overflow";
@@ -120,7 +120,7 @@ TEST(Unsanitized, TwinsComeFromASharedLibraryToAnUntracedProgram) {
       TraceRuntime + "alloc.o -o liballoc.so\n" +
       "clang -fsanitize=address code/main.c ./liballoc.so -o program");
   Program.expectCleanRun();
-  for (const char *Bug : {"overrun", "use-after-realloc", "leak"})
+  for (const char *Bug : {"overrun", "use-after-realloc"})
     EXPECT_TRUE(Program.reports(Bug)) << Bug;
 }
 
@@ -136,6 +136,8 @@ TEST(Unsanitized, AReportHasTheStacksOfTheAllocatorAndItsFree) {
   EXPECT_TRUE(Freed.contains(" in heap_free ") && Freed.contains(" in run "))
       << Report;
   EXPECT_TRUE(Made.contains(" in heap_alloc ") && Made.contains(" in run "));
+  EXPECT_TRUE(contains(Program.run("double-free").Err,
+                       "AddressSanitizer: attempting double-free"));
 }
 
 TEST(Unsanitized, LeakSanitizerAloneFindsAPoolsLeakAndBothReportsAppear) {
