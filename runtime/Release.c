@@ -25,7 +25,7 @@ static Block *findRefused(const Site *At, uint64_t Address) {
   Block *Youngest = NULL;
   for (Family *F = UsedFamilies; F; F = F->NextUsed) {
     Block *B = releasesFamily(At, F) ? NULL : blockAt(F, Address);
-    if (B && B->State == Live && B->From.At && isCurrent(B) &&
+    if (B && B->State == Live && B->From.At &&
         (!Youngest || B->Born > Youngest->Born))
       Youngest = B;
   }
@@ -97,7 +97,8 @@ static Block *releaseUnknown(CallFrame *Call) {
     return NULL;
   }
   Block *B = findRefused(At, Call->OldAddress);
-  if (B && !(isCalledByLibrary(B->From.At) && At->Callee->Makes->IsShared) &&
+  if (B && isCurrent(B) &&
+      !(isCalledByLibrary(B->From.At) && At->Callee->Makes->IsShared) &&
       !(isCalledByLibrary(At) && B->Of->Own->IsShared))
     reportMismatch(Call, B);
   bool MayComeUnseen = B != NULL;
@@ -172,7 +173,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
       Call->OldKeptAt = B->KeptAt;
   } else if (B->IsHandedOn && !(At->Flags & TraceInEntry)) {
     const Block *Outer = findRefused(At, B->Start);
-    if (Outer && isWrapped(B, Outer))
+    if (Outer && isCurrent(Outer) && isWrapped(B, Outer))
       reportMismatch(Call, Outer);
   }
   if (!B)
