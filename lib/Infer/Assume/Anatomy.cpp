@@ -51,6 +51,20 @@ static const Value *returnedUnchanged(const Function &F, const Program &Whole) {
   for (size_t N = 0; N < Seen.size(); ++N)
     if (IsClean(Seen[N]) && Clean.insert(Seen[N]).second)
       Seen.insert(succ_begin(Seen[N]), succ_end(Seen[N]));
+  // As in `if (p) head = p->next; return p;`.
+  auto IsOnlyNull = [&](const Value &V) {
+    return isa<LoadInst>(V) && any_of(V.users(), [&](const User *By) {
+             const auto *Test = dyn_cast<ICmpInst>(By);
+             const auto *Branch =
+                 Test ? dyn_cast<BranchInst>(Test->getParent()->getTerminator())
+                      : nullptr;
+             return Branch && Branch->getOperand(0) == Test &&
+                    Test->isEquality() &&
+                    isa<ConstantPointerNull>(Test->getOperand(1)) &&
+                    Test->getParent() == cast<Instruction>(V).getParent() &&
+                    !IsClean(Branch->getSuccessor(Test->isTrueWhenEqual()));
+           });
+  };
   ValueSet Values;
   for (const BasicBlock *Block : Seen)
     if (Clean.contains(Block) && isa<ReturnInst>(Block->getTerminator()))
@@ -61,7 +75,7 @@ static const Value *returnedUnchanged(const Function &F, const Program &Whole) {
       for (const Use &Incoming : Phi->incoming_values())
         if (Clean.contains(Phi->getIncomingBlock(Incoming)))
           Values.insert(Incoming);
-    } else if (!isa<ConstantData>(V) &&
+    } else if (!isa<ConstantData>(V) && !IsOnlyNull(*V) &&
                any_of(leavesOf(*V, Whole),
                       [](const Value *Leaf) {
                         return isa<LoadInst, GlobalValue>(Leaf) &&

@@ -66,7 +66,10 @@ StringRef familyFor(const Definition &D, const Anatomy &Body,
 Assumptions findFrees(ChunkFinder &Chunks);
 
 /// Returns true if some function puts its parameter where \p Body takes from.
-bool hasFreeList(const Anatomy &Body, const Program &Whole);
+bool hasFreeList(const Anatomy &Body, ChunkFinder &Chunks);
+
+/// What grows a block, in place if it can, is its `realloc`. \p D has no entry.
+Assumptions findResize(const Definition &D, const Program &Whole);
 
 /// What sets the cursor of a pool back is its `free-all` or `free-some`.
 Assumptions findResets(const Program &Whole);

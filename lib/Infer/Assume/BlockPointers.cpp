@@ -31,9 +31,8 @@ static MaybeTrespass findAccessor(const Territory &Own,
     Add(Own.Known.StepsByModule, F->getParent(), true);
   for (StepBack Step : Steps) {
     const Function &F = *Step.At->getFunction();
-    const Function *Linked = Own.Whole.Link.bodyOf(F);
     // A walk over the pool's own records sees the real ones.
-    if (!Own.isInside(*Step.At) && (!Linked || Linked == &F) &&
+    if (!Own.isInside(*Step.At) && !isSpareCopy(F, Own.Whole) &&
         (!Memory.Addresses.hasReached(Step.At) ||
          isa<Argument>(Step.At->getOperand(0)->stripPointerCasts())))
       return Trespass{StepsBack, Step.At};
@@ -113,6 +112,7 @@ namespace {
 /// Follows the starts of the blocks.
 struct BlockWalk {
   const Territory &Own;
+  const PoolMemory &Memory;
   const Program &Whole = Own.Whole;
   Flow Walk{Whole};
   MaybeTrespass Found = {};
@@ -167,7 +167,9 @@ struct BlockWalk {
     const auto *By = dyn_cast<Instruction>(U.getUser());
     if (Found || !By || Own.isInside(*By))
       return;
-    if (const auto *Call = dyn_cast<CallBase>(By))
+    if (Memory.Suppliers.contains(U))
+      Found = {"gives a block back to the pool, and has no entry for that", By};
+    else if (const auto *Call = dyn_cast<CallBase>(By))
       visitCall(U, *Call);
     else if (const auto *Number = dyn_cast<PtrToIntInst>(By))
       visitNumber(*Number);
@@ -202,7 +204,7 @@ struct BlockWalk {
 } // namespace
 
 MaybeTrespass findUseOfBlock(const Territory &Own, const PoolMemory &Memory) {
-  BlockWalk Blocks{Own};
+  BlockWalk Blocks{Own, Memory};
   for (auto [F, Facts] : Own.Entries) {
     if (!Facts->allocates() || Facts->usableSize().empty() ||
         !F->getReturnType()->isPointerTy())

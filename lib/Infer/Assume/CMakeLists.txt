@@ -24,8 +24,10 @@ allocfn_layer(Assume
   PoolWriters.cpp
   Pools.cpp
   Resets.cpp
+  Resizes.cpp
   Roots.cpp
   Rounds.cpp
+  Sizes.cpp
   SoleHolders.cpp
   Sources.cpp
   Statuses.cpp

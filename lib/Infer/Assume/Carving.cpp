@@ -164,6 +164,18 @@ std::optional<Carving> findRestart(const Function &F,
   return findPool(*Advance, Whole, Found) ? std::optional(Found) : std::nullopt;
 }
 
+LocationPath cursorOf(const Function &F, const Program &Whole) {
+  PathSet Cursors;
+  for (const Value *Result : resultsOf(F)) {
+    auto Advances = findAdvances(F, leavesOf(*Result, Whole), Whole);
+    if (Advances.empty() && !isa<ConstantData>(Result))
+      return {};
+    for (const StoreInst *Store : Advances)
+      Cursors.insert(pathOf(*Store, Whole));
+  }
+  return Cursors.size() == 1 ? Cursors.front() : LocationPath();
+}
+
 bool isRing(const Function &F, const Program &Whole) {
   PathSet Cursors;
   for (const Value *Result : resultsOf(F))

@@ -88,6 +88,9 @@ std::optional<Carving> findRestart(const Function &F,
                                    const LocationPath &Cursor,
                                    const Program &Whole);
 
+/// Returns the cursor that \p F moves past its results, or nothing.
+LocationPath cursorOf(const Function &F, const Program &Whole);
+
 /// Returns true if \p F itself sets one of \p Cursors back.
 bool rewinds(const Function &F, const PathSet &Cursors, const Program &Whole);
 

@@ -2,12 +2,18 @@
 
 namespace allocfn::infer {
 
+const Function &linkedCopy(const Function &F, const Program &Whole) {
+  const Function *Linked =
+      F.hasLocalLinkage() ? nullptr : Whole.Link.bodyOf(F.getName());
+  return Linked ? *Linked : F;
+}
+
 SmallVector<const Function *, 1> bodiesOf(const CallBase &Call,
                                           const Program &Whole) {
   SmallVector<const Function *, 1> All;
   auto Add = [&](const Definition *D) {
     if (D && D->hasBody())
-      All.push_back(D->F);
+      All.push_back(&linkedCopy(*D->F, Whole));
   };
   Add(Whole.calleeOf(Call));
   if (const Hook *H = Whole.hookOf(Call))
@@ -17,7 +23,8 @@ SmallVector<const Function *, 1> bodiesOf(const CallBase &Call,
   return All;
 }
 
-std::vector<const CallBase *> callsOf(const Function &F, const Program &Whole) {
+std::vector<const CallBase *> callsThroughHooks(const Function &F,
+                                                const Program &Whole) {
   std::vector<const CallBase *> All;
   FunctionId Id = Whole.Code.idOf(F);
   for (InstructionId Call : Whole.Index.callsOf(Id))
@@ -25,9 +32,23 @@ std::vector<const CallBase *> callsOf(const Function &F, const Program &Whole) {
   if (Whole.Index.hasAddressTaken(Id))
     for (const Hook &H : Whole.hooks())
       if (any_of(H.Targets, [&](const HookTarget &Target) {
-            return Target.Body && Target.Body->F == &F;
+            return Target.Body && Target.Body->F == &F &&
+                   Target.Arguments.empty();
           }))
-        append_range(All, H.Calls);
+        copy_if(H.Calls, std::back_inserter(All), [&](const CallBase *Call) {
+          return Call->arg_size() == F.arg_size();
+        });
+  return All;
+}
+
+std::vector<const CallBase *> callsOf(const Function &F, const Program &Whole) {
+  if (!F.hasLinkOnceLinkage() && !F.hasWeakODRLinkage())
+    return callsThroughHooks(F, Whole);
+  std::vector<const CallBase *> All;
+  for (const Module &M : Whole.Code.all())
+    if (const Function *Copy = M.getFunction(F.getName());
+        Copy && !Copy->isDeclaration())
+      append_range(All, callsThroughHooks(*Copy, Whole));
   return All;
 }
 
@@ -36,14 +57,6 @@ void Flow::add(const Value &V, const CallBase *Entered) {
   constexpr size_t MostSteps = 4096;
   Work.insert({&V, Work.size() < MostSteps ? Entered : nullptr});
   Reached.insert(&V);
-}
-
-void Flow::startAtLoads(const LocationPath &Path, const Type &Like) {
-  if (!Loaded.insert(Path).second)
-    return;
-  for (InstructionId Load : Whole.Index.aliasing(Path).Loads)
-    if (Whole.Code[Load].getType()->isPointerTy() == Like.isPointerTy())
-      start(Whole.Code[Load]);
 }
 
 void Flow::run(function_ref<void(const Use &)> Visit) {

@@ -1,6 +1,6 @@
 // Follows an address forward through the whole program: into the functions that
-// it is passed to, back to their callers, and through named memory. The user of
-// this walk looks at each use, and says which of those steps to take.
+// it is passed to, and back to their callers. The user of this walk looks at
+// each use, and says which of those steps to take.
 
 #ifndef ALLOCFN_INFER_ASSUME_FLOW_H
 #define ALLOCFN_INFER_ASSUME_FLOW_H
@@ -9,11 +9,21 @@
 
 namespace allocfn::infer {
 
+/// Each module has a copy of an inline function. Returns the one that stands
+/// for them all.
+const Function &linkedCopy(const Function &F, const Program &Whole);
+inline bool isSpareCopy(const Function &F, const Program &Whole) {
+  return &linkedCopy(F, Whole) != &F;
+}
+
 /// Returns the bodies that \p Call is seen to reach.
 SmallVector<const Function *, 1> bodiesOf(const CallBase &Call,
                                           const Program &Whole);
 
 /// Returns the calls of \p F, also those through a hook.
+std::vector<const CallBase *> callsThroughHooks(const Function &F,
+                                                const Program &Whole);
+/// Returns those of all its copies.
 std::vector<const CallBase *> callsOf(const Function &F, const Program &Whole);
 
 class Flow {
@@ -21,8 +31,6 @@ public:
   explicit Flow(const Program &Whole) : Whole(Whole) {}
 
   void start(const Value &V) { add(V, nullptr); }
-  /// Starts at each load that may read a \p Like from \p Path.
-  void startAtLoads(const LocationPath &Path, const Type &Like);
 
   /// Calls \p Visit with each use of the values that are reached.
   void run(function_ref<void(const Use &)> Visit);
@@ -46,7 +54,6 @@ private:
   DenseSet<const Value *> Reached;
   /// For a call that was entered: how its own function had been.
   DenseMap<const CallBase *, SmallSetVector<const CallBase *, 1>> Outer;
-  std::set<LocationPath> Loaded;
 };
 
 } // namespace allocfn::infer

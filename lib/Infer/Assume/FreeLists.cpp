@@ -63,7 +63,9 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
   auto Fresh = find_if(Cases, [](const Case &C) {
     return C.returnsBlock() && !C.block()->Escaped && !C.block()->MadeFrom;
   });
-  if (Fresh == Cases.end() || searchesByKey(*D.F, Whole))
+  if (Fresh == Cases.end() || searchesByKey(*D.F, Whole) ||
+      any_of(sourcesOfResult(*D.F, Whole),
+             [](PointerSource S) { return isa<GlobalVariable>(S.Origin); }))
     return {};
   NewBlock Block = *Fresh->block()->Block;
   Block.IsExact = false;
@@ -90,6 +92,9 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
                     }));
           });
     });
+    for (const CallBase &Call : callsIn(*D.F, Whole))
+      if (const Value *Pushed = pushedBy(Call, {{Taken.Head}}, Whole))
+        LinksSlices |= isSlice(*Pushed);
     if (LinksSlices || Chunks.usageOf(Taken.Head).HoldsSlices)
       Block.SlabFamily = Whole.Memory.text(D.F->getName());
   }

@@ -4,6 +4,7 @@
 
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Flow.h"
 #include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Sources.h"
@@ -12,6 +13,7 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -36,6 +38,14 @@ static bool isFrom(const Value &V, const Argument &Block,
   return leavesThroughLoads(V, Whole).count(&Block);
 }
 
+/// Returns true if \p Address is in the header of the pointer that it is from.
+static bool isBefore(const Value &Address, const Instruction &At) {
+  const DataLayout &Layout = At.getModule()->getDataLayout();
+  APInt Bytes(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
+  Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true);
+  return Bytes.isNegative();
+}
+
 static Handling handlingOf(const Argument &Block, const Source &From,
                            const Program &Whole, unsigned Depth = 0) {
   constexpr unsigned MostDepth = 2;
@@ -49,7 +59,8 @@ static Handling handlingOf(const Argument &Block, const Source &From,
         return {};
       Found.ChangesState = true;
       bool IsInBlock =
-          I.getOperand(1)->stripInBoundsConstantOffsets() == &Block;
+          I.getOperand(1)->stripInBoundsConstantOffsets() == &Block &&
+          !isBefore(*I.getOperand(1), I);
       // An address that is computed from the block's leads to its page or bit.
       Found.Books |=
           !IsInBlock && (isFrom(*I.getOperand(1), Block, Whole) ||
@@ -67,6 +78,7 @@ static Handling handlingOf(const Argument &Block, const Source &From,
       Found.Releases |= IsBlock && releasedBy(*Call, Whole).count(U);
       Found.Books |= IsBlock && H && H->Slot && Call->use_empty() &&
                      From.HookOwners.count(H->Where.owner());
+      Found.Books |= IsBlock && pushedBy(*Call, From.State, Whole) == U;
       // One that gets the block unchanged would be the free itself.
       if (IsBlock && U != &Block && Callee && Callee->hasBody() &&
           Depth < MostDepth && U.getOperandNo() < Callee->F->arg_size() &&
@@ -79,9 +91,27 @@ static Handling handlingOf(const Argument &Block, const Source &From,
   return Found;
 }
 
-bool hasFreeList(const Anatomy &Body, const Program &Whole) {
+/// Returns true if \p Store notes a parameter's index, as in a bitmap.
+static bool notesIndex(const Instruction &Store) {
+  BackwardWalk Walk(Through::Arithmetic);
+  for_each(Store.operands(), [&](const Use &U) { Walk.follow(U); });
+  Walk.sources();
+  return Store.getFunction()->getReturnType()->isVoidTy() &&
+         any_of(Walk.reached(), [](const Value *V) {
+           return isa<PtrToIntInst>(V) &&
+                  isa<Argument>(
+                      cast<User>(V)->getOperand(0)->stripPointerCasts());
+         });
+}
+
+bool hasFreeList(const Anatomy &Body, ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  for (const LocationPath &Path : Body.State)
+    for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+      if (notesIndex(Whole.Code[Store]))
+        return true;
   return any_of(Body.Bases, [&](const LocationPath &Head) {
-    return Body.State.overlaps(Head) &&
+    return (Body.State.overlaps(Head) || Chunks.usageOf(Head).HoldsSlices) &&
            any_of(Whole.Index.aliasing(Head).Stores, [&](InstructionId Store) {
              const Instruction &Link = Whole.Code[Store];
              return isa<Argument>(
@@ -161,6 +191,20 @@ static bool alwaysPassesToFree(const Definition &D, const Argument &Block,
          });
 }
 
+/// Returns true if nothing but an exception leads from \p From past \p Later.
+static bool isOnEveryPath(const Instruction &Later, const Instruction &From) {
+  SmallSetVector<const BasicBlock *, 8> Reached;
+  Reached.insert(From.getParent());
+  for (size_t N = 0; N < Reached.size(); ++N) {
+    if (Reached[N] == Later.getParent())
+      continue;
+    if (isa<ReturnInst>(Reached[N]->getTerminator()))
+      return false;
+    Reached.insert(succ_begin(Reached[N]), succ_end(Reached[N]));
+  }
+  return true;
+}
+
 /// Returns the assumption that \p Block's function frees it, if that fits.
 /// \p Hidden is where it releases it in a way that no proof follows, or null.
 static std::optional<Assumption>
@@ -182,15 +226,18 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
   if (!Handled.frees() || MayRefuse || dropsReference(Block))
     return std::nullopt;
   size_t Given = 0, UsedAfter = 0;
-  ArrayRef<InstructionId> Calls = Whole.Index.callsOf(D.Id);
-  for (InstructionId Id : Calls) {
-    const Use &Operand = Whole.Code[Id].getOperandUse(Block.getArgNo());
+  std::vector<const CallBase *> Calls = callsThroughHooks(*D.F, Whole);
+  for (const CallBase *Next : Calls) {
+    const Use &Operand = Next->getOperandUse(Block.getArgNo());
     Given += isBlockOf(Operand, From, Whole);
-    UsedAfter +=
-        !isa<Constant>(Operand) && firstUseAfter(Whole.Code[Id], *Operand);
+    // A use on only some paths counts less: it may be a bug, or be excluded.
+    if (const Use *After =
+            isa<Constant>(Operand) ? nullptr : firstUseAfter(*Next, *Operand))
+      UsedAfter +=
+          isOnEveryPath(*cast<Instruction>(After->getUser()), *Next) ? 4 : 1;
   }
   // Whatever is given a block and goes on using it is no free.
-  if (Given == 0 || UsedAfter * 4 > Calls.size())
+  if (Given == 0 || UsedAfter > Calls.size())
     return std::nullopt;
   HeapFacts Facts;
   Facts.Kind = Kind::Free;
@@ -244,6 +291,10 @@ Assumptions findFrees(ChunkFinder &Chunks) {
     for (const LocationPath &Path : From.State)
       for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
         Suspects.insert(Store.Function);
+    for (FunctionId Id : std::set<FunctionId>(Suspects))
+      for (const CallBase &Call : callsIn(Whole.Code[Id], Whole))
+        if (pushedBy(Call, From.State, Whole))
+          Suspects.insert(Whole.calleeOf(Call)->Id);
     for (FunctionId Id : std::set<FunctionId>(Suspects))
       for (InstructionId Call : Whole.Index.callsOf(Id))
         Suspects.insert(Call.Function);

@@ -112,6 +112,25 @@ bool isPush(const Instruction &Link, const Program &Whole) {
          });
 }
 
+const Value *pushedBy(const CallBase &Call, const PathSet &Heads,
+                      const Program &Whole) {
+  const Definition *Helper = Whole.calleeOf(Call);
+  if (!Helper || !Helper->hasBody() || Helper->F->size() != 1)
+    return nullptr;
+  for (const Instruction &I : Helper->F->front()) {
+    if (!isa<StoreInst>(I))
+      continue;
+    const auto *Block =
+        dyn_cast<Argument>(I.getOperand(0)->stripPointerCasts());
+    const auto *Head = dyn_cast<Argument>(I.getOperand(1)->stripPointerCasts());
+    if (Block && Head && isPush(I, Whole) &&
+        Heads.overlaps(Whole.Code.locatorFor(*Call.getModule())
+                           .pathAt(*Call.getArgOperand(Head->getArgNo()), 0)))
+      return Call.getArgOperand(Block->getArgNo());
+  }
+  return nullptr;
+}
+
 /// Adds the variables and members whose struct \p Pointer may point to, as far
 /// as this function and its callers show. Returns false if there may be others.
 static bool addInstances(const Value &Pointer, const Instruction &At,

@@ -32,6 +32,11 @@ bool isPop(const Instruction &Access, const Program &Whole);
 /// old head is stored in that block, or the count goes up.
 bool isPush(const Instruction &Link, const Program &Whole);
 
+/// Returns the block that \p Call has a helper push, if it also gives that the
+/// address of one of \p Heads; or else null.
+const Value *pushedBy(const CallBase &Call, const PathSet &Heads,
+                      const Program &Whole);
+
 /// Returns true if the store \p Link may be to another list than \p List,
 /// although the two have one type.
 bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,

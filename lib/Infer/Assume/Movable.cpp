@@ -25,17 +25,14 @@ struct Sharers {
 } // namespace
 
 static bool isAssumedBody(const Finding &F, const Program &Whole) {
-  if (!F.Facts || F.Facts->Assumed.empty() || !F.Body->hasBody())
-    return false;
-  const Function *Linked = Whole.Link.bodyOf(*F.Body->F);
-  return !Linked || Linked == F.Body->F;
+  return F.Facts && !F.Facts->Assumed.empty() && F.Body->hasBody() &&
+         !isSpareCopy(*F.Body->F, Whole);
 }
 
-static std::vector<Sharers> findSharers(const Findings &All,
-                                        ChunkFinder &Chunks) {
+static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   std::vector<Sharers> Groups;
-  for (const Finding &F : All) {
+  for (Finding &F : All) {
     if (!F.Facts || !F.Facts->allocates() || !isAssumedBody(F, Whole) ||
         !(F.Body->Assumed || any_of(F.Wraps, [&](InstructionId Id) {
             const Program::Effects &Given = Whole.effectsOf(Whole.Code[Id]);
@@ -46,6 +43,8 @@ static std::vector<Sharers> findSharers(const Findings &All,
     Anatomy Body(*F.Body, Chunks);
     if (!Body.recycles())
       continue;
+    if (F.Facts->usableSize().empty())
+      assumeSize(*F.Facts, Body, Whole);
     StringRef Family = F.Facts->Families.front();
     auto Same = find_if(Groups, [&](const Sharers &G) {
       return G.Family == Family &&
@@ -60,16 +59,33 @@ static std::vector<Sharers> findSharers(const Findings &All,
   return Groups;
 }
 
-static MaybeTrespass findTrespass(const Territory &Own) {
+static MaybeTrespass findTrespass(const Territory &Own, PoolMemory &Memory) {
   if (all_of(make_second_range(Own.Entries), [](const HeapFacts *Facts) {
         return !Facts->allocates() || Facts->usableSize().empty();
       }))
     return Trespass{"hands out blocks of unknown size",
                     &Own.Parts.front()->front().front()};
-  PoolMemory Memory{Flow(Own.Whole)};
   MaybeTrespass OfPool = findUseOfPool(Own, Memory);
   MaybeTrespass Found = OfPool ? OfPool : findUseOfBlock(Own, Memory);
   return Found ? Found : findWriterOfPool(Own, Memory);
+}
+
+/// Nothing without an entry releases a movable block. So if the pool has a free
+/// and no reset, and its memory lasts, a block that is not freed is lost.
+static bool needsItsFree(const Territory &Own, ArrayRef<const Finding *> Kin,
+                         const PoolMemory &Memory) {
+  auto IsA = [&](const Finding *F, Kind Wanted) {
+    return Own.Known.Entries.lookup(F->Body->F)->Kind == Wanted;
+  };
+  return (!Own.Entries.front().second->Pool ||
+          (Memory.IsFixed && !Memory.IsInPool)) &&
+         any_of(Kin,
+                [&](const Finding *F) {
+                  return IsA(F, Kind::Free) && Own.Entries.count(F->Body->F);
+                }) &&
+         none_of(Kin, [&](const Finding *F) {
+           return IsA(F, Kind::FreeAll) || IsA(F, Kind::FreeSome);
+         });
 }
 
 void findMovable(Findings &All, ChunkFinder &Chunks) {
@@ -78,9 +94,8 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
   if (Groups.empty())
     return;
   Landmarks Known(Whole, All);
-  // One entry speaks for all functions of a name.
-  StringMap<StringRef> Sentences;
-  StringMap<Trespass> Refused;
+  DenseMap<const Function *, HeapFacts> Amended;
+  DenseMap<const Function *, Trespass> Refused;
   for (const Sharers &Group : Groups) {
     SmallVector<const Finding *, 8> Kin;
     for (const Finding &F : All)
@@ -88,28 +103,38 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
           isAssumedBody(F, Whole))
         Kin.push_back(&F);
     Territory Own(Group.Roots, Kin, Known, Chunks);
-    if (MaybeTrespass Found = findTrespass(Own)) {
+    PoolMemory Memory{Flow(Whole)};
+    if (MaybeTrespass Found = findTrespass(Own, Memory)) {
       for (const Finding *Root : Group.Roots)
-        Refused.try_emplace(Root->Body->F->getName(), *Found);
+        Refused.try_emplace(Root->Body->F, *Found);
       continue;
     }
     StringRef Sentence = Whole.Memory.text(
         "Only the movable entries depend on where a block of " +
         detail::printable(detail::readableName(Own.Parts.front()->getName())) +
         " lies, and none is used beyond its size.");
-    for (const Function *F : make_first_range(Own.Entries))
-      Sentences.try_emplace(F->getName(), Sentence);
-  }
-  for (Finding &F : All) {
-    if (!F.Facts || F.Facts->Assumed.empty() || !F.Body->F)
-      continue;
-    StringRef Name = F.Body->F->getName();
-    if (auto Why = Refused.find(Name); Why != Refused.end()) {
-      F.NotMovable = {Why->second.What, Whole.Code.idOf(*Why->second.At)};
-    } else if (StringRef Own = Sentences.lookup(Name); !Own.empty()) {
-      F.Facts->Movable = true;
-      F.Facts->Assumed = Whole.Memory.joinSentences(F.Facts->Assumed, Own);
+    bool IsManual = needsItsFree(Own, Kin, Memory);
+    for (auto [F, Facts] : Own.Entries) {
+      HeapFacts &New = Amended.try_emplace(F, *Facts).first->second;
+      New.Movable = true;
+      New.Assumed = Whole.Memory.joinSentences(New.Assumed, Sentence);
+      if (IsManual && New.Lifetime == Lifetime::Unknown)
+        New.Lifetime = Lifetime::Manual;
     }
+  }
+  for (const Sharers &Group : Groups)
+    for (const Finding *Root : Group.Roots)
+      if (const Function *F = Root->Body->F;
+          Refused.count(F) || !Amended.count(F))
+        Amended[F] = *Known.Entries.lookup(F);
+  for (Finding &F : All) {
+    if (!F.Facts || F.Facts->Assumed.empty() || !F.Body->hasBody())
+      continue;
+    const Function *Linked = &linkedCopy(*F.Body->F, Whole);
+    if (auto Why = Refused.find(Linked); Why != Refused.end())
+      F.NotMovable = {Why->second.What, Whole.Code.idOf(*Why->second.At)};
+    if (auto New = Amended.find(Linked); New != Amended.end())
+      F.Facts = New->second;
   }
 }
 

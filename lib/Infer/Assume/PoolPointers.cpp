@@ -86,6 +86,8 @@ private:
         return;
       startAt(V);
       const auto *Parameter = dyn_cast<Argument>(&V);
+      if (Parameter)
+        Memory.Suppliers.insert(Parameter);
       if (Parameter && !Own.Entries.count(Parameter->getParent()))
         for (const CallBase *Call : callsOf(*Parameter->getParent(), Whole))
           if (Parameter->getArgNo() < Call->arg_size())
@@ -177,7 +179,7 @@ private:
   }
 
   void visitAccess(const Instruction &Access) {
-    if (!Own.accessesLike(Access))
+    if (isa<LoadInst>(Access) && !Own.accessesLike(Access))
       note("reaches a block by the pool's own pointer", Access);
     if (isa<StoreInst>(Access))
       Memory.Writes.push_back(&Access);
@@ -189,10 +191,8 @@ private:
     const auto *By = dyn_cast<Instruction>(U.getUser());
     if (!By)
       return Walk.follow(*U.getUser());
-    // Each file has a copy of an inline function, and one stands for all.
     const Function &F = *By->getFunction();
-    if (const Function *Linked = Whole.Link.bodyOf(F);
-        Found || (Linked && Linked != &F) || Own.Siblings.count(&F))
+    if (Found || isSpareCopy(F, Whole) || Own.Siblings.count(&F))
       return;
     auto IsAddress = [](const Value *V) {
       return V->getType()->isPointerTy() || isa<PtrToIntOperator>(V);

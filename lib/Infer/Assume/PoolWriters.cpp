@@ -16,9 +16,19 @@ namespace allocfn::infer {
 /// count is not among them, nor is a link that only lies in free blocks.
 static PathSet decisiveBooks(const Territory &Own, const PoolMemory &Memory) {
   PathSet All = Own.Bases;
+  // A container that the pool uses has instances elsewhere too.
+  auto IsOwn = [&](const Instruction &Load) {
+    LocationPath Path = pathOf(Load, Own.Whole);
+    return Own.Entries.count(Load.getFunction()) ||
+           any_of(Path, [&](const Location &Where) {
+             return Where.Where == Location::Kind::Global ||
+                    Own.PoolStructs.count(Where.owner());
+           });
+  };
   for (const Function *F : Own.Reached)
     for (const Instruction &I : instructions(*F))
-      if (isa<LoadInst>(I) && !Memory.Addresses.hasReached(I.getOperand(0)) &&
+      if (isa<LoadInst>(I) && IsOwn(I) &&
+          !Memory.Addresses.hasReached(I.getOperand(0)) &&
           Own.State.overlaps(pathOf(I, Own.Whole)) &&
           !walkUses(I, [](const Use &U) {
             return isa<StoreInst>(U.getUser()) && !U.getOperandNo() ? Next::Skip
@@ -61,9 +71,10 @@ struct WriterCheck {
   bool followsAllocation(const Instruction &At, const Value *Pool) const {
     return any_of(callsIn(*At.getFunction(), Whole), [&](const CallBase &Call) {
       const ObjectState *Block = blockFrom(Call, Whole);
-      return Block &&
-             Block->Block->Facts.Families ==
-                 Own.Entries.front().second->Families &&
+      bool IsOwn = Block && Block->Block->Facts.Families ==
+                                Own.Entries.front().second->Families;
+      return (IsOwn ||
+              is_contained(bodiesOf(Call, Whole), Own.Parts.front())) &&
              (!Pool || any_of(Call.args(),
                               [&](const Value *Operand) {
                                 return isSameValue(Operand, Pool);
@@ -159,7 +170,9 @@ struct WriterCheck {
                Calls,
                [&](const CallBase *Call) {
                  const Function &Caller = *Call->getFunction();
-                 return Own.isInside(*Call) || isConstructor(Caller) ||
+                 if (Own.isInside(*Call) || isConstructor(Caller))
+                   return true;
+                 return !followsAllocation(*Call, nullptr) &&
                         (Own.Reached.count(&Caller)
                              ? isPartOfSetUp(Caller, Depth + 1)
                              : givesMemory(Caller) &&
@@ -170,15 +183,16 @@ struct WriterCheck {
   /// A function that only calls a helper is no more than that helper is.
   bool givesMemory(const Function &F) const {
     return any_of(instructions(F), [&](const Instruction &I) {
-      return isa<MemSetInst>(I) || (isa<StoreInst>(I) && Own.accessesLike(I));
+      return (isa<MemSetInst>(I) &&
+              isa<Argument>(I.getOperand(0)->stripPointerCasts())) ||
+             (isa<StoreInst>(I) && Own.accessesLike(I));
     });
   }
 
   bool isHarmless(const Instruction &Write) const {
     const Function &F = *Write.getFunction();
-    const Function *Linked = Whole.Link.bodyOf(F);
     const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
-    if (Own.isInside(Write) || (Linked && Linked != &F) || isConstructor(F))
+    if (Own.isInside(Write) || isSpareCopy(F, Whole) || isConstructor(F))
       return true;
     if (followsAllocation(Write, nullptr))
       return false;
@@ -207,12 +221,12 @@ MaybeTrespass findWriterOfPool(const Territory &Own, const PoolMemory &Memory) {
   }
   copy_if(Memory.Writes, std::back_inserter(Writes), [&](auto *Write) {
     return !isa<StoreInst>(Write) || !isNamed(pathOf(*Write, Whole)) ||
-           Own.State.overlaps(pathOf(*Write, Whole));
+           Own.State.overlaps(pathOf(*Write, Whole)) ||
+           !Own.accessesLike(*Write);
   });
   for (const Instruction *Write : Writes)
     if (!Check.isHarmless(*Write))
-      return Trespass{"changes the pool's books, and has no entry for that",
-                      Write};
+      return Trespass{"writes to the pool, and has no entry for that", Write};
   return std::nullopt;
 }
 

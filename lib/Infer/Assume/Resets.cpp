@@ -11,6 +11,7 @@
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
@@ -114,6 +115,22 @@ static bool restartsByHelper(const CallBase &Call, const Argument *Pool,
          });
 }
 
+/// Returns true if a caller takes a block from \p Pool, and then calls \p F.
+static bool isCalledAfterUse(const Function &F, const Argument *Pool,
+                             const Program &Whole) {
+  return any_of(Whole.Index.callsOf(Whole.Code.idOf(F)), [&](InstructionId Id) {
+    const Instruction &Call = Whole.Code[Id];
+    return Pool &&
+           any_of(callsIn(*Call.getFunction(), Whole),
+                  [&](const CallBase &Take) {
+                    return blockFrom(Take, Whole) &&
+                           is_contained(Take.args(),
+                                        Call.getOperand(Pool->getArgNo())) &&
+                           isPotentiallyReachable(&Take, &Call);
+                  });
+  });
+}
+
 /// Returns what \p F is if it sets \p Cursor back: to the start, or to a mark.
 /// \p Pool is its parameter for the pool, or null.
 static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
@@ -170,7 +187,8 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   // A constructor sets all that the allocator reads, and reads nothing.
   size_t Unset = count_if(
       Read, [&](const LocationPath &Path) { return !Written.overlaps(Path); });
-  if (!ReadsPool && Unset * 3 <= Written.size() && Written.size() > 1)
+  if (!ReadsPool && Unset * 3 <= Written.size() && Written.size() > 1 &&
+      !isCalledAfterUse(F, Pool, Whole))
     return std::nullopt;
   // With a number or a second pointer, it may release only some blocks.
   if (Found == Kind::FreeAll &&

@@ -101,7 +101,7 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   Anatomy Body(D, Chunks);
   if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())
     Body.Contradiction = "keeps no record of what it has handed out";
-  if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Whole)))
+  if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Chunks)))
     return {};
   if (!Body.Contradiction.empty()) {
     Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
@@ -121,6 +121,10 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   if (Family.empty()) {
     Family = familyFor(D, Body, Chunks);
     New.State = Body.State;
+    if (HasSize)
+      New.Cursor = cursorOf(*D.F, Whole);
+    else
+      for_each(Body.Bases, [&](auto &Head) { New.State.insert(Head); });
     if (Body.Pool && Body.recycles())
       Facts.Pool = Body.Pool->getArgNo();
     for (const ChunkStore &Chunk :

@@ -151,7 +151,10 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
     Found |= Assume(findRoot(*Whole.definitionOf(Id), Used, Chunks));
   for (const auto &[Id, Why] : std::exchange(Chunks.Refused, {}))
     Whole.definitionOf(Id)->NotAssumed = Why;
-  if (Found || Assume(findFrees(Chunks)))
+  if (Found || ForEachWithoutEntry([&](const Definition &D) {
+        return Assume(findResize(D, Whole));
+      }) ||
+      Assume(findFrees(Chunks)))
     return true;
   // Each pass finds the wrappers of the one before.
   while (Assume(findFreeAlls(Whole)) || Assume(findResets(Whole)))

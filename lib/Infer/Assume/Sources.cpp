@@ -8,6 +8,15 @@ namespace allocfn::infer {
 /// Returns true if \p V is a call that may return a block of \p From.
 static bool allocatesBy(const Value &V, const Source &From,
                         const Program &Whole) {
+  // A hook may get its own entry only once this free is found.
+  if (const Hook *H =
+          isa<CallBase>(V) ? Whole.hookOf(cast<CallBase>(V)) : nullptr;
+      H && any_of(H->Targets, [&](const HookTarget &Target) {
+        return Target.entry() && Target.entry()->Facts.allocates() &&
+               Whole.Memory.hasSentence(Target.entry()->Facts.Assumed,
+                                        From.Name);
+      }))
+    return true;
   const Summary *Callee =
       isa<CallBase>(V) ? Whole.summaryOf(cast<CallBase>(V)) : nullptr;
   return Callee && any_of(Callee->General.Cases, [&](const Case &C) {

@@ -110,7 +110,7 @@ static void addHelpers(FunctionSet &To, const Territory &Own) {
   auto Add = [&](const Function *F) {
     if (F && !F->isDeclaration() && !F->isVarArg() &&
         !Own.Whole.Link.isKnown(*F) && !Own.Known.Entries.count(F))
-      To.insert(F);
+      To.insert(&linkedCopy(*F, Own.Whole));
   };
   for (size_t N = 0; N < To.size() && To.size() < MostFunctions; ++N)
     for (const CallBase &Call : callsIn(*To[N], Own.Whole)) {
@@ -127,9 +127,7 @@ static void dropShared(FunctionSet &Set, const Program &Whole,
                        function_ref<bool(const Function *)> Kept) {
   auto IsShared = [&](const Function *F) {
     return !Kept(F) && any_of(callsOf(*F, Whole), [&](const CallBase *Call) {
-      const Function *Caller = Call->getFunction();
-      const Function *Linked = Whole.Link.bodyOf(*Caller);
-      return !Set.count(Linked ? Linked : Caller) &&
+      return !Set.count(&linkedCopy(*Call->getFunction(), Whole)) &&
              (!Call->isIndirectCall() || !F->hasLocalLinkage());
     });
   };
@@ -246,7 +244,8 @@ Territory::Territory(ArrayRef<const Finding *> Roots,
       continue;
     Anatomy Body(*Root->Body, Chunks);
     Admit(*Root);
-    Parts.insert(Body.Parts.begin(), Body.Parts.end());
+    for (const Function *Part : Body.Parts)
+      Parts.insert(&linkedCopy(*Part, Whole));
     for (const LocationPath &Path : Body.Bases)
       if (isNamed(Path))
         Bases.insert(Path);

@@ -69,7 +69,8 @@ struct Territory {
   std::set<uint64_t> Headers;
 
   bool isInside(const Instruction &I) const {
-    return Inside.count(I.getFunction()) || Siblings.count(I.getFunction());
+    const Function *F = &linkedCopy(*I.getFunction(), Whole);
+    return Inside.count(F) || Siblings.count(F);
   }
   /// Returns true if the allocator too makes a load or store like \p Access.
   bool accessesLike(const Instruction &Access) const;
@@ -91,11 +92,16 @@ inline bool isNamed(const LocationPath &Path) {
 /// Returns the constant by which \p Address is after its pointer operand.
 std::optional<int64_t> constantStepOf(const Instruction &Address);
 
+/// Gives \p Facts a `min-size`, if the pool with this \p Body shows one.
+void assumeSize(HeapFacts &Facts, const Anatomy &Body, const Program &Whole);
+
 /// What findUseOfPool learns of the memory that the blocks are in.
 struct PoolMemory {
   Flow Addresses;
   /// The stores and fills at those addresses.
   std::vector<const Instruction *> Writes = {};
+  /// The parameters through which the pool gets memory.
+  DenseSet<const Value *> Suppliers = {};
   /// It is a variable, or an array in the pool's struct; and it is the latter.
   bool IsFixed = false, IsInPool = false;
 };

@@ -1,5 +1,6 @@
 #include "Infer/Assume/Votes.h"
 
+#include "Infer/Assume/Flow.h"
 #include "Infer/IR/LinearSum.h"
 
 #include "llvm/IR/CFG.h"
@@ -146,10 +147,9 @@ countVotes(const Program &Whole,
            function_ref<bool(const Definition &)> HasEntry) {
   std::map<FunctionId, Votes> Own;
   for (const Definition &D : Whole.definitions())
-    if (D.hasBody() && D.F->getReturnType()->isPointerTy() &&
-        !Whole.Index.callsOf(D.Id).empty() && !HasEntry(D))
-      for (InstructionId Call : Whole.Index.callsOf(D.Id))
-        addVote(cast<CallBase>(Whole.Code[Call]), Whole, Own[D.Id]);
+    if (D.hasBody() && D.F->getReturnType()->isPointerTy() && !HasEntry(D))
+      for (const CallBase *Call : callsThroughHooks(*D.F, Whole))
+        addVote(*Call, Whole, Own[D.Id]);
 
   // The one call whose result each thin wrapper passes on.
   std::map<FunctionId, std::pair<const CallBase *, FunctionId>> Inner;
