@@ -9,11 +9,14 @@ family: apr_palloc
 lifetime: arena
 types: {apr_size_t: size_t, apr_status_t: int}
 functions:
+  # Movable, as memory/unix/apr_pools.c shows: a block has no header, and only a debugging build,
+  # whose blocks are from malloc, looks for an address in a pool.
   - declare: void *apr_palloc(apr_pool_t *pool, apr_size_t size)
     kind: alloc
     pool: pool
     size: size
     contents: uninitialized
+    movable: true
   - declare: void *apr_palloc_debug(apr_pool_t *pool, apr_size_t size, const char *location)
     kind: alloc
     pool: pool
