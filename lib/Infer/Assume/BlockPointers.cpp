@@ -6,6 +6,7 @@
 
 #include "Infer/Summary/Formulas.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -128,24 +129,51 @@ struct BlockWalk {
     });
   }
 
+  const HeapFacts *entryOf(const CallBase &Call) const {
+    for (const Function *F : bodiesOf(Call, Whole))
+      if (const HeapFacts *Facts = Own.Entries.lookup(F))
+        return Facts;
+    return nullptr;
+  }
+
+  /// Returns the call of the allocator whose block \p Address is in, or null.
+  const CallBase *makerOf(const Value *Address) const {
+    if (const auto *Number = dyn_cast<PtrToIntInst>(Address))
+      Address = Number->getPointerOperand();
+    const auto *Call = dyn_cast<CallBase>(Address->stripInBoundsOffsets());
+    return Call && Address->getType()->isPointerTy() && entryOf(*Call)
+               ? Call
+               : nullptr;
+  }
+
+  /// Returns true if \p Pair subtracts or orders two blocks, or asks whether
+  /// one follows the other or has taken its place.
+  bool relatesBlocks(const Instruction &Pair) const {
+    if (!isa<ICmpInst>(Pair) && Pair.getOpcode() != Instruction::Sub)
+      return false;
+    const CallBase *A = makerOf(Pair.getOperand(0)),
+                   *B = makerOf(Pair.getOperand(1));
+    if (!A || !B || A == B)
+      return false;
+    if (!isa<ICmpInst>(Pair) || !cast<ICmpInst>(Pair).isEquality() ||
+        Pair.getOperand(0)->stripPointerCasts() != A ||
+        Pair.getOperand(1)->stripPointerCasts() != B)
+      return true;
+    return any_of(callsIn(*Pair.getFunction(), Whole),
+                  [&](const CallBase &Call) {
+                    const HeapFacts *Facts = entryOf(Call);
+                    return Facts && Facts->Kind != Kind::Alloc &&
+                           isPotentiallyReachable(&Call, &Pair) &&
+                           (isPotentiallyReachable(&Call, A) ||
+                            isPotentiallyReachable(&Call, B));
+                  });
+  }
+
   void visitNumber(const PtrToIntInst &Number) {
-    for (const User *By : Number.users()) {
-      for (const User *Next : By->users())
-        if (isa<Instruction>(Next) && stepBackAt(*cast<Instruction>(Next)))
-          Found = {StepsBack, cast<Instruction>(Next)};
-      auto IsBlock = [&](const Value *V) {
-        const auto *Other = dyn_cast<PtrToIntInst>(V);
-        const auto *Call =
-            Other ? dyn_cast<CallBase>(Other->getOperand(0)) : nullptr;
-        return Call && any_of(bodiesOf(*Call, Whole), [&](const Function *F) {
-                 return Own.Entries.count(F);
-               });
-      };
-      if (cast<Instruction>(By)->getOpcode() == Instruction::Sub &&
-          all_of(By->operands(), IsBlock))
-        Found = {"takes the distance between two blocks",
-                 cast<Instruction>(By)};
-    }
+    for (const User *By : Number.users())
+      for (const User *After : By->users())
+        if (isa<Instruction>(After) && stepBackAt(*cast<Instruction>(After)))
+          Found = {StepsBack, cast<Instruction>(After)};
   }
 
   void visitCall(const Use &U, const CallBase &Call) {
@@ -191,10 +219,16 @@ struct BlockWalk {
                 dyn_cast<ConstantInt>(Call->getArgOperand(Size.front().Value)))
           Bytes = Asked->getLimitedValue();
       walkUses(*Call, [&](const Use &U) {
-        if (Bytes && structSizeAt(U) > *Bytes && !Own.isInside(*Call))
-          Found = {"uses a block at more than its size",
-                   cast<Instruction>(U.getUser())};
-        return isa<BitCastInst>(U.getUser()) ? Next::Follow : Next::Skip;
+        const auto *By = cast<Instruction>(U.getUser());
+        if (Own.isInside(*By))
+          return Next::Skip;
+        if (Bytes && U->stripPointerCasts() == Call && structSizeAt(U) > *Bytes)
+          Found = {"uses a block at more than its size", By};
+        if (relatesBlocks(*By))
+          Found = {"depends on where two blocks lie", By};
+        return isa<BitCastInst, GetElementPtrInst, PtrToIntInst>(By)
+                   ? Next::Follow
+                   : Next::Skip;
       });
       Walk.start(*Call);
     }

@@ -85,6 +85,9 @@ private:
       if (isa<ConstantData>(V) || !V.getType()->isPointerTy() || Own.isPool(V))
         return;
       startAt(V);
+      if (const auto *Load = dyn_cast<LoadInst>(&V);
+          Load && isNamed(pathOf(*Load, Whole)) && !isInFreeBlock(*Load))
+        startAtLocation(pathOf(*Load, Whole));
       const auto *Parameter = dyn_cast<Argument>(&V);
       if (Parameter)
         Memory.Suppliers.insert(Parameter);
@@ -97,6 +100,13 @@ private:
       if (const auto *Member = dyn_cast<GetElementPtrInst>(V);
           Member && Own.isPool(*Member->getPointerOperand()))
         startAtArray(*Member);
+  }
+
+  /// The users of a list's blocks may have lists of their own in that field.
+  bool isInFreeBlock(const LoadInst &Link) const {
+    return loadsFrom(
+        alternativesOf(*Link.getPointerOperand()->stripInBoundsOffsets()),
+        Own.Bases, Whole);
   }
 
   /// The pool's memory may be an array in its own struct.
@@ -164,7 +174,9 @@ private:
     // A clean-up that the pool runs would get the real block.
     if (Call.isIndirectCall() && !Found && Own.isInside(Call) &&
         isa<LoadInst>(Call.getCalledOperand()) &&
-        Walk.hasReached(Call.getCalledOperand()))
+        Walk.hasReached(cast<LoadInst>(Call.getCalledOperand())
+                            ->getPointerOperand()
+                            ->stripInBoundsOffsets()))
       Found = {"gives one of the pool's own pointers to a callback", &Call};
     SmallVector<const Function *, 1> Bodies = bodiesOf(Call, Whole);
     if (Bodies.empty() && U->getType()->isPointerTy())

@@ -165,11 +165,7 @@ void assumeSize(HeapFacts &Facts, const Anatomy &Body, const Program &Whole) {
   const Function &F = *Body.Parts.front();
   StringRef Sentence;
   if (const Argument *Size = classSize(F, Whole)) {
-    bool Signed =
-        any_of(Size->users(), [](const User *U) { return isa<SExtInst>(U); });
-    Facts.MinSize = Whole.Memory.formula(
-        Step{Signed ? Step::Op::SignedArgument : Step::Op::UnsignedArgument,
-             Size->getArgNo()});
+    Facts.MinSize = productOf(Size, Whole.Memory);
     Sentence = "Each has at least the size that is asked for.";
   } else if (any_of(F.args(), [](const Argument &Parameter) {
                return Parameter.getType()->isIntegerTy();
