@@ -33,6 +33,26 @@ static bool isSavedCursor(const LoadInst &Mark, const PathSet &Cursor,
                 });
 }
 
+/// Returns true if \p To is loaded from where the allocator has the limit that
+/// it compares its cursor with. A cursor there only closes the current chunk.
+static bool isLimit(const Value &To, const Assumption &Made,
+                    const Program &Whole) {
+  PathSet Cursor{{Made.Cursor}}, From = loadedBy(alternativesOf(To), Whole);
+  auto Loads = [&](const Value *Side, const PathSet &Paths) {
+    return loadsFrom(leavesOf(*Side, Whole), Paths, Whole);
+  };
+  return Made.Entry &&
+         any_of(instructions(Whole.Code[Made.Entry->first]),
+                [&](const Instruction &I) {
+                  return isa<ICmpInst>(I) && cast<ICmpInst>(I).isRelational() &&
+                         any_of(I.operands(), [&](const Use &Side) {
+                           return Loads(Side, Cursor) &&
+                                  Loads(I.getOperand(!Side.getOperandNo()),
+                                        From);
+                         });
+                });
+}
+
 /// Returns true if \p Store may move the cursor on: in a loop, or to a number
 /// that is the start nowhere else.
 static bool mayAdvance(const Instruction &Store, const Assumption &Made,
@@ -168,7 +188,8 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
     bool DropsChunks = Made.Chunks.overlaps(Path) &&
                        isa<ConstantPointerNull>(I.getOperand(0)) &&
                        I.getOperand(1)->stripInBoundsConstantOffsets() == Pool;
-    if (!Cursor.overlaps(Path) && !DropsChunks)
+    if (!DropsChunks &&
+        (!Cursor.overlaps(Path) || isLimit(*I.getOperand(0), Made, Whole)))
       continue;
     if (MayLeaveBlocks(I) || mayAdvance(I, Made, Whole))
       return std::nullopt;
