@@ -3,14 +3,19 @@ add_executable(allocfn-tool
   allocfn/Clang.cpp
   allocfn/Compiler.cpp
   allocfn/Containers.cpp
+  allocfn/Copies.cpp
   allocfn/Crash.cpp
+  allocfn/Database.cpp
   allocfn/EntryJson.cpp
   allocfn/Export.cpp
+  allocfn/Flags.cpp
   allocfn/Infer.cpp
   allocfn/Input.cpp
   allocfn/List.cpp
   allocfn/Main.cpp
+  allocfn/Modules.cpp
   allocfn/Output.cpp
+  allocfn/Recompile.cpp
   allocfn/Report.cpp
   allocfn/Scan.cpp
   allocfn/ScanReport.cpp

@@ -105,9 +105,11 @@ if(TARGET leak-trace)
   add_dependencies(allocfn-tests leak-trace)
 endif()
 
+allocfn_test(allocfn-build-tests Tool/InputsTest.cpp)
+add_dependencies(allocfn-build-tests allocfn-tool)
 if(TARGET AllocFnPlugin AND TARGET allocfn-trace)
-  allocfn_test(allocfn-build-tests Tool/CompilerTest.cpp)
-  add_dependencies(allocfn-build-tests allocfn-tool AllocFnPlugin allocfn-trace)
+  target_sources(allocfn-build-tests PRIVATE Tool/CompilerTest.cpp)
+  add_dependencies(allocfn-build-tests AllocFnPlugin allocfn-trace)
 endif()
 
 allocfn_test(allocfn-infer-tests

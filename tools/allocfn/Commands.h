@@ -17,6 +17,8 @@ enum Status : uint8_t { Done = 0, Unreadable = 1, WrongUsage = 2 };
 
 struct Options {
   std::vector<std::string> Inputs;
+  /// The arguments of -p.
+  std::vector<std::string> Databases;
   /// The arguments of --config.
   std::vector<std::string> Profiles;
   Config Configuration;

@@ -46,8 +46,14 @@ public:
 
   void read(StringRef Path) {
     auto File = MemoryBuffer::getFileOrSTDIN(Path);
-    report(Path, File ? readFile({(*File)->getBuffer(), Path})
-                      : errorCodeToError(File.getError()));
+    if (File)
+      read({(*File)->getBuffer(), Path});
+    else
+      report(Path, errorCodeToError(File.getError()));
+  }
+
+  void read(MemoryBufferRef File) {
+    report(File.getBufferIdentifier(), readFile(File));
   }
 
 private:
@@ -205,6 +211,33 @@ void readModules(StringRef Path, StringRef Target, Report &Findings,
                  function_ref<void(Module &)> Visit) {
   BlameScope Reading(Blame::Input);
   Reader(Target, Findings, Visit).read(Path);
+}
+
+void readModules(MemoryBufferRef File, StringRef Target, Report &Findings,
+                 function_ref<void(Module &)> Visit) {
+  BlameScope Reading(Blame::Input);
+  Reader(Target, Findings, Visit).read(File);
+}
+
+static bool holdsBitcode(MemoryBufferRef File) {
+  auto Found = expectedToOptional(findBitcode(File));
+  return Found && !Found->Bitcode.empty();
+}
+
+bool isNativeCode(StringRef Path) {
+  BlameScope Reading(Blame::Input);
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File || identify_magic((*File)->getBuffer()) == file_magic::unknown)
+    return false;
+  auto Archive = expectedToOptional(object::Archive::create(**File));
+  if (!Archive)
+    return !holdsBitcode(**File);
+  Error Fault = Error::success();
+  bool Found = false;
+  for (const object::Archive::Child &Child : (*Archive)->children(Fault))
+    if (auto Member = expectedToOptional(Child.getMemoryBufferRef()))
+      Found |= holdsBitcode(*Member);
+  return !errorToBool(std::move(Fault)) && !Found;
 }
 
 } // namespace allocfn::tool

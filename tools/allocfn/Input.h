@@ -7,6 +7,7 @@
 #include "Report.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace llvm {
 class Module;
@@ -20,6 +21,13 @@ namespace allocfn::tool {
 /// worker.
 void readModules(llvm::StringRef Path, llvm::StringRef Target, Report &Findings,
                  llvm::function_ref<void(llvm::Module &)> Visit);
+void readModules(llvm::MemoryBufferRef File, llvm::StringRef Target,
+                 Report &Findings,
+                 llvm::function_ref<void(llvm::Module &)> Visit);
+
+/// Returns true for an object or archive in which no bitcode can be found. This
+/// may crash too.
+bool isNativeCode(llvm::StringRef Path);
 
 } // namespace allocfn::tool
 

@@ -30,7 +30,8 @@ usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn c++   [options] ARG...    the same for clang++
        allocfn export --to FORMAT FILE.yaml...   profiles for Cppcheck or CodeQL
 
-FILE is textual IR, bitcode, an object or archive that holds bitcode, or -.
+FILE is textual IR, bitcode, an object or archive that holds bitcode, a folder
+of those, or -. In its place, -p PATH names a compile_commands.json or its folder.
 'allocfn COMMAND --help' lists a command's options.
 )";
 
@@ -45,6 +46,12 @@ cl::OptionCategory Ours("Options");
 cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE..."), cl::sub(Scan),
                              cl::sub(Infer), cl::sub(Lint), cl::sub(Export),
                              cl::cat(Ours));
+cl::list<std::string>
+    Databases("p",
+              cl::desc("Compile the sources of a compile_commands.json, or of "
+                       "the one in a folder"),
+              cl::value_desc("PATH"), cl::sub(Scan), cl::sub(Infer),
+              cl::cat(Ours));
 cl::list<std::string> Use("use", cl::desc("Switch on shipped libraries"),
                           cl::value_desc("LIB[,LIB]"), cl::CommaSeparated,
                           cl::sub(Export), cl::sub(Scan), cl::sub(Infer),
@@ -127,6 +134,7 @@ Status addLikes(Config &C) {
 
 Status readOptions(Options &Opts) {
   Opts.Inputs = Inputs;
+  Opts.Databases = Databases;
   Opts.Profiles = Export ? Opts.Inputs : Profiles;
   Opts.Json = Json;
   Opts.All = All;
@@ -143,7 +151,8 @@ Status readOptions(Options &Opts) {
                allocfn::detail::inQuotes(Jobs));
     return WrongUsage;
   }
-  if (!List && !(Export && !Use.empty()) && Inputs.empty()) {
+  if (!List && !(Export && !Use.empty()) && Inputs.empty() &&
+      Databases.empty()) {
     printError("no input file");
     return WrongUsage;
   }

@@ -1,14 +1,13 @@
 // `allocfn scan`: finds the heap calls and near misses in each input.
 
 #include "CallJson.h"
-#include "Input.h"
+#include "Modules.h"
 #include "ScanReport.h"
 #include "Support/Advice.h"
 #include "Support/Demangle.h"
 #include "Support/Pattern.h"
 #include "Support/Source.h"
 #include "Support/Text.h"
-#include "Worker.h"
 #include "allocfn/Analysis.h"
 #include "allocfn/Describe.h"
 
@@ -194,12 +193,8 @@ void scanModule(const Module &M, const Options &Opts, Report &Findings) {
 
 Status scan(const Options &Opts) {
   ScanReport Total;
-  Status Result = forEachInput(
-      Opts.Inputs, Opts.Jobs,
-      [&](StringRef Path, Report &Findings) {
-        readModules(Path, Opts.Target, Findings,
-                    [&](Module &M) { scanModule(M, Opts, Findings); });
-      },
+  Status Result = forEachModule(
+      Opts, [&](Module &M, Report &Findings) { scanModule(M, Opts, Findings); },
       [&](char Record, StringRef Data) {
         Total.receive(static_cast<ScanRecord>(Record), Data);
       });

@@ -137,7 +137,7 @@ private:
     sys::Process::PreventCoreFiles();
     leaveBlameIn(Blames[Index]);
     Report Findings;
-    Work(Paths[Index], Findings);
+    Work(Index, Findings);
     Findings.send(errs());
     // Not _Exit, which would skip a sanitizer's check for leaks.
     std::exit(0);

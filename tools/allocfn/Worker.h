@@ -13,11 +13,11 @@
 
 namespace allocfn::tool {
 
-using InputWork = llvm::function_ref<void(llvm::StringRef Path, Report &)>;
+using InputWork = llvm::function_ref<void(size_t Index, Report &)>;
 
-/// Calls \p Work for each path in a child process, \p Jobs of them at a time.
-/// Calls \p Receive in this one for each record that they add, in the order of
-/// the paths. This process must have no other thread.
+/// Calls \p Work with the index of each path, in a child process, \p Jobs of
+/// them at a time. Calls \p Receive in this one for each record that they add,
+/// in the order of the paths. This process must have no other thread.
 Status forEachInput(llvm::ArrayRef<std::string> Paths, unsigned Jobs,
                     InputWork Work, RecordReceiver Receive);
 

@@ -24,7 +24,8 @@ constexpr TextFormat TextFormats[] = {
     {"c|cc|cp|cpp|cxx|c++|cppm|h|hh|hpp|hxx|inc|i|ii|m|mm|cu",
      "^[ \t]*(# *(include|define|pragma|if)|(typedef|static|extern|struct|"
      "class|namespace|template|unsigned|int|char|void)[ <*].*[;{)]\r?$)",
-     "C or C++ source; compile it with clang -c -flto, and give the object"},
+     "C or C++ source; compile it with clang -c -flto, and give the object, or "
+     "use -p"},
     {"rs", nullptr, "Rust source; compile it with rustc --emit=llvm-bc"},
     {"f|for|f90|f95|f03|f08", nullptr,
      "Fortran source; compile it with flang -c -flto, and give the object"},
@@ -52,8 +53,7 @@ StringRef describeText(StringRef Path, StringRef Text) {
   if (sys::path::filename(Path) == "compile_commands.json" ||
       (compat::startsWith(Start.ltrim(), "[") &&
        Text.contains("\"directory\"")))
-    return "a compilation database; build the project with clang and -flto, "
-           "and give its objects";
+    return "a compilation database; it goes after -p";
   for (const TextFormat &Format : TextFormats)
     if (!Extension.empty() &&
         is_contained(split(Format.Extensions, '|'), Extension))

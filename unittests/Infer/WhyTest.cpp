@@ -277,8 +277,9 @@ TEST_F(InferSummary, NamesAShippedLibraryThatTheProgramDefines) {
 
 TEST_F(InferSummary, WarnsOfAFunctionThatIsGivenTwice) {
   compileText("a.c", "void f(void) {}\nint main(void) {}\n");
-  EXPECT_FALSE(contains(Here.run("allocfn infer a.bc").Err, "warning"));
-  EXPECT_TRUE(contains(Here.run("allocfn infer a.bc a.bc").Err,
+  compileText("b.c", "void f(void) {}\nint main(void) {}\n");
+  EXPECT_FALSE(contains(Here.run("allocfn infer a.bc a.bc").Err, "warning"));
+  EXPECT_TRUE(contains(Here.run("allocfn infer a.bc b.bc").Err,
                        "several bodies for 1 function, such as 'f'"));
 }
 

@@ -204,18 +204,18 @@ TEST(Scan, ReadsJoinedBitcodeWithDarwinsWrappersOrPadding) {
                    cat - plain.ll | llvm-as -o wrapped
                  llvm-as plain.ll -o plain; head -c 12 /dev/zero >zeros)");
   auto Scan = [&](const std::string &Parts) {
-    return Here.run("cat " + Parts + " | allocfn scan -");
+    return Here.run("cat " + Parts + " | allocfn scan --json -");
   };
   for (const char *Parts : {"wrapped wrapped wrapped", "plain wrapped plain",
                             "wrapped zeros plain zeros plain zeros"}) {
     Outcome Result = Scan(Parts);
     EXPECT_EQ(Result.Status, 0) << Parts << Result.Err;
-    EXPECT_TRUE(contains(Result.Out, "3 recognized")) << Parts;
+    EXPECT_EQ(jsonLines(Result.Out).size(), 3u) << Parts;
   }
   Outcome Result = Scan("wrapped plain.ll");
   EXPECT_EQ(Result.Status, 1);
   EXPECT_TRUE(contains(Result.Err, "bytes are something else"));
-  EXPECT_TRUE(contains(Result.Out, "1 recognized"));
+  EXPECT_EQ(jsonLines(Result.Out).size(), 1u);
 }
 
 TEST(Scan, PassesOverTheMembersOfARustLibraryThatAreNoCode) {

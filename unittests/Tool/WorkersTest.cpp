@@ -140,8 +140,8 @@ TEST(Unsanitized, LackOfMemoryIsNotBlamedOnTheInput) {
 
   // Each of these fits into a worker, and not all of them into the parent.
   Here.write("part.ll", Globals.substr(0, Globals.find("@g40000 ")));
-  Result =
-      Here.run("ulimit -d 50000; allocfn infer -j 1 $(yes part.ll | head -12)");
+  Result = Here.run("for i in $(seq 12); do ln part.ll part$i.ll; done\n"
+                    "ulimit -d 50000; allocfn infer -j 1 part?*.ll");
   EXPECT_EQ(Result.Status, 1);
   EXPECT_EQ(Result.Err, "allocfn: error: out of memory\n");
 }
