@@ -9,8 +9,10 @@
 #include "Output.h"
 #include "Support/Compat.h"
 #include "Support/Text.h"
+#include "allocfn/Recognizer.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
@@ -86,6 +88,13 @@ std::string spellForPlugin(const std::string &Path) {
   if (!StringRef(Path).contains(';') && StringRef(Path).trim() == Path)
     return Path;
   return "/dev/fd/" + itostr(open(Path.c_str(), O_RDONLY));
+}
+
+bool hasVirtualSlot(const Config &C) {
+  Recognizer R(Triple(sys::getDefaultTargetTriple()), DataLayout(""), C);
+  return any_of(R.allEntries(), [](const HeapFunction &E) {
+    return E.isHook() && E.symbol().contains("->vtable");
+  });
 }
 
 class Wrapper {
@@ -255,6 +264,14 @@ private:
                  !hasPrefixed(Job, "-debug-info-kind=");
         }))
       Overrides.emplace_back("-gline-tables-only");
+    // With these a virtual call names its class. They would also let a linker
+    // that gets bitcode assume that it sees every override.
+    if (!Profiles.empty() && hasVirtualSlot(Configuration) &&
+        none_of(FrontEnds, [](const CommandLine &Job) {
+          return hasAnyOf(Job, {"-emit-llvm", "-emit-llvm-bc"});
+        }))
+      Overrides.insert(Overrides.end(), {"-Xclang", "-fwhole-program-vtables",
+                                         "-Xclang", "-flto-unit"});
     return requireLibrary("AllocFnPlugin.so",
                           "build all of allocfn, with an LLVM that has a "
                           "shared libLLVM");

@@ -67,6 +67,26 @@ TEST_F(Compiler, WorksFromAMovedInstallationAndWithAnyPath) {
   expectTraced("./program");
 }
 
+TEST_F(Compiler, TracesTheCallsOfAVirtualSlot) {
+  Here.write("slot.yaml", "format: 1\n"
+                          "functions:\n"
+                          "  - declare: void *(*get)(void *self, size_t n)\n"
+                          "    symbols: [Heap->vtable+0]\n"
+                          "    kind: alloc\n"
+                          "    family: heap\n"
+                          "    lifetime: arena\n");
+  Here.write("a.cpp", "char Bytes[8];\n"
+                      "struct Heap {\n"
+                      "  virtual void *get(unsigned long) { return Bytes; }\n"
+                      "} One, *volatile Chosen = &One;\n"
+                      "int main() { return !Chosen->get(8); }\n");
+  for (std::string Level : {"-O0", "-O2"}) {
+    std::string Report = Here.output("allocfn c++ --config slot.yaml a.cpp " +
+                                     Level + "; ./a.out 2>&1");
+    EXPECT_TRUE(StringRef(Report).contains("exercised: Heap")) << Report;
+  }
+}
+
 TEST_F(Compiler, AddsAddressSanitizerUnlessTheArgumentsChoose) {
   Here.write("probe.c", "__has_feature(address_sanitizer)\n");
   EXPECT_EQ(Here.output(R"sh(
