@@ -71,7 +71,7 @@ const Stmt *originOf(SVal Pointer) {
   return Block ? Block->getStmt() : nullptr;
 }
 
-ProgramStateRef escape(ProgramStateRef State, SVal Pointer) {
+ProgramStateRef escape(const ProgramStateRef &State, SVal Pointer) {
   return State->getStateManager().getOwningEngine().escapeValues(
       State, Pointer, PSK_EscapeOther);
 }

@@ -54,7 +54,8 @@ class AnalyzerCase : public testing::TestWithParam<std::string> {};
 
 TEST_P(AnalyzerCase, GetsTheMarkedMessagesAndNoOthers) {
   REQUIRE_ANALYZER_PLUGIN();
-  std::string File = GetParam(), Stem = File.substr(0, File.find('.'));
+  const std::string &File = GetParam();
+  std::string Stem = File.substr(0, File.find('.'));
   std::string Output = Shell().output(
       "cd \"$SOURCE/unittests/Clang/cases\"\n"
       "export ALLOCFN_OPTIONS='config=" +
@@ -104,10 +105,11 @@ TEST(Analyzer, RunsUnderAllocfnCc) {
   REQUIRE_ANALYZER_PLUGIN();
   Shell Here;
   EXPECT_EQ(Here.output(LeakingProject + "clang --analyze a.c 2>&1"), "");
-  EXPECT_TRUE(contains(
-      Here.output(
-          "$PLUGIN_HOST allocfn cc --config pool.yaml --analyze a.c 2>&1"),
-      "leak"));
+  Here.write("hosted", "#!/bin/sh\nexec $PLUGIN_HOST clang \"$@\"\n");
+  EXPECT_TRUE(contains(Here.output("chmod +x hosted\n"
+                                   "ALLOCFN_CLANG=./hosted allocfn cc --config "
+                                   "pool.yaml --analyze a.c 2>&1"),
+                       "leak"));
 }
 
 TEST(Analyzer, RunsUnderScanBuild) {
