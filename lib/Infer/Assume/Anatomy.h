@@ -30,7 +30,7 @@ struct Anatomy {
   StringRef Contradiction;
   const Instruction *ContradictedAt = nullptr;
 
-  std::pair<StringRef, MaybeInstruction> refusal(const Program &Whole) const {
+  Obstacle refusal(const Program &Whole) const {
     return {Contradiction,
             ContradictedAt ? MaybeInstruction(Whole.Code.idOf(*ContradictedAt))
                            : std::nullopt};

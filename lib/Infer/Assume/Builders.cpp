@@ -41,8 +41,17 @@ struct Builder {
   std::vector<const Instruction *> Stores = {}, Copies = {};
   std::optional<NewBlock> Block = {};
   bool Grows = false;
-  /// The field may point to other memory, such as a first buffer on the stack.
-  bool Borrows = false;
+  /// Makes the field point to other memory, such as a first buffer on the
+  /// stack.
+  const Instruction *Borrows = nullptr;
+  Obstacle Why = {};
+
+  /// Notes the first obstacle, and returns false.
+  bool refuse(StringRef Reason, const Instruction *At) {
+    if (!Why)
+      Why = {Reason, At ? MaybeInstruction(Whole.Code.idOf(*At)) : std::nullopt};
+    return false;
+  }
 
   bool isCallOf(const CallBase &Call, const Function &F) const {
     const Definition *Callee = Whole.calleeOf(Call);
@@ -91,7 +100,7 @@ struct Builder {
       if (Facts.Families != Next.Facts.Families ||
           Facts.Lifetime != Next.Facts.Lifetime ||
           Block->Position::key() != Next.Position::key())
-        return false;
+        return refuse("gets a buffer of a second family from {}", &Call);
       if (Block->SlabFamily.empty())
         Block->SlabFamily = Next.SlabFamily;
       Block->Resettable |= Next.Resettable;
@@ -111,7 +120,8 @@ struct Builder {
       if (I == MostPointers || !walkUses(*Next.first, [&](const Use &U) {
             return visit(U, Next.second);
           }))
-        return false;
+        return refuse("has more pointers to the struct than inference follows",
+                      nullptr);
     }
     return true;
   }
@@ -128,8 +138,10 @@ struct Builder {
     } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
       const Value *Holder = structAt(*Store->getPointerOperand());
       if (U.getOperandNo() == 0 && Holder != structAt(*U)) {
-        if (!isa<AllocaInst>(Holder))
+        if (!isa<AllocaInst>(Holder)) {
+          refuse("stores the struct's address in {}", Store);
           return Next::Stop;
+        }
         Pointers.insert({Holder, Level + 1});
       } else if (U.getOperandNo() != 0 && Level == 0 && isField(I)) {
         Stores.push_back(Store);
@@ -143,7 +155,8 @@ struct Builder {
   Next visitCall(const CallBase &Call, const Use &U, unsigned Level) {
     if (const auto *Copy = dyn_cast<MemTransferInst>(&Call))
       return Level != 0 || U->stripPointerCasts() != structAt(*U) ||
-                     isHarmless(*Copy, U)
+                     isHarmless(*Copy, U) ||
+                     refuse("copies the struct to or from other memory", Copy)
                  ? Next::Skip
                  : Next::Stop;
     Calls.insert(&Call);
@@ -171,7 +184,8 @@ struct Builder {
       Pointers.insert({Other, 0});
     const Value *Initial = constantAt(*Other, offset(), *Taken->getType(),
                                       Copy.getModule()->getDataLayout());
-    Borrows |= Initial && !isa<ConstantPointerNull>(Initial);
+    if (Initial && !isa<ConstantPointerNull>(Initial))
+      Borrows = &Copy;
     return Initial || Pointers.count({Other, 0});
   }
 
@@ -203,35 +217,39 @@ struct Builder {
   bool sortStores() {
     BackwardWalk Walk(Through::Copies);
     for (const Instruction *Store : Stores)
-      Walk.follow(Store->getOperand(0));
+      Walk.follow(Store->getOperandUse(0));
     bool Holds = true;
     Walk.run([&](const Value &Stored) {
       if (const auto *Parameter = dyn_cast<Argument>(&Stored)) {
         size_t Passed = 0;
         for (const CallBase *Call : Calls)
           if (isCallOf(*Call, *Parameter->getParent())) {
-            Walk.follow(Call->getArgOperand(Parameter->getArgNo()));
+            Walk.follow(Call->getArgOperandUse(Parameter->getArgNo()));
             ++Passed;
           }
-        Holds &= Passed != 0 && Parameter->getParent() != D.F;
+        if (Passed == 0 || Parameter->getParent() == D.F)
+          Holds = refuse("may put a pointer that it is given in the buffer's "
+                         "place", Walk.shownAt(Stored));
       } else if (allocatesOrGrows(Stored)) {
         Holds &= addBlock(cast<CallBase>(Stored));
-      } else {
-        Borrows |=
-            !isa<ConstantPointerNull>(Stored) && !is_contained(Loads, &Stored);
+      } else if (!isa<ConstantPointerNull>(Stored) &&
+                 !is_contained(Loads, &Stored)) {
+        Borrows = Walk.shownAt(Stored);
       }
     });
     return Holds;
   }
 
-  bool isKept(KeeperFinder &Keepers) const {
-    return any_of(Loads, [&](const LoadInst *Load) {
+  Obstacle findKeeper(KeeperFinder &Keepers) const {
+    for (const LoadInst *Load : Loads) {
       Fate Found = Keepers.follow({{Load}});
-      return Found.IsKept || any_of(Found.StoredInto, [&](const auto &Into) {
-               return !Pointers.count(
-                   {Load->getFunction()->getArg(Into.first), 0});
-             });
-    });
+      if (Found.Kept)
+        return Found.Kept;
+      for (const auto &[Into, By] : Found.StoredInto)
+        if (!Pointers.count({Load->getFunction()->getArg(Into.first), 0}))
+          return keptBy(*By, Whole);
+    }
+    return {};
   }
 
   /// Returns true if the function that takes the buffer out of a struct which
@@ -281,6 +299,32 @@ struct Builder {
              return !C.returns() || C.Result.isNull() ||
                     (C.Result.isAddress() && !C.Fields[*Field].isAddress());
            });
+  }
+
+  /// Returns true if the buffer counts as a new block. Otherwise Why is the
+  /// obstacle, unless the function is nothing like a builder.
+  bool qualifies(KeeperFinder &Keepers) {
+    constexpr StringLiteral Stays = "may leave the buffer in its caller's struct";
+    bool IsLocal = isa<AllocaInst>(Struct);
+    if (!returnsField(*D.F, Struct))
+      return Taken && IsLocal &&
+             refuse("may also return something other than the buffer", nullptr);
+    if (!Taken)
+      return false;
+    if (!letsGo())
+      return refuse(Stays, Taken);
+    if (hasEntry(D, Whole) || !findAccesses() || !sortStores())
+      return false;
+    if (!Grows)
+      return refuse("takes its result from {}, which nothing that gets the "
+                    "struct is seen to grow with a realloc", Taken);
+    if (!IsLocal && !isReset())
+      return refuse(Stays, Taken);
+    if (Borrows && !movesToHeap())
+      return refuse("may put other memory than a new block in the buffer's place",
+                    Borrows);
+    Why = findKeeper(Keepers);
+    return !Why;
   }
 
   /// A builder may use a slab only for some of its users. Returns how many more
@@ -358,15 +402,15 @@ Assumptions findBuilders(const Program &Whole) {
   for (const Definition &D : Whole.definitions()) {
     if (!D.hasBody() || !D.Type->getReturnType()->isPointerTy())
       continue;
+    D.NotAssumed.erase(Attempt::Builder);
     for (const Value *Struct : structsOf(D, Whole)) {
       Builder B{D, *Struct, Whole};
-      if (B.returnsField(*D.F, *Struct) && B.Taken && B.letsGo() &&
-          !hasEntry(D, Whole) && B.findAccesses() && B.sortStores() &&
-          B.Grows && (isa<AllocaInst>(Struct) || B.isReset()) &&
-          (!B.Borrows || B.movesToHeap()) && !B.isKept(Keepers) && B.Block) {
+      if (B.qualifies(Keepers) && B.Block) {
         All.push_back(B.assumption(*B.Block));
         break;
       }
+      if (B.Why)
+        D.NotAssumed.try_emplace(Attempt::Builder, B.Why);
     }
   }
   return All;

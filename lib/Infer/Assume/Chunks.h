@@ -28,9 +28,6 @@ public:
   explicit ChunkFinder(const Program &Whole) : Whole(Whole) {}
 
   const Program &Whole;
-  /// For Definition::NotAssumed.
-  std::vector<std::pair<FunctionId, std::pair<StringRef, MaybeInstruction>>>
-      Refused;
 
   /// Returns the chunks of which \p F returns \p Parts, or none if they are no
   /// pool's. \p Cursors are the locations that it advances.

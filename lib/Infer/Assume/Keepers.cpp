@@ -16,6 +16,14 @@ static ValueSet basesOf(const Value &Address) {
   return Walk.sources();
 }
 
+Obstacle keptBy(const Instruction &By, const Program &Whole) {
+  return {isa<StoreInst>(By) ? "stores the block's address in {}"
+          : isa<CallBase>(By) && !isa<IntrinsicInst>(By)
+              ? "has {} store the block's address outside the block"
+              : "copies the block's address to other memory",
+          Whole.Code.idOf(By)};
+}
+
 struct KeeperFinder::Search {
   KeeperFinder &Finder;
   const BasicBlocks *Within;
@@ -29,7 +37,7 @@ struct KeeperFinder::Search {
   ValueSet LoadsPassed = {};
 
   Fate run() {
-    while (!Found.IsKept && !(Pending.empty() && Stores.empty())) {
+    while (!Found.Kept && !(Pending.empty() && Stores.empty())) {
       if (Pending.empty()) {
         auto [By, Place] = Stores.back();
         Stores.pop_back();
@@ -43,15 +51,24 @@ struct KeeperFinder::Search {
             Within->contains(cast<Instruction>(U.getUser())->getParent()))
           visit(U, Next.Ahead);
     }
-    Found.IsKept |=
-        any_of(UnseenCalls, [&](const Use *U) { return seemsToInsert(*U); });
+    for (const Use *U : UnseenCalls)
+      if (!Found.Kept && seemsToInsert(*U))
+        keep({"passes the block to {}, which is not among the inputs and may "
+              "keep it",
+              Whole.Code.idOf(*cast<CallBase>(U->getUser()))});
     return Found;
+  }
+
+  void keep(const Obstacle &Why) {
+    if (!Found.Kept)
+      Found.Kept = Why;
   }
 
   void reach(const Value &V, std::optional<int64_t> Ahead) {
     if (Ahead.value_or(0) >= 0 && Reached.insert({&V, Ahead}).second)
       Pending.push_back({&V, Ahead});
-    Found.IsKept |= Reached.size() > MostCarriers;
+    if (Reached.size() > MostCarriers)
+      keep({"has more pointers to the block than inference follows"});
   }
 
   void visit(const Use &U, std::optional<int64_t> Ahead) {
@@ -72,10 +89,13 @@ struct KeeperFinder::Search {
     } else if (isa<StoreInst>(I)) {
       if (U.getOperandNo() != 0 || Whole.effectsOf(I).Puts)
         return;
-      Found.IsKept |= Ahead.has_value();
+      if (Ahead)
+        keep({"stores a pointer to what holds the block's address in {}",
+              Whole.Code.idOf(I)});
       Stores.push_back({&I, {I.getOperand(1), 0}});
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-      Found.IsKept |= U.getOperandNo() != 0;
+      if (U.getOperandNo() != 0)
+        keep(keptBy(I, Whole));
     } else if (isa<ReturnInst>(I)) {
       Found.Returned.insert(Ahead);
     } else if (!IsNarrow) {
@@ -137,10 +157,10 @@ struct KeeperFinder::Search {
         return;
     }
     Fate Inner = Finder.ofParameter({Callee.F->getArg(Index), Ahead});
-    Found.IsKept |= Inner.IsKept;
+    keep(Inner.Kept);
     for (std::optional<int64_t> Result : Inner.Returned)
       reach(Call, Result);
-    for (auto [Parameter, Offset] : Inner.StoredInto)
+    for (auto [Parameter, Offset] : make_first_range(Inner.StoredInto))
       if (Parameter < Call.arg_size())
         Stores.push_back({&Call, {Call.getArgOperand(Parameter), Offset}});
   }
@@ -149,9 +169,7 @@ struct KeeperFinder::Search {
   /// keep the block in `set(key, block)` and `link(list, &block->node)`.
   bool seemsToInsert(const Use &Given) const {
     const auto &Call = *cast<CallBase>(Given.getUser());
-    constexpr StringLiteral KeepFirst[] = {"insque", "openlog", "putenv",
-                                           "tsearch"};
-    if (is_contained(KeepFirst, Call.getCalledOperand()->getName()))
+    if (Whole.Link.keepsFirstArgument(Call))
       return true;
     bool IsSubject = Given.getOperandNo() <= unsigned{Call.hasStructRetAttr()};
     if (!IsSubject && !isa<GetElementPtrInst>(Given))
@@ -172,10 +190,8 @@ struct KeeperFinder::Search {
   void store(const Instruction &By, const Value &Address,
              std::optional<int64_t> Further) {
     const DataLayout &Layout = By.getModule()->getDataLayout();
-    if (!Address.getType()->isPointerTy()) {
-      Found.IsKept = true;
-      return;
-    }
+    if (!Address.getType()->isPointerTy())
+      return keep(keptBy(By, Whole));
     APInt Bytes(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
     const Value *Start =
         Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true);
@@ -192,7 +208,7 @@ struct KeeperFinder::Search {
     const auto *Call = dyn_cast<CallBase>(&Base);
     const Summary *Callee = Call ? Whole.bodySummaryOf(*Call) : nullptr;
     if (const auto *Parameter = dyn_cast<Argument>(&Base)) {
-      Found.StoredInto.emplace(Parameter->getArgNo(), Offset);
+      Found.StoredInto.try_emplace({Parameter->getArgNo(), Offset}, &By);
     } else if (isa<AllocaInst>(Base) && Offset) {
       reach(Base, Offset);
     } else if (Load && Finder.holdsOnlyOwned(*Load)) {
@@ -204,7 +220,7 @@ struct KeeperFinder::Search {
       // Whoever keeps that block keeps this one.
       reach(Base, std::nullopt);
     } else {
-      Found.IsKept = true;
+      keep(keptBy(By, Whole));
     }
   }
 };
@@ -242,7 +258,7 @@ bool KeeperFinder::holdsOnlyOwned(const LoadInst &Load) {
 
 Fate KeeperFinder::ofParameter(const Carrier &Parameter) {
   if (Depth == MostCallDepth)
-    return {true, {}, {}};
+    return {{"passes the block through more calls than inference follows"}, {}, {}};
   auto [Known, IsNew] = Answers.try_emplace(Parameter);
   Answer &Own = Known->second;
   if (!IsNew) {
@@ -256,9 +272,9 @@ Fate KeeperFinder::ofParameter(const Carrier &Parameter) {
   --Depth;
   Own.IsOpen = false;
   // What was worked out from a wrong guess must be asked again.
-  if (Own.WasGuessed && (Own.Found.IsKept || !Own.Found.StoredInto.empty())) {
+  if (Own.WasGuessed && (Own.Found.Kept || !Own.Found.StoredInto.empty())) {
     for (const Carrier &Later : drop_begin(Asked, Earlier))
-      if (!Answers.at(Later).Found.IsKept)
+      if (!Answers.at(Later).Found.Kept)
         Answers.erase(Later);
     Asked.resize(Earlier);
   }

@@ -27,15 +27,20 @@ struct Carrier {
 /// Where a function is seen to put the block's address.
 struct Fate {
   /// Somewhere that the members below do not describe.
-  bool IsKept = false;
+  Obstacle Kept;
   /// The Ahead of each Carrier that it returns.
   std::set<std::optional<int64_t>> Returned;
-  /// Parameters, each with the offset from it if that is known.
-  std::set<std::pair<unsigned, std::optional<int64_t>>> StoredInto;
+  /// Parameters, each with the offset from it if that is known, and the store
+  /// or call that puts it there.
+  std::map<std::pair<unsigned, std::optional<int64_t>>, const Instruction *>
+      StoredInto;
 };
 
 /// Returns true if \p V is a call that gives a new block, or else null.
 bool isNewBlock(const Value &V, const Program &Whole);
+
+/// Says that \p By, a store or a call, puts the address where it stays.
+Obstacle keptBy(const Instruction &By, const Program &Whole);
 
 class KeeperFinder {
 public:

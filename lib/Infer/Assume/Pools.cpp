@@ -158,7 +158,7 @@ Assumptions findPool(const Definition &D, ChunkFinder &Chunks) {
     return {};
   Anatomy Body(D, Chunks);
   if (!Body.Contradiction.empty() && Carved)
-    Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
+    D.NotAssumed[Attempt::Allocator] = Body.refusal(Whole);
   if (!Body.Contradiction.empty() || !Body.Unseen.empty())
     return {};
   if (Carved)

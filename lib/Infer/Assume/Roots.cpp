@@ -104,7 +104,7 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Chunks)))
     return {};
   if (!Body.Contradiction.empty()) {
-    Chunks.Refused.emplace_back(D.Id, Body.refusal(Whole));
+    D.NotAssumed[Attempt::Allocator] = Body.refusal(Whole);
     return {};
   }
   // Code that is not seen could be anything, and needs more votes.

@@ -149,8 +149,6 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   for (const auto &[Id, Used] : countVotes(
            Whole, [&](const Definition &D) { return hasEntry(D, Whole); }))
     Found |= Assume(findRoot(*Whole.definitionOf(Id), Used, Chunks));
-  for (const auto &[Id, Why] : std::exchange(Chunks.Refused, {}))
-    Whole.definitionOf(Id)->NotAssumed = Why;
   if (Found || ForEachWithoutEntry([&](const Definition &D) {
         return Assume(findResize(D, Whole));
       }) ||

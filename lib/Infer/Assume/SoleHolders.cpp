@@ -98,7 +98,7 @@ static bool addStarts(const Instruction &Site, const TrackedObjects &Tracked,
   return true;
 }
 
-static bool seemsOnlyHolder(const Definition &D, Place Where,
+static Obstacle findOtherHolder(const Definition &D, Place Where,
                             KeeperFinder &Keepers, const Program &Whole) {
   bool IsStored = Where.Where == Place::In::Pointee;
   PointerOrigins Origins(D, Whole);
@@ -111,22 +111,28 @@ static bool seemsOnlyHolder(const Definition &D, Place Where,
     Starts.push_back({D.F->getArg(Where.Index), 0});
   for (const Instruction *Site : Tracked.Sites)
     if (!addStarts(*Site, Tracked, Origins, Starts))
-      return false;
+      return {"gets from {} a block that may have another holder already",
+              Whole.Code.idOf(*Site)};
   KeeperFinder::BasicBlocks Within = leadingToResult(*D.F);
   for (const CallBase &Call : callsIn(*D.F, Whole))
     if (const KnownEntry *Entry = Whole.entryOf(Call);
         Entry && Entry->Facts.resets() && Tracked.mayBeReset() &&
         Within.contains(Call.getParent()))
-      return false;
+      return {"calls {}, which may release the block", Whole.Code.idOf(Call)};
   Fate Found = Keepers.follow(Starts, &Within);
   if (IsStored)
     Found.StoredInto.erase({Where.Index, 0});
-  return !Found.IsKept && Found.StoredInto.empty() &&
-         !(IsStored && Found.Returned.count(std::nullopt));
+  if (Found.Kept)
+    return Found.Kept;
+  if (!Found.StoredInto.empty())
+    return keptBy(*Found.StoredInto.begin()->second, Whole);
+  if (IsStored && Found.Returned.count(std::nullopt))
+    return {"both returns the block and stores it through a parameter"};
+  return {};
 }
 
-/// Returns true if \p D is an allocator once \p Assumed is granted.
-static bool wouldAllocate(const Definition &D, const SoleHolder &Assumed,
+/// Returns what keeps \p D from being an allocator once \p Assumed is granted.
+static Obstacle findOtherObstacle(const Definition &D, const SoleHolder &Assumed,
                           const Program &Whole) {
   Definition Trial;
   Trial.Id = D.Id;
@@ -135,25 +141,34 @@ static bool wouldAllocate(const Definition &D, const SoleHolder &Assumed,
   Trial.SizeBits = D.SizeBits;
   Trial.OnlyHolder = Assumed;
   Trial.Summary = std::make_unique<Summary>(summarize(Trial, Whole));
-  std::optional<HeapFacts> Facts = classify(Trial, Whole.Memory).Facts;
-  return Facts && Facts->Kind == Kind::Alloc && Facts->Result == Assumed.Of;
+  Conclusion Found = classify(Trial, Whole.Memory);
+  if (Found.Facts && Found.Facts->Kind == Kind::Alloc &&
+      Found.Facts->Result == Assumed.Of)
+    return {};
+  return {"would be no 'alloc' even if its caller were the only holder",
+          std::nullopt, Found.Facts ? Refusal() : Found.Refused};
 }
 
 Assumptions findSoleHolders(const Program &Whole) {
   Assumptions All;
   KeeperFinder Keepers(Whole);
   for (const Definition &D : Whole.definitions()) {
+    D.NotAssumed.erase(Attempt::Constructor);
     std::optional<Place> Where =
         D.hasBody() && !D.OnlyHolder ? findPlace(D) : std::nullopt;
-    if (!Where || hasEntry(D, Whole) ||
-        !seemsOnlyHolder(D, *Where, Keepers, Whole))
+    if (!Where || hasEntry(D, Whole))
+      continue;
+    Obstacle &Why = D.NotAssumed[Attempt::Constructor];
+    Why = findOtherHolder(D, *Where, Keepers, Whole);
+    if (Why)
       continue;
     Assumption New;
     New.Sentence = Whole.Memory.text(
         "The block that " + detail::printable(D.F->getName()) +
         " hands out is still live, and its caller is the only holder.");
     New.OnlyHolder = {D.Id, *Where};
-    if (wouldAllocate(D, {*Where, New.Sentence}, Whole))
+    Why = findOtherObstacle(D, {*Where, New.Sentence}, Whole);
+    if (!Why)
       All.push_back(std::move(New));
   }
   return All;

@@ -105,6 +105,9 @@ bool Linker::isOverridden(const Value &Callee) const {
 }
 
 void Linker::learnLibrary() {
+  // LLVM knows which functions do not keep an argument, and not which do.
+  constexpr StringLiteral KeepFirst[] = {"insque", "openlog", "putenv",
+                                         "tsearch"};
   for (Module &M : Code.all()) {
     if (Code.recognizerFor(M).isFreestanding())
       continue;
@@ -112,6 +115,8 @@ void Linker::learnLibrary() {
     for (Function &F : M) {
       if (!F.isDeclaration() || isReplaceable(F) || isDefined(F.getName()))
         continue;
+      if (is_contained(KeepFirst, F.getName()))
+        Keepers.insert(&F);
       TargetLibraryInfo Info(Baseline, &F);
       LibFunc Which = NotLibFunc;
       if (!Info.getLibFunc(F, Which) || !Info.has(Which))

@@ -54,6 +54,10 @@ public:
   bool takesCallback(const CallBase &Call) const {
     return Sorts.contains(Call.getCalledFunction());
   }
+  /// Returns true if the C library is specified to keep the first argument.
+  bool keepsFirstArgument(const CallBase &Call) const {
+    return Keepers.contains(Call.getCalledFunction());
+  }
   bool callsStrlen(const CallBase &Call) const {
     return Strlen.contains(Call.getCalledFunction()) && callsLibrary(Call);
   }
@@ -63,7 +67,7 @@ private:
   const Function *bodyInModule(const GlobalValue *Global) const;
 
   const Modules &Code;
-  DenseSet<const Function *> Analysed, Library, Strlen, Sorts;
+  DenseSet<const Function *> Analysed, Library, Strlen, Sorts, Keepers;
   /// Null for a name that has definitions which need not be equivalent.
   StringMap<const Function *> ByExternalName;
   StringSet<> External, Defined, OpaqueStatics;

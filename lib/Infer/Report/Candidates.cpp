@@ -60,6 +60,23 @@ static bool isRuledOut(const Finding &Refused, const Program &Whole) {
                         any_of(resultsOf(*D.F), IsLookedUp)));
 }
 
+/// Returns true for `p = put(p + n)`, where `p` came from `put` too. Such a
+/// function moves a cursor: no allocator is given the end of its last block.
+static bool continuesAfterItself(const CallBase &Call, const Program &Whole) {
+  return any_of(Call.args(), [&](const Use &Given) {
+    if (!Given->getType()->isPointerTy())
+      return false;
+    const auto *Step =
+        dyn_cast<GetElementPtrInst>(Given->stripInBoundsConstantOffsets());
+    return Step && Step->getSourceElementType()->isIntegerTy(CHAR_BIT) &&
+           any_of(sourcesOf(Given, Whole), [&](PointerSource From) {
+             const auto *Earlier = dyn_cast<CallBase>(From.Origin);
+             return Earlier &&
+                    Earlier->getCalledOperand() == Call.getCalledOperand();
+           });
+  });
+}
+
 namespace {
 
 class CandidateFinder {
@@ -84,6 +101,8 @@ public:
                !Whole.Link.callsLibrary(Call) && !symbolOf(Call).empty() &&
                !isInReservedNamespace(symbolOf(Call))) {
       addVote(Call, Whole, WithoutBody[nameOf(Call)]);
+      if (continuesAfterItself(Call, Whole))
+        RuledOut.insert(nameOf(Call));
     }
   }
 

@@ -70,16 +70,51 @@ bool CauseTracer::hasFacts(const CallBase &Call) const {
   return Whole.entryOf(Call) || (Callee && Callee->Facts);
 }
 
+static StringRef whatIsRefused(Attempt Tried) {
+  switch (Tried) {
+  case Attempt::Allocator:
+    return "is used like an allocator, but is not assumed to be one";
+  case Attempt::Constructor:
+    return "is not assumed to be a constructor";
+  case Attempt::Builder:
+    return "is not assumed to be a builder";
+  case Attempt::MinusOne:
+    return "is not assumed to test for a status of -1";
+  case Attempt::FatalHandler:
+    return "is not assumed to have a handler that ends the process";
+  case Attempt::Decorator:
+    return "is not assumed to be a decorator";
+  case Attempt::Hook:
+    return "is taken for a callback";
+  }
+  llvm_unreachable("unknown assumption");
+}
+
+/// Returns what \p At calls or accesses.
+std::string CauseTracer::mentionTarget(const Instruction &At) const {
+  const auto *Call = dyn_cast<CallBase>(&At);
+  return Call ? mentionCallee(*Call) : StringRef(mentionLocation("", At)).ltrim().str();
+}
+
 void CauseTracer::sayWhyNotAssumed(const Definition &D) {
-  auto [Reason, Id] = D.NotAssumed;
-  if (Reason.empty())
-    return;
-  const Instruction *At = Whole.Code.find(Id);
-  Lines.push_back(
-      (At ? positionOf(*At) : positionOf(Whole.Code[D.Id])) + ": " +
-      mention(symbolOf(D)) +
-      " is used like an allocator, but is not assumed to be one: it " +
-      detail::printable(Reason) + ".");
+  for (const auto &[Tried, Why] : D.NotAssumed) {
+    if (!Why)
+      continue;
+    const Instruction *At = Whole.Code.find(Why.At);
+    std::string Reason = detail::printable(Why.Reason);
+    if (size_t Gap = Reason.find("{}"); At && Gap != std::string::npos)
+      Reason.replace(Gap, 2, mentionTarget(*At));
+    std::string Symbol = symbolOf(D);
+    bool IsElsewhere = At && D.F && At->getFunction() != D.F;
+    Lines.push_back(
+        (At ? positionOf(*At) : positionOf(Whole.Code[D.Id])) + ": " +
+        (Symbol.empty() ? "That pointer" : mention(Symbol)) + " " +
+        whatIsRefused(Tried).str() + ": " +
+        (IsElsewhere ? mention(At->getFunction()->getName()) : "it") + " " +
+        Reason + ".");
+    if (Why.Remains.Why != Cause::None)
+      traceRefusal(D, Why.Remains);
+  }
 }
 
 void CauseTracer::traceFunction(const Finding &Refused) {
@@ -96,7 +131,7 @@ void CauseTracer::traceFunction(const Finding &Refused) {
       if (C.returns() && (C.Refused.Why == Cause::Freed ||
                           C.Refused.Why == Cause::BeforeBlock))
         Why = C.Refused;
-  traceRefusal(Refused, Why);
+  traceRefusal(D, Why);
 }
 
 /// Returns the families that the cases make or release, as "a, b+8".
@@ -115,8 +150,7 @@ static std::string familiesIn(const CaseTable &Table) {
   return Names.size() > 1 ? detail::printable(join(Names, ", ")) : "";
 }
 
-void CauseTracer::traceRefusal(const Finding &Refused, Refusal Why) {
-  const Definition &D = *Refused.Body;
+void CauseTracer::traceRefusal(const Definition &D, Refusal Why) {
   const Instruction *At = Whole.Code.find(Why.At);
   const auto *Call = dyn_cast_or_null<CallBase>(At);
   auto Say = [&](const Twine &Predicate) {
@@ -194,8 +228,6 @@ void CauseTracer::traceHook(const CallBase &Call) {
                         (Slot.empty() ? "That pointer" : mention(Slot)) +
                         mentionField(detail::slotsOfCallee(Call), Call);
   const Hook *H = Whole.hookOf(Call);
-  if (H && H->Joined)
-    sayWhyNotAssumed(*H->Joined);
   if (!H || H->Targets.empty())
     return Lines.push_back(Subject + " holds no function that inference can "
                                      "find among the inputs.");
@@ -212,6 +244,8 @@ void CauseTracer::traceHook(const CallBase &Call) {
   if (H->IsCallback)
     return Lines.push_back("It is taken for a callback, as it is a parameter "
                            "or is variadic.");
+  if (!H->IsLinked)
+    sayWhyNotAssumed(*H->Joined);
   traceTargets(*H);
 }
 

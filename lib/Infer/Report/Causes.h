@@ -32,6 +32,7 @@ private:
   void say(const Instruction &At, const Twine &Predicate);
   void say(const Function &F, const Twine &Predicate);
   void sayWhyNotAssumed(const Definition &D);
+  std::string mentionTarget(const Instruction &At) const;
   const Finding *findingOf(const CallBase &Call) const;
   bool hasFacts(const CallBase &Call) const;
   std::string mentionField(const detail::FoundSlots &Found,
@@ -40,7 +41,7 @@ private:
                               const Instruction &Access) const;
 
   void traceFunction(const Finding &Refused);
-  void traceRefusal(const Finding &Refused, Refusal Why);
+  void traceRefusal(const Definition &D, Refusal Why);
   void traceCallee(const CallBase &Call);
   void traceHook(const CallBase &Call);
   void traceTargets(const Hook &H);

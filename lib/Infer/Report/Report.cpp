@@ -5,7 +5,7 @@
 #include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Signature.h"
-#include "Support/Compat.h"
+#include "Recognizer/Rules.h"
 #include "Support/Text.h"
 
 namespace allocfn::infer {
@@ -77,6 +77,7 @@ public:
         ByName[{!F.Body->StandsFor, Symbol}].push_back(&F);
     for (const auto &[Key, Same] : ByName)
       propose(Key.second, Same);
+    proposeAliases();
     // Reading each entry back takes most of the time, and touches no IR.
     forEachIndex(Whole.Code.Threads, Proposals.size(), [&](size_t I) {
       Proposals[I].Fault =
@@ -205,15 +206,41 @@ private:
         {{All, describe(F), Facts, isRewritten(&F) ? Rewritten : ""},
          Prototype,
          std::nullopt});
-    // Other files call a C++ destructor by the name of its alias.
-    if (!F.Body->F || Facts.Local || !compat::endsWith(Symbol, "D2Ev"))
-      return;
-    std::string Alias = (Symbol.drop_back(4) + "D1Ev").str();
-    if (const GlobalAlias *Other = F.Body->F->getParent()->getNamedAlias(Alias);
-        Other && Whole.Link.bodyOf(*Other) == F.Body->F) {
-      Proposals.push_back(Proposal(Proposals.back()));
-      Proposals.back().Entry.Described.Symbol = Alias;
-    }
+  }
+
+  /// Other files call a body by its alias, as they do a C++ destructor. In its
+  /// own file, an alias is looked up under the body's name anyway.
+  void proposeAliases() {
+    for (const Module &M : Whole.Code.all())
+      for (const GlobalAlias &Alias : M.aliases()) {
+        const Finding *F = findingOf(Alias);
+        if (!F || !F->Facts || F->Body->IsKnown)
+          continue;
+        HeapFacts Facts = *F->Facts;
+        Facts.Local = false;
+        InferredFunction Described = describe(*F);
+        Described.Symbol = Alias.getName().str();
+        if (std::string Prototype =
+                prototypeOf(Declared::of(*F->Body), Facts, Whole);
+            !Prototype.empty())
+          Proposals.push_back(
+              {{{F}, Described, Facts, ""}, Prototype, std::nullopt});
+      }
+    stable_sort(Proposals, [](const Proposal &A, const Proposal &B) {
+      const InferredFunction &L = A.Entry.Described, &R = B.Entry.Described;
+      return std::tie(R.IsHook, L.Symbol) < std::tie(L.IsHook, R.Symbol);
+    });
+  }
+
+  const Finding *findingOf(const GlobalAlias &Alias) const {
+    const Function *Body = bodySharedBy(Alias, Whole);
+    auto Same =
+        Body ? ByName.find({true, Body->getName().str()}) : ByName.end();
+    if (Same != ByName.end())
+      for (const Finding *F : Same->second)
+        if (F->Body->F == Body)
+          return F;
+    return nullptr;
   }
 
   void accept(Accepted Entry) {
@@ -231,6 +258,16 @@ private:
 };
 
 } // namespace
+
+const Function *bodySharedBy(const GlobalAlias &Alias, const Program &Whole) {
+  const Function *Body = Whole.Link.bodyOf(Alias);
+  const auto *Type = dyn_cast<FunctionType>(Alias.getValueType());
+  const Recognizer &R = Whole.Code.recognizerFor(*Alias.getParent());
+  bool Shares = Body && Type && isAlike(*Type, *Body->getFunctionType()) &&
+                Whole.Link.bodyOf(Alias.getName()) == Body &&
+                detail::Rules::of(R).resolve(nullptr, &Alias).Listed.isEmpty();
+  return Shares ? Body : nullptr;
+}
 
 InferredProfile report(const Program &Whole, ArrayRef<Finding> All,
                        const LibraryInternals &Hidden, bool WithRefusals) {

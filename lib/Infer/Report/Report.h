@@ -14,6 +14,10 @@ namespace allocfn::infer {
 InferredProfile report(const Program &Whole, ArrayRef<Finding> All,
                        const LibraryInternals &Hidden, bool WithRefusals);
 
+/// Returns the body whose entry \p Alias gets too, or null. The alias must be
+/// what its name is linked to, and the configuration must not speak of it.
+const Function *bodySharedBy(const GlobalAlias &Alias, const Program &Whole);
+
 /// What one round of inference makes of one symbol.
 struct Standing {
   Findings Own;

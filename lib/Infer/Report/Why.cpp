@@ -38,15 +38,27 @@ static std::string whyKnown(const Named &Subject, const Program &Whole) {
   return "";
 }
 
+/// Returns the body whose entry \p Global shares as an alias, or null.
+static const Function *bodyBehind(const GlobalValue &Global,
+                                  const Program &Whole) {
+  const auto *Alias = dyn_cast<GlobalAlias>(&Global);
+  return Alias ? bodySharedBy(*Alias, Whole) : nullptr;
+}
+
 /// Adds the causes for the functions that inference has not looked into.
 static void noteUnanalysed(const Named &Subject, ArrayRef<Finding> Own,
                            const Program &Whole, Standing &Result) {
   for (const GlobalValue *Global : Subject.Functions) {
     const auto *F = dyn_cast<Function>(Global);
-    if (!F)
+    if (const Function *Body = bodyBehind(*Global, Whole))
+      Result.Causes.insert(Result.Causes.begin(),
+                           mention(Subject.Symbol) + " is an alias of " +
+                               mention(Body->getName()) + ".");
+    else if (!F)
       Result.Causes.push_back(
           mention(Subject.Symbol) +
-          " is an alias or an ifunc, which is not inferred.");
+          " is an ifunc, or an alias that is static, may be replaced by the "
+          "linker, or does not share the prototype of an analysed body.");
     else if (!F->isDeclarationForLinker() &&
              none_of(Own, [&](const Finding &N) { return N.Body->F == F; }))
       Result.Causes.push_back(positionOf(*F) + ": " + mention(Subject.Symbol) +
@@ -71,10 +83,15 @@ static Standing standingOf(const Named &Subject, const Program &Whole,
   std::set<std::string> Symbols{Subject.Symbol};
   for (const CallBase *Call : Subject.HookCalls)
     Symbols.insert(symbolOf(*Call));
+  SmallPtrSet<const Function *, 1> Aliased;
+  for (const GlobalValue *Global : Subject.Functions)
+    if (const Function *Body = bodyBehind(*Global, Whole))
+      Aliased.insert(Body);
   Findings Own;
   for (const Finding &F : All)
-    if (Symbols.count(symbolOf(*F.Body)) &&
-        (F.Body->StandsFor != nullptr) == Subject.Functions.empty())
+    if (Aliased.contains(F.Body->F) ||
+        (Symbols.count(symbolOf(*F.Body)) &&
+         (F.Body->StandsFor != nullptr) == Subject.Functions.empty()))
       Own.push_back(F);
 
   Standing Result = reportAlone(Whole, Own);

@@ -7,6 +7,8 @@
 #include "Infer/Summary/HookView.h"
 #include "Table/Slot.h"
 
+#include <map>
+
 namespace allocfn::infer {
 
 /// A table entry, as inference uses it.
@@ -29,6 +31,30 @@ enum class Jump : uint8_t {
 struct SoleHolder {
   Place Of;
   StringRef Sentence;
+};
+
+/// The assumptions whose refusal `--why` explains.
+enum class Attempt : uint8_t {
+  Allocator,
+  Constructor,
+  Builder,
+  MinusOne,
+  FatalHandler,
+  Decorator,
+  Hook,
+};
+
+/// Why an assumption is not made.
+struct Obstacle {
+  /// What the function of At does, as what follows its name. `{}` stands for
+  /// what At calls or accesses. Empty if there is no obstacle.
+  StringRef Reason = {};
+  /// Without this, the subject is the function or hook that was refused.
+  MaybeInstruction At = {};
+  /// What would refuse the function even with the assumption.
+  Refusal Remains = {};
+
+  explicit operator bool() const { return !Reason.empty(); }
 };
 
 /// Something that has a summary or an entry of its own: an analysed body, a
@@ -56,9 +82,9 @@ struct Definition {
   /// Null until it has been analysed, and for a declaration.
   std::unique_ptr<infer::Summary> Summary;
 
-  /// Why it is not assumed to be an allocator although its callers use it like
-  /// one, as what follows its name; and the instruction that shows it.
-  std::pair<StringRef, MaybeInstruction> NotAssumed;
+  /// The latest obstacle to each assumption that was tried. Only reports read
+  /// this, so a search may note one in a const Program.
+  mutable std::map<Attempt, Obstacle> NotAssumed;
 
   bool hasBody() const { return F && !F->isDeclaration(); }
   void markStale(StringRef Sentence) {
