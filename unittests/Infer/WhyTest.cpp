@@ -214,6 +214,42 @@ TEST_F(Why, GivesTheEvidenceForARootAndTheReasonAgainstOne) {
                                     "not assumed to be one: it "));
 }
 
+TEST_F(Why, SaysWhyAnAssumptionIsRefused) {
+  // Each comment gives a name, and what is said of it at that line.
+  Here.output("cp \"$INPUTS/refused.c\" .");
+  compile("refused.c");
+  std::string Source = readFile(Here.path("refused.c"));
+  unsigned Number = 0;
+  unsigned Checked = 0;
+  for (StringRef Line : split(Source, '\n')) {
+    ++Number;
+    auto [Name, Text] = Line.split(" // why ").second.split(": ");
+    if (Name.empty())
+      continue;
+    EXPECT_TRUE(contains(why(Name.str(), "--assume"),
+                         "refused.c:" + utostr(Number) + ": '" + Name.str() +
+                             "' is not assumed to " + Text.str()));
+    ++Checked;
+  }
+  EXPECT_EQ(Checked, StringRef(Source).count("// why "));
+  EXPECT_TRUE(contains(why("replaced"), "may release its parameter 'old'"));
+  EXPECT_FALSE(contains(why("plain_box"), "is not assumed"));
+}
+
+TEST_F(Why, AnswersForAnAliasAsForItsBody) {
+  compileText("a.ll", R"(target triple = "x86_64-unknown-linux-gnu"
+    @other = alias i8* (i64), i8* (i64)* @get
+    @loose = weak alias i8* (i64), i8* (i64)* @get
+    declare i8* @malloc(i64)
+    define i8* @get(i64 %n) {
+      %p = call i8* @malloc(i64 %n)
+      ret i8* %p
+    })");
+  EXPECT_TRUE(contains(why("other"), "'other' is an entry: it is proved."));
+  EXPECT_TRUE(contains(why("other"), "is an alias of 'get'"));
+  EXPECT_TRUE(contains(why("loose"), "may be replaced by the linker"));
+}
+
 TEST_F(Why, NamesFieldsAndDraftsAnOutParameter) {
   compileText("a.c", R"(#include <stdlib.h>
     typedef struct { int count; struct { char *text; } body; } Note;
@@ -311,6 +347,22 @@ TEST_F(InferSummary, RanksLikelyAllocatorsAndNothingThatLooksUp) {
   EXPECT_EQ(StringRef(Err).split("drafts one:\n").second,
             "     3 calls  outside: 2 used at the size given, 2 written first\n"
             "     4 calls  detach: 1 freed\n");
+}
+
+TEST_F(InferSummary, DoesNotRankAFunctionThatMovesACursor) {
+  compileText("a.c", R"(#include <string.h>
+    char *put_length(char *at, size_t n), *obtain(char *heap, size_t n);
+    void add(char *to, const char *text, size_t n, size_t m) {
+      char *p = put_length(to, n);
+      memcpy(p, text, n);
+      p = put_length(p + n + 8, m);
+      memcpy(p, text, m);
+      memcpy(obtain(to, n), text, n);
+      memcpy(obtain(to, m), text, m);
+    })");
+  std::string Advice = Here.run("allocfn infer a.bc").Err;
+  EXPECT_TRUE(contains(Advice, "obtain"));
+  EXPECT_FALSE(contains(Advice, "put_length"));
 }
 
 TEST_F(InferSummary, JudgesAllStaticsOfANameInAnyOrderOfFiles) {

@@ -49,7 +49,8 @@ struct Builder {
   /// Notes the first obstacle, and returns false.
   bool refuse(StringRef Reason, const Instruction *At) {
     if (!Why)
-      Why = {Reason, At ? MaybeInstruction(Whole.Code.idOf(*At)) : std::nullopt};
+      Why = {Reason,
+             At ? MaybeInstruction(Whole.Code.idOf(*At)) : std::nullopt};
     return false;
   }
 
@@ -229,7 +230,8 @@ struct Builder {
           }
         if (Passed == 0 || Parameter->getParent() == D.F)
           Holds = refuse("may put a pointer that it is given in the buffer's "
-                         "place", Walk.shownAt(Stored));
+                         "place",
+                         Walk.shownAt(Stored));
       } else if (allocatesOrGrows(Stored)) {
         Holds &= addBlock(cast<CallBase>(Stored));
       } else if (!isa<ConstantPointerNull>(Stored) &&
@@ -304,7 +306,8 @@ struct Builder {
   /// Returns true if the buffer counts as a new block. Otherwise Why is the
   /// obstacle, unless the function is nothing like a builder.
   bool qualifies(KeeperFinder &Keepers) {
-    constexpr StringLiteral Stays = "may leave the buffer in its caller's struct";
+    constexpr StringLiteral Stays =
+        "may leave the buffer in its caller's struct";
     bool IsLocal = isa<AllocaInst>(Struct);
     if (!returnsField(*D.F, Struct))
       return Taken && IsLocal &&
@@ -317,12 +320,14 @@ struct Builder {
       return false;
     if (!Grows)
       return refuse("takes its result from {}, which nothing that gets the "
-                    "struct is seen to grow with a realloc", Taken);
+                    "struct is seen to grow with a realloc",
+                    Taken);
     if (!IsLocal && !isReset())
       return refuse(Stays, Taken);
     if (Borrows && !movesToHeap())
-      return refuse("may put other memory than a new block in the buffer's place",
-                    Borrows);
+      return refuse(
+          "may put other memory than a new block in the buffer's place",
+          Borrows);
     Why = findKeeper(Keepers);
     return !Why;
   }

@@ -89,8 +89,9 @@ Assumptions findFatalHandlers(const Program &Whole) {
     }
     if (New.FatalCalls.empty() || !H.Slot)
       continue;
-    New.Sentence = Whole.Memory.text(
-        "Whatever is in " + detail::readableSlot(H.Slot->spell()) + " ends the process.");
+    New.Sentence = Whole.Memory.text("Whatever is in " +
+                                     detail::readableSlot(H.Slot->spell()) +
+                                     " ends the process.");
     All.push_back(std::move(New));
   }
   return All;

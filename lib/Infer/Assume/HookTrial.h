@@ -49,6 +49,9 @@ void passOverForwarders(HookTrial &Trial);
 /// What only a function that nothing calls would install is not there.
 void leaveOutDormant(HookTrial &Trial);
 
+/// No family says where a virtual base lies in its object.
+bool deletesThroughVirtualBase(const HookTrial &Trial);
+
 /// Where the object picks the method that releases it, that takes a block of
 /// each family that some override takes.
 void uniteDeletes(HookTrial &Trial);

@@ -3,6 +3,7 @@
 
 #include "Infer/Assume/HookTrial.h"
 
+#include "Infer/Summary/Formulas.h"
 #include "Support/Demangle.h"
 
 namespace allocfn::infer {
@@ -90,6 +91,15 @@ size_t countTargets(const HookTrial &Trial) {
   return Trial.H.Targets.size() - Trial.view().LeftOut.size();
 }
 
+/// Returns true if \p Trial allocates, and its caller has no say in how much.
+bool picksItsSize(const HookTrial &Trial) {
+  const std::optional<HeapFacts> &Facts = Trial.facts();
+  return Facts && Facts->Kind == Kind::Alloc &&
+         (Facts->usableSize().empty() || constantIn(Facts->usableSize())) &&
+         none_of(Trial.H.Joined->Type->params(),
+                 [](const Type *T) { return T->isIntegerTy(); });
+}
+
 /// The hooks of a table that get one family, which is found from its free.
 class OwnFamily {
 public:
@@ -158,14 +168,16 @@ private:
   }
 
   /// A hook whose targets agree belongs only if some implementation lacks it.
-  /// Otherwise its family does not depend on the implementation.
+  /// Otherwise its family does not depend on the implementation. Nor does that
+  /// of a method which picks the size itself, as one that returns a name.
   bool belongs(const HookTrial &Other, const HookTrial &Maker) const {
     Families Own(Other);
     auto IsMerged = [&](const auto *E) { return Own.isIn(*E, Merged); };
     return Other.cases().isOnHeap() && !releasesItsObject(Other, Own) &&
            all_of(Own.Blocks, IsMerged) && all_of(Own.Releases, IsMerged) &&
            (&Other == &Free || !Other.facts() ||
-            (Other.H.IsMember && countTargets(Other) < countTargets(Maker)));
+            (Other.H.IsMember && countTargets(Other) < countTargets(Maker) &&
+             !picksItsSize(Other)));
   }
 
   HookTrial &Free;
@@ -190,13 +202,17 @@ void leaveOutDormant(HookTrial &Trial) {
     Trial.take(std::move(View), "Nothing puts " + Dormant + " there.");
 }
 
+bool deletesThroughVirtualBase(const HookTrial &Trial) {
+  Families Own(Trial);
+  return releasesItsObject(Trial, Own) &&
+         any_of(Own.Releases, [](const Release *How) {
+           return How->VariesIn || How->Offset < 0;
+         });
+}
+
 void uniteDeletes(HookTrial &Trial) {
   Families Own(Trial);
-  // No family says where a virtual base lies in its object.
-  if (!releasesItsObject(Trial, Own) ||
-      any_of(Own.Releases, [](const Release *How) {
-        return How->VariesIn || How->Offset < 0;
-      }))
+  if (!releasesItsObject(Trial, Own) || deletesThroughVirtualBase(Trial))
     return;
   HookView View = Trial.view();
   View.Merged = View.Families = keep(Own.Taken, Own.Memory);

@@ -25,31 +25,56 @@ static StringRef sentenceFor(const HookTrial &Trial) {
                                  Trial.notes());
 }
 
-/// Returns true if it makes objects of sizes that its caller has no say in.
-static bool isConstructor(const HeapFacts &Facts) {
-  return Facts.Kind == Kind::Alloc && constantIn(Facts.usableSize());
+/// Returns true if it makes objects of sizes that its caller has no say in. In
+/// a struct, so does one that copies its argument, as a container's callback
+/// does.
+static bool isConstructor(const HookTrial &Trial) {
+  const std::optional<HeapFacts> &Facts = Trial.facts();
+  return Facts && Facts->Kind == Kind::Alloc &&
+         (constantIn(Facts->usableSize()) ||
+          (Trial.H.IsMember && Facts->Copies.Where != CopySource::From::None));
 }
 
-/// Returns true if \p Trial looks like a part of an allocator, and not like a
-/// callback that only happens to hold such functions. \p Beside are the entries
-/// of the allocating hooks in its variable or struct.
-static bool isWorthAssuming(const HookTrial &Trial,
-                            ArrayRef<const HeapFacts *> Beside) {
+static bool hasAllocator(ArrayRef<const HookTrial *> Makers) {
+  return any_of(Makers, [](const HookTrial *M) { return !isConstructor(*M); });
+}
+
+/// Returns why \p Trial, which has facts, is not assumed to have them. \p
+/// Beside are the allocating hooks in its variable or struct.
+static StringRef whyNotAssumed(const HookTrial &Trial,
+                               ArrayRef<const HookTrial *> Beside) {
   const Hook &H = Trial.H;
-  bool BesideAllocator =
-      any_of(Beside, [](const HeapFacts *F) { return !isConstructor(*F); });
-  // Those may be asked for the size of a block.
-  if (!Trial.facts())
-    return !H.IsLinked && BesideAllocator && Trial.notes().empty() &&
-           H.Joined->Type->getReturnType()->isIntegerTy();
+  if (deletesThroughVirtualBase(Trial))
+    return "deletes through a virtual base, whose place in the object varies";
   if (!Trial.view().Families.empty() || H.IsVirtual || H.IsComplete)
-    return true;
-  if (Trial.facts()->allocates())
-    return !isConstructor(*Trial.facts()) || !H.HasUnseenSource ||
-           BesideAllocator;
-  // A free in a struct that has no allocator is somebody's destructor.
-  return !Beside.empty() || (H.Slot && !H.IsMember) ||
-         (H.IsWholeArray && !H.HasUnseenSource);
+    return "";
+  if (const std::optional<HeapFacts> &Facts = Trial.facts();
+      Facts && Facts->allocates())
+    return isConstructor(Trial) && H.HasUnseenSource && !hasAllocator(Beside)
+               ? "makes objects and not memory of a given size, and also gets "
+                 "functions that inference cannot see, as a callback does"
+               : "";
+  bool HasMaker = any_of(Beside, [&](const HookTrial *Maker) {
+    return whyNotAssumed(*Maker, Beside).empty();
+  });
+  return HasMaker || (H.Slot && !H.IsMember) ||
+                 (H.IsWholeArray && !H.HasUnseenSource)
+             ? ""
+             : "releases, but has no allocator beside it, and so is taken for "
+               "somebody's destructor";
+}
+
+static bool isWorthAssuming(const HookTrial &Trial,
+                            ArrayRef<const HookTrial *> Beside) {
+  const Hook &H = Trial.H;
+  Obstacle &Why = H.Joined->NotAssumed[Attempt::Hook];
+  Why = {Trial.facts() ? whyNotAssumed(Trial, Beside) : "",
+         Trial.Whole.Code.idOf(*H.Calls.front())};
+  if (Trial.facts())
+    return !Why;
+  // Those may be asked for the size of a block.
+  return !H.IsLinked && hasAllocator(Beside) && Trial.notes().empty() &&
+         H.Joined->Type->getReturnType()->isIntegerTy();
 }
 
 Assumptions findHookAssumptions(const Program &Whole) {
@@ -68,10 +93,10 @@ Assumptions findHookAssumptions(const Program &Whole) {
     giveOwnFamilies(Table);
   }
 
-  std::map<Location, std::vector<const HeapFacts *>> Allocators;
+  std::map<Location, std::vector<const HookTrial *>> Allocators;
   for (const HookTrial &Trial : Trials)
     if (Trial.H.Slot && Trial.facts() && Trial.facts()->allocates())
-      Allocators[Trial.H.Where.owner()].push_back(&*Trial.facts());
+      Allocators[Trial.H.Where.owner()].push_back(&Trial);
   Assumptions All;
   for (size_t I = 0; I < Trials.size(); ++I) {
     const HookTrial &Trial = Trials[I];

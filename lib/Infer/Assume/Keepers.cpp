@@ -258,7 +258,8 @@ bool KeeperFinder::holdsOnlyOwned(const LoadInst &Load) {
 
 Fate KeeperFinder::ofParameter(const Carrier &Parameter) {
   if (Depth == MostCallDepth)
-    return {{"passes the block through more calls than inference follows"}, {}, {}};
+    return {
+        {"passes the block through more calls than inference follows"}, {}, {}};
   auto [Known, IsNew] = Answers.try_emplace(Parameter);
   Answer &Own = Known->second;
   if (!IsNew) {

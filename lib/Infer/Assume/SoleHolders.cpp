@@ -99,7 +99,7 @@ static bool addStarts(const Instruction &Site, const TrackedObjects &Tracked,
 }
 
 static Obstacle findOtherHolder(const Definition &D, Place Where,
-                            KeeperFinder &Keepers, const Program &Whole) {
+                                KeeperFinder &Keepers, const Program &Whole) {
   bool IsStored = Where.Where == Place::In::Pointee;
   PointerOrigins Origins(D, Whole);
   TrackedObjects Tracked(Origins,
@@ -132,8 +132,9 @@ static Obstacle findOtherHolder(const Definition &D, Place Where,
 }
 
 /// Returns what keeps \p D from being an allocator once \p Assumed is granted.
-static Obstacle findOtherObstacle(const Definition &D, const SoleHolder &Assumed,
-                          const Program &Whole) {
+static Obstacle findOtherObstacle(const Definition &D,
+                                  const SoleHolder &Assumed,
+                                  const Program &Whole) {
   Definition Trial;
   Trial.Id = D.Id;
   Trial.F = D.F;

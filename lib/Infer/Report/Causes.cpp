@@ -85,7 +85,7 @@ static StringRef whatIsRefused(Attempt Tried) {
   case Attempt::Decorator:
     return "is not assumed to be a decorator";
   case Attempt::Hook:
-    return "is taken for a callback";
+    return "is not assumed to behave as what it holds";
   }
   llvm_unreachable("unknown assumption");
 }
@@ -93,7 +93,8 @@ static StringRef whatIsRefused(Attempt Tried) {
 /// Returns what \p At calls or accesses.
 std::string CauseTracer::mentionTarget(const Instruction &At) const {
   const auto *Call = dyn_cast<CallBase>(&At);
-  return Call ? mentionCallee(*Call) : StringRef(mentionLocation("", At)).ltrim().str();
+  return Call ? mentionCallee(*Call)
+              : StringRef(mentionLocation("", At)).ltrim().str();
 }
 
 void CauseTracer::sayWhyNotAssumed(const Definition &D) {

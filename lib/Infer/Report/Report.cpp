@@ -5,6 +5,7 @@
 #include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Signature.h"
+#include "Recognizer/FindSlots.h"
 #include "Recognizer/Rules.h"
 #include "Support/Text.h"
 
@@ -75,6 +76,11 @@ public:
       if (std::string Symbol = symbolOf(*F.Body);
           !Symbol.empty() && !(Hidden && Hidden->contains(Symbol)))
         ByName[{!F.Body->StandsFor, Symbol}].push_back(&F);
+    for (const Hook &H : Whole.hooks())
+      for (const detail::Slot &Slot :
+           detail::slotsOfCallee(*H.Calls.front()).Slots)
+        if (Slot != H.Slot)
+          OtherHooksIn[Slot.spell().str().str()].push_back(&H);
     for (const auto &[Key, Same] : ByName)
       propose(Key.second, Same);
     proposeAliases();
@@ -175,12 +181,36 @@ private:
     return Saved;
   }
 
+  /// An entry for a struct's slot also answers for each variable of a struct of
+  /// that name, such as another instance of a template, unless the variable has
+  /// an entry. Returns a function that only such a variable holds, or null.
+  const Function *findStranger(StringRef Symbol, const Namesakes &All) const {
+    auto IsOwn = [&](const HookTarget &Other) {
+      return any_of(All, [&](const Finding *F) {
+        return any_of(F->Body->StandsFor->Targets, [&](const HookTarget &Own) {
+          return Own.F->getName() == Other.F->getName();
+        });
+      });
+    };
+    for (const Hook *H : OtherHooksIn.lookup(Symbol))
+      if (!H->Slot || !H->IsLinked || !classify(*H->Joined, Whole.Memory).Facts)
+        for (const HookTarget &Target : H->Targets)
+          if (!Target.IsFallback && !IsOwn(Target))
+            return Target.F;
+    return nullptr;
+  }
+
   void propose(StringRef Symbol, Namesakes All) {
     if (none_of(All, [](const Finding *F) { return F->Facts.has_value(); }) ||
         any_of(All, [](const Finding *F) { return F->Body->IsKnown; }) ||
         !settleDisagreement(Symbol, All))
       return;
     erase_if(All, [](const Finding *F) { return !F->Facts; });
+    if (const Function *Other =
+            All.front()->Body->F ? nullptr : findStranger(Symbol, All))
+      return leaveOut(*All.front(), " is left out, as another struct of that "
+                                    "name holds " +
+                                        mention(Other->getName()));
     // An assumption about a static must not weaken a proved external function.
     auto IsProved = [](const Finding *F) {
       return F->Facts && F->Facts->Assumed.empty();
@@ -226,7 +256,7 @@ private:
           Proposals.push_back(
               {{{F}, Described, Facts, ""}, Prototype, std::nullopt});
       }
-    stable_sort(Proposals, [](const Proposal &A, const Proposal &B) {
+    sort(Proposals, [](const Proposal &A, const Proposal &B) {
       const InferredFunction &L = A.Entry.Described, &R = B.Entry.Described;
       return std::tie(R.IsHook, L.Symbol) < std::tie(L.IsHook, R.Symbol);
     });
@@ -254,6 +284,8 @@ private:
 
   const Program &Whole;
   std::map<std::pair<bool, std::string>, Namesakes> ByName;
+  /// By a slot, the hooks that are in it and go by another, or by none.
+  StringMap<SmallVector<const Hook *, 1>> OtherHooksIn;
   std::vector<Proposal> Proposals;
 };
 

@@ -12,6 +12,7 @@ allocfn_layer(Summary
   HookFields.cpp
   HookLinks.cpp
   HookOverriders.cpp
+  HookStores.cpp
   HookSummary.cpp
   HookTargets.cpp
   Measured.cpp

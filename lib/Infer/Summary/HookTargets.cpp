@@ -3,6 +3,7 @@
 #include "Infer/Summary/Hooks.h"
 
 #include "Infer/IR/Walk.h"
+#include "Infer/Summary/HookStores.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
@@ -77,15 +78,35 @@ static std::optional<HookTarget> asFallback(const CallBase &Other,
   return Fallback;
 }
 
+using NearBlocks = SmallSetVector<const BasicBlock *, 8>;
+
+/// Returns the first few basic blocks that \p Start leads to, itself included,
+/// without passing \p Guard again.
+static NearBlocks blocksFrom(const BasicBlock &Start, const BasicBlock *Guard,
+                             size_t Most) {
+  NearBlocks Blocks;
+  Blocks.insert(&Start);
+  for (size_t N = 0; N < Blocks.size() && N < Most; ++N)
+    for (const BasicBlock *Next : successors(Blocks[N]))
+      if (Next != Guard)
+        Blocks.insert(Next);
+  return Blocks;
+}
+
 /// Finds `g` in `hook ? hook(user, n) : g(n)`.
 static std::optional<HookTarget> fallbackOf(const CallBase &Call) {
-  constexpr size_t MostBlocks = 8;
-  SmallSetVector<const BasicBlock *, MostBlocks> Blocks;
-  if (const BasicBlock *Instead = guardOf(Call).second)
-    Blocks.insert(Instead);
+  constexpr size_t MostBlocks = 8, MostAfterHook = 64;
+  const BasicBlock *Instead = guardOf(Call).second;
+  if (!Instead)
+    return std::nullopt;
+  NearBlocks AfterHook =
+      blocksFrom(*Call.getParent(), Call.getParent()->getSinglePredecessor(),
+                 MostAfterHook);
+  NearBlocks Blocks;
+  Blocks.insert(Instead);
   for (size_t N = 0; N < Blocks.size() && N < MostBlocks; ++N) {
     // What the hook's path reaches too is no alternative to the hook.
-    if (is_contained(successors(Call.getParent()), Blocks[N]))
+    if (AfterHook.contains(Blocks[N]))
       continue;
     for (const Instruction &I : *Blocks[N])
       if (const auto *Other = dyn_cast<CallBase>(&I))
@@ -123,10 +144,16 @@ static Type *arrayIndexedBy(const LoadInst &Load) {
 
 namespace {
 
+struct SearchResult : Hook {
+  /// See HiddenStores::inTablesLike. Only one with a call's prototype counts.
+  SmallSetVector<const Function *, 2> InLikeTables;
+};
+
 /// Walks back from one call to the functions that it may reach.
 struct TargetSearch {
   const Program &Whole;
-  Hook &Found;
+  const HiddenStores &Hidden;
+  SearchResult &Found;
   BackwardWalk Walk{Through::Copies, MostSources};
   std::set<Location> Visited = {};
   /// What functions that nothing uses would store through a parameter.
@@ -149,6 +176,7 @@ struct TargetSearch {
       Target.IsDormant = true;
     if (Walk.isPastLimit()) {
       Found.Targets.clear();
+      Found.InLikeTables.clear();
       Found.IsComplete = false;
     }
   }
@@ -158,20 +186,6 @@ struct TargetSearch {
     return isa<Argument>(getUnderlyingObject(Store.getOperand(1))) &&
            Whole.Index.callsOf(Setter).empty() &&
            !Whole.Index.hasAddressTaken(Setter);
-  }
-
-  /// Follows what `set(&hook)` stores through its parameter.
-  void followSetters(const Value &Address) {
-    if (Address.hasNUsesOrMore(MostSources))
-      return;
-    for (const Use &U : Address.uses()) {
-      const auto *Call = dyn_cast<CallBase>(U.getUser());
-      const Definition *Setter = Call ? Whole.calleeOf(*Call) : nullptr;
-      if (Setter && U.getOperandNo() < Setter->F->arg_size())
-        for (const User *By : Setter->F->getArg(U.getOperandNo())->users())
-          if (const auto *Store = dyn_cast<StoreInst>(By))
-            Walk.follow(Store->getValueOperand());
-    }
   }
 
   /// \p ForVariable: \p Where is the field of any struct, and only one variable
@@ -187,13 +201,34 @@ struct TargetSearch {
     }
     for (InstructionId Id : Known.Stores) {
       const Instruction &Store = Whole.Code[Id];
-      const Value *Stored = Store.getOperand(0);
-      if (!Stored->getType()->isPointerTy())
-        Found.HasUnseenSource |= !isa<ConstantInt>(Stored);
+      const Value *Stored = pointerIn(*Store.getOperand(0));
+      if (!Stored)
+        Found.HasUnseenSource |= !isa<ConstantInt>(Store.getOperand(0));
       else if (ForVariable && isDormant(Store))
         Dormant.push_back(Stored);
       else if (!Walk.isPastLimit())
         Walk.follow(Stored);
+    }
+    for (const Value *Stored : Hidden.to(Where))
+      if (!Walk.isPastLimit())
+        Walk.follow(Stored);
+  }
+
+  /// Follows `table->get[i] = f` for a load of `table->get[1]`.
+  void followAnyIndex(const LoadInst &Load) {
+    const auto *GEP = dyn_cast<GEPOperator>(Load.getPointerOperand());
+    if (!GEP || !GEP->getSourceElementType()->isArrayTy())
+      return;
+    LocationPath Start = Whole.Code.locatorFor(*Load.getModule())
+                             .pathAt(*GEP->getPointerOperand(), 0);
+    if (Start.empty() || Start.back().Where != Location::Kind::Field)
+      return;
+    for (InstructionId Id : Whole.Index.within(Start.back()).Stores) {
+      const Instruction &Store = Whole.Code[Id];
+      if (const auto *At = dyn_cast<GEPOperator>(Store.getOperand(1));
+          At && !At->hasAllConstantIndices() &&
+          At->getSourceElementType()->isArrayTy())
+        Walk.follow(Store.getOperand(0));
     }
   }
 
@@ -231,7 +266,6 @@ struct TargetSearch {
                             Load.getModule()->getDataLayout());
     Found.HasUnseenSource |= !IsGlobal && !IsField;
     if (IsGlobal && !IsClosed) {
-      followSetters(*Load.getPointerOperand());
       Location AnyElement = Path.front().owner();
       AnyElement.IsElement = true;
       followStored(AnyElement);
@@ -239,8 +273,25 @@ struct TargetSearch {
     if (IsGlobal)
       followStored(Path.front());
     // A whole struct may be copied into a variable that is not closed.
-    if (!IsClosed && IsField)
-      followStored(Path.back(), IsGlobal);
+    if (IsClosed || !IsField)
+      return;
+    followStored(Path.back(), IsGlobal);
+    followAnyIndex(Load);
+    Found.InLikeTables.set_union(
+        Hidden.inTablesLike(Path.back(), *Load.getModule()));
+  }
+
+  /// Follows the functions that a getter returns, as a lambda's conversion
+  /// does. Other results may be from any container.
+  void followResults(const Function &Getter) {
+    for (const Value *Result : resultsOf(Getter)) {
+      const auto *Load = dyn_cast<LoadInst>(Result);
+      if (Load ? detail::slotsAccessedBy(*Load).Variable != nullptr
+               : isa<Constant>(Result))
+        Walk.follow(Result);
+      else
+        Found.HasUnseenSource = true;
+    }
   }
 
   void visit(const Value &V) {
@@ -249,6 +300,11 @@ struct TargetSearch {
     if (const auto *Load = dyn_cast<LoadInst>(&V))
       return followLoad(*Load);
     Found.IsComplete &= isa<ConstantPointerNull>(V);
+    if (const auto *Alias = dyn_cast<GlobalAlias>(&V))
+      return Walk.follow(Alias->getAliasee());
+    if (const Definition *Getter =
+            isa<CallBase>(V) ? Whole.calleeOf(cast<CallBase>(V)) : nullptr)
+      return followResults(*Getter->F);
     const auto *Parameter = dyn_cast<Argument>(&V);
     if (!Parameter) {
       Found.HasUnseenSource |= !isa<ConstantPointerNull, UndefValue>(V);
@@ -266,31 +322,37 @@ struct TargetSearch {
 /// Searches once for all the calls that load their callee from one place.
 class Searches {
 public:
-  explicit Searches(const Program &Whole) : Whole(Whole) {}
+  explicit Searches(const Program &Whole) : Whole(Whole), Hidden(Whole) {}
 
   /// Returns a hook that has only the results of the search.
-  Hook from(const Value &Callee) {
+  Hook from(const CallBase &Call) {
+    const Value &Callee = *Call.getCalledOperand();
     const auto *Load = dyn_cast<LoadInst>(Callee.stripPointerCasts());
-    Hook Unshared;
+    SearchResult Unshared;
     auto [Found, IsNew] = std::pair(&Unshared, true);
     if (Load && !Load->isVolatile()) {
-      // Setters are found from the uses of a variable's address.
-      const Value *Address = detail::slotsAccessedBy(*Load).Variable
-                                 ? Load->getPointerOperand()
-                                 : nullptr;
       auto [Entry, Added] = Known.try_emplace(
-          {Whole.Code.pathOf(*Load), Address, arrayIndexedBy(*Load)});
+          {Whole.Code.pathOf(*Load), detail::slotsAccessedBy(*Load).Variable,
+           arrayIndexedBy(*Load)});
       Found = &Entry->second;
       IsNew = Added;
     }
     if (IsNew)
-      TargetSearch{Whole, *Found}.run(Callee);
-    return *Found;
+      TargetSearch{Whole, Hidden, *Found}.run(Callee);
+    Hook H = static_cast<const Hook &>(*Found);
+    for (const Function *F : Found->InLikeTables)
+      if (H.Targets.size() <= MostSources &&
+          isAlike(*F->getFunctionType(), *Call.getFunctionType()))
+        addOnce(H.Targets, {{}, F, {}, false});
+    if (H.Targets.size() > MostSources)
+      H.Targets.clear();
+    return H;
   }
 
 private:
   const Program &Whole;
-  std::map<std::tuple<LocationPath, const Value *, Type *>, Hook> Known;
+  HiddenStores Hidden;
+  std::map<std::tuple<LocationPath, const Value *, Type *>, SearchResult> Known;
 };
 
 } // namespace
@@ -298,7 +360,7 @@ private:
 /// Returns a hook for \p Call alone, without its fallbacks.
 static Hook hookFor(const CallBase &Call, Searches &Search,
                     const Program &Whole) {
-  Hook H = Search.from(*Call.getCalledOperand());
+  Hook H = Search.from(Call);
   detail::FoundSlots Slots = detail::slotsOfCallee(Call);
   const auto *Load =
       dyn_cast<LoadInst>(alternativesOf(*Call.getCalledOperand()).front());

@@ -1,0 +1,117 @@
+#include "Infer/Summary/HookStores.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+
+namespace allocfn::infer {
+
+const Value *pointerIn(const Value &Stored) {
+  if (const auto *Cast = dyn_cast<PtrToIntOperator>(&Stored))
+    return Cast->getPointerOperand();
+  if (Stored.getType()->isPointerTy())
+    return &Stored;
+  // Unoptimized code converts it through a local variable.
+  const auto *Load = dyn_cast<LoadInst>(&Stored);
+  const Value *Local =
+      Load ? Load->getPointerOperand()->stripPointerCasts() : nullptr;
+  if (isa_and_nonnull<AllocaInst>(Local))
+    for (const User *By : Local->users())
+      if (isa<StoreInst>(By) && By->getOperand(1) == Local &&
+          By->getOperand(0)->getType()->isPointerTy())
+        return By->getOperand(0);
+  return nullptr;
+}
+
+/// Returns the offsets of the pointers among its members, and then its size.
+static std::vector<uint64_t> outlineOf(StructType &Struct,
+                                       const DataLayout &Layout) {
+  std::vector<uint64_t> Outline;
+  for (unsigned I = 0; I < Struct.getNumElements(); ++I)
+    if (Struct.getElementType(I)->isPointerTy())
+      Outline.push_back(Layout.getStructLayout(&Struct)->getElementOffset(I));
+  Outline.push_back(Layout.getTypeAllocSize(&Struct).getKnownMinValue());
+  return Outline;
+}
+
+HiddenStores::HiddenStores(const Program &Whole) : Whole(Whole) {
+  for (const Module &M : Whole.Code.all()) {
+    for (const GlobalVariable &Variable : M.globals())
+      if (Variable.hasInitializer() && !Variable.hasAppendingLinkage())
+        addConstant(*Variable.getInitializer(), Variable, 0);
+    for (const Function &F : M)
+      for (const Instruction &I : instructions(F))
+        addInstruction(I);
+  }
+}
+
+void HiddenStores::add(const Value &Stored, const Value &Address,
+                       uint64_t Offset, const Module &In) {
+  if (const Value *Pointer = pointerIn(Stored))
+    for (const Location &Where : Whole.Code.locatorFor(In).pathAt(
+             Address, static_cast<int64_t>(Offset)))
+      ByLocation[Where].push_back(Pointer);
+}
+
+void HiddenStores::addInstruction(const Instruction &I) {
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return add(*I.getOperand(I.getNumOperands() - 1), *I.getOperand(0), 0,
+               *I.getModule());
+  const auto *Parameter =
+      isa<StoreInst>(I) ? dyn_cast<Argument>(I.getOperand(1)) : nullptr;
+  if (!Parameter)
+    return;
+  for (InstructionId Id :
+       Whole.Index.callsOf(Whole.Code.idOf(*I.getFunction()))) {
+    const Instruction &Call = Whole.Code[Id];
+    // A setter that gets the function too serves many locations.
+    const auto *Given = dyn_cast<Argument>(I.getOperand(0));
+    add(Given ? *Call.getOperand(Given->getArgNo()) : *I.getOperand(0),
+        *Call.getOperand(Parameter->getArgNo()), 0, *Call.getModule());
+  }
+}
+
+void HiddenStores::addConstant(const Constant &Part,
+                               const GlobalVariable &Variable,
+                               uint64_t Offset) {
+  const Module &In = *Variable.getParent();
+  if (isa<GlobalAlias>(Part.stripPointerCasts()))
+    return add(Part, Variable, Offset, In);
+  if (!isa<ConstantAggregate>(Part))
+    return;
+  const DataLayout &Layout = In.getDataLayout();
+  auto *Struct = dyn_cast<StructType>(Part.getType());
+  for (const Use &Inner : Part.operands()) {
+    unsigned N = Inner.getOperandNo();
+    uint64_t Start =
+        Struct ? uint64_t(Layout.getStructLayout(Struct)->getElementOffset(N))
+               : N * uint64_t(Layout.getTypeAllocSize(Inner->getType()));
+    if (const auto *F = dyn_cast<Function>(Inner->stripPointerCasts());
+        F && Struct && Struct->isLiteral())
+      ByLayout[{outlineOf(*Struct, Layout), Start}].push_back(F);
+    addConstant(*cast<Constant>(Inner), Variable, Offset + Start);
+  }
+}
+
+ArrayRef<const Value *> HiddenStores::to(const Location &Where) const {
+  auto Found = ByLocation.find(Where);
+  if (Found == ByLocation.end())
+    return {};
+  return Found->second;
+}
+
+SmallVector<const Function *, 2>
+HiddenStores::inTablesLike(const Location &Field, const Module &In) const {
+  for (const char *Keyword : {"struct.", "class."}) {
+    StructType *Struct =
+        StructType::getTypeByName(In.getContext(), Keyword + Field.Name);
+    if (!Struct || !Struct->isSized())
+      continue;
+    auto Found =
+        ByLayout.find({outlineOf(*Struct, In.getDataLayout()), Field.Offset});
+    if (Found != ByLayout.end())
+      return Found->second;
+  }
+  return {};
+}
+
+} // namespace allocfn::infer
