@@ -35,6 +35,13 @@ static bool releasesChunk(const CallBase &Call, const PathSet &Chunks,
 /// and after which it takes no new block; or null.
 static const CallBase *wrappedFreeAll(const Function &F, const Pool &P,
                                       const Value *Root, const Program &Whole) {
+  // What takes blocks itself is a user of the pool, and no part of it.
+  if (any_of(callsIn(F, Whole), [&](const CallBase &Call) {
+        const KnownEntry *Entry = Whole.entryOf(Call);
+        return Entry && Entry->Facts.allocates() &&
+               Entry->Facts.Families == P.Facts.Families;
+      }))
+    return nullptr;
   for (const CallBase &Call : callsIn(F, Whole)) {
     const KnownEntry *Entry = Whole.entryOf(Call);
     if (Entry && Entry->Facts.Kind == Kind::FreeAll &&

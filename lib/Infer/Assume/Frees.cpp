@@ -237,7 +237,8 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
           isOnEveryPath(*cast<Instruction>(After->getUser()), *Next) ? 4 : 1;
   }
   // Whatever is given a block and goes on using it is no free.
-  if (Given == 0 || UsedAfter > Calls.size())
+  if (Given == 0 || UsedAfter > Calls.size() ||
+      (UsedAfter && Calls.size() == 1))
     return std::nullopt;
   HeapFacts Facts;
   Facts.Kind = Kind::Free;

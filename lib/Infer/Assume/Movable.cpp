@@ -59,6 +59,18 @@ static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
   return Groups;
 }
 
+/// Returns true if the pool takes its memory from an ordinary heap.
+static bool getsOwnChunks(const Territory &Own) {
+  return any_of(Own.Reached, [&](const Function *F) {
+    return any_of(callsIn(*F, Own.Whole), [&](const CallBase &Call) {
+      const ObjectState *Made = blockFrom(Call, Own.Whole);
+      return Made && Made->Block->Facts.Accessible &&
+             none_of(bodiesOf(Call, Own.Whole),
+                     [&](const Function *G) { return Own.Entries.count(G); });
+    });
+  });
+}
+
 static MaybeTrespass findTrespass(const Territory &Own, PoolMemory &Memory) {
   if (all_of(make_second_range(Own.Entries), [](const HeapFacts *Facts) {
         return !Facts->allocates() || Facts->usableSize().empty();
@@ -67,6 +79,10 @@ static MaybeTrespass findTrespass(const Territory &Own, PoolMemory &Memory) {
                     &Own.Parts.front()->front().front()};
   MaybeTrespass OfPool = findUseOfPool(Own, Memory);
   MaybeTrespass Found = OfPool ? OfPool : findUseOfBlock(Own, Memory);
+  if (!Found && Own.Known.SharedMapping && !Memory.IsFixed &&
+      !getsOwnChunks(Own))
+    Found = {"maps shared memory, which the pool may be in",
+             Own.Known.SharedMapping};
   return Found ? Found : findWriterOfPool(Own, Memory);
 }
 

@@ -251,6 +251,11 @@ Assumptions findResets(const Program &Whole) {
       if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Suspect) ||
           hasEntry(*D, Whole))
         continue;
+      // The allocator's own lazy set-up releases nothing.
+      if (any_of(callsIn(Root, Whole), [&](const CallBase &Call) {
+            return Whole.calleeOf(Call) == D;
+          }))
+        continue;
       const auto *Pool = find_if(D->F->args(), [&](const Argument &Parameter) {
         return any_of(structsOf(Parameter, Whole), [&](const Location &Type) {
           return Structs.count(Type);

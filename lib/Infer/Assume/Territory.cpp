@@ -70,6 +70,17 @@ static std::set<Location> structsAt(const Value &Pointer,
   return All;
 }
 
+/// Returns true for a call like `mmap`, unless its flags lack `MAP_SHARED`.
+static bool mayMapShared(const Instruction &I, const Program &Whole) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const KnownEntry *Entry = Call ? Whole.targetOf(*Call).Listed : nullptr;
+  if (!Entry || !Entry->Facts.allocates() || Entry->Facts.Accessible ||
+      Call->arg_size() != 6)
+    return false;
+  const auto *Flags = dyn_cast<ConstantInt>(Call->getArgOperand(3));
+  return !Flags || Flags->getValue()[0];
+}
+
 Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Finding &F : All)
     if (F.Facts && F.Body->F)
@@ -79,6 +90,8 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
       continue;
     const Locator &Places = Whole.Code.locatorFor(*D.F->getParent());
     for (const Instruction &I : instructions(*D.F)) {
+      if (!SharedMapping && mayMapShared(I, Whole))
+        SharedMapping = &I;
       if (std::optional<StepBack> Step = stepBackAt(I)) {
         StepsByModule[I.getModule()].push_back(*Step);
         std::set<Location> Structs = structsAt(I, Whole);

@@ -33,6 +33,8 @@ struct Landmarks {
   Landmarks(const Program &Whole, ArrayRef<Finding> All);
 
   DenseMap<const Function *, const HeapFacts *> Entries;
+  /// A call that may map memory which other processes see, or null.
+  const Instruction *SharedMapping = nullptr;
   /// The steps back, by each struct that their result is used as.
   std::map<Location, std::vector<StepBack>> StepsByStruct;
   DenseMap<const Module *, std::vector<StepBack>> StepsByModule;

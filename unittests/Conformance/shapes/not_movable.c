@@ -97,3 +97,17 @@ void *headed_get(struct headed *a, size_t n) {
 size_t room_of(void *p) { return ((size_t *)p)[-1]; }
 // expect [--assume]: assumed kind=alloc movable=false
 void *use_headed(struct headed *a, size_t n) { return headed_get(a, n); }
+
+// Only the initializer shows that the table is the list's memory.
+struct item { struct item *next; long value; };
+struct items { struct item *table, *spare; };
+void items_open(struct items *p) {
+  p->table = calloc(16, sizeof *p->table);
+  p->spare = NULL;
+  for (int i = 0; i < 16; i++) { p->table[i].next = p->spare; p->spare = &p->table[i]; }
+}
+struct item *item_get(struct items *p) { struct item *i = p->spare; if (i) p->spare = i->next; return i; }
+void item_put(struct items *p, struct item *i) { i->next = p->spare; p->spare = i; }
+long id_of(struct items *p, struct item *i) { return i - p->table; }
+// expect [--assume]: assumed kind=alloc min-size=16 movable=false
+void use_items(struct items *p) { item_get(p)->value = 1; item_get(p)->value = 2; }

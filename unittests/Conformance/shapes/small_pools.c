@@ -91,3 +91,6 @@ void use_arena(struct arena *a) {
 void use_grow(struct arena *a, char *p) { memset(arena_grow(a, p, 16, 32), 0, 32); }
 // expect [--assume]: assumed kind=free-all
 void use_clear(struct arena *a) { arena_clear(a); }
+void job(struct arena *a) { memset(arena_get(a, 16), 0, 16); arena_clear(a); }
+// expect [--assume]: unknown-name
+void use_job(struct arena *a) { job(a); }
