@@ -8,6 +8,7 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace allocfn::infer {
@@ -87,6 +88,18 @@ static bool skipsPartOf(const Argument &Size, const Definition &D,
          });
 }
 
+/// Returns true if \p F links the parts of a new block to each other.
+static bool cutsUpChunk(const Function &F, const Program &Whole) {
+  return any_of(instructions(F), [&](const Instruction &I) {
+    return isa<StoreInst>(I) && isSlice(*I.getOperand(0)) &&
+           all_of(I.operands(), [&](const Value *Part) {
+             return any_of(leavesOf(*Part, Whole), [&](const Value *Leaf) {
+               return blockFrom(*Leaf, Whole);
+             });
+           });
+  });
+}
+
 Assumptions findRoot(const Definition &D, const Votes &Used,
                      ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
@@ -95,8 +108,8 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   bool HasSize = Sized >= 2 || (Sized == 1 && Used.Written >= 2);
   // A few callers may give a number that is the size of the struct by chance.
   HasSize &= Sized * 5 >= Used.Written;
-  if (Used.IsThinWrapper || (!HasSize && Used.Written < 2) ||
-      Used.Read * 3 > std::max(Sized, Used.Written))
+  if (Used.IsThinWrapper || Used.Read * 3 > std::max(Sized, Used.Written) ||
+      (!HasSize && Used.Written < 2 && !cutsUpChunk(*D.F, Whole)))
     return {};
   Anatomy Body(D, Chunks);
   if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())

@@ -28,7 +28,9 @@ static void forEachUseWithin(const Value &Pointer,
       MostDerived);
 }
 
-const Use *firstUseAfter(const Instruction &From, const Value &Pointer) {
+/// Like firstUseAfter, but \p From counts too unless \p IsAfter.
+static const Use *firstUseFrom(const Instruction &From, const Value &Pointer,
+                               bool IsAfter = false) {
   SmallDenseMap<const Value *, const Use *, 16> Uses;
   forEachUseWithin(Pointer, [&](const Use &U) {
     const auto &By = *cast<Instruction>(U.getUser());
@@ -38,9 +40,10 @@ const Use *firstUseAfter(const Instruction &From, const Value &Pointer) {
   });
   SmallSetVector<const BasicBlock *, 8> Blocks;
   Blocks.insert(From.getParent());
+  const Instruction *Start = IsAfter ? From.getNextNode() : &From;
   for (size_t N = 0; N < Blocks.size() && N < MostBlocksAfter && !Uses.empty();
        ++N) {
-    for (const Instruction *I = N ? &Blocks[N]->front() : From.getNextNode(); I;
+    for (const Instruction *I = N ? &Blocks[N]->front() : Start; I;
          I = I->getNextNode())
       if (const Use *Found = Uses.lookup(I))
         return Found;
@@ -51,6 +54,10 @@ const Use *firstUseAfter(const Instruction &From, const Value &Pointer) {
         Blocks.insert(After);
   }
   return nullptr;
+}
+
+const Use *firstUseAfter(const Instruction &From, const Value &Pointer) {
+  return firstUseFrom(From, Pointer, true);
 }
 
 /// Returns \p Bytes without the casts around it and around its terms.
@@ -122,6 +129,23 @@ static bool isUsedAtSize(const Value &Block, const ValueSum &Size,
   return Fits;
 }
 
+/// Returns true if \p First writes its block, or passes it as `this` to a
+/// function that begins by writing it, as a constructor does.
+static bool writes(const Use *First, const Program &Whole) {
+  constexpr unsigned MostConstructors = 6;
+  for (unsigned N = 0; First && N < MostConstructors; ++N) {
+    const auto *Call = dyn_cast<CallBase>(First->getUser());
+    if (!Call || isa<MemIntrinsic>(Call))
+      return isa<StoreInst, MemIntrinsic>(First->getUser());
+    const Definition *Callee = Whole.calleeOf(*Call);
+    if (First->getOperandNo() || !Call->getParamDereferenceableBytes(0) ||
+        !Callee || !Callee->hasBody() || Callee->F->arg_empty())
+      return false;
+    First = firstUseFrom(Callee->F->front().front(), *Callee->F->arg_begin());
+  }
+  return false;
+}
+
 void addVote(const CallBase &Call, const Program &Whole, Votes &Total) {
   ++Total.Calls;
   const Use *First = firstUseAfter(Call, Call);
@@ -131,7 +155,7 @@ void addVote(const CallBase &Call, const Program &Whole, Votes &Total) {
     ++Total.Read;
     return;
   }
-  Total.Written += isa_and_nonnull<StoreInst, MemIntrinsic>(By);
+  Total.Written += writes(First, Whole);
   for (const Use &Operand : Call.args()) {
     if (!Operand->getType()->isIntegerTy())
       continue;
