@@ -282,8 +282,11 @@ private:
       return Error::success();
     // The final link adds the runtimes, and must not find them here as well.
     if (hasAnyOf(Link, {"-r", "-i", "-Ur", "--relocatable"})) {
-      Overrides.emplace_back(FrontEnds.empty() ? "-fno-sanitize=all"
-                                               : "-fno-sanitize-link-runtime");
+      Overrides.emplace_back("-fno-sanitize=all");
+      if (!FrontEnds.empty())
+        for (const std::string &Word : FrontEnds.front())
+          if (compat::startsWith(Word, "-fsanitize"))
+            Overrides.insert(Overrides.end(), {"-Xclang", Word});
       return Error::success();
     }
     for (StringRef Word : Link)

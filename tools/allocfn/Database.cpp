@@ -87,6 +87,25 @@ Expected<BuildCommand> readEntry(const json::Value &Value, StringRef Home) {
   return Command;
 }
 
+/// LLVM's parser recurses without a limit.
+bool nestsTooDeeply(StringRef Text) {
+  constexpr int MostLevels = 64;
+  int Level = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size() && Level <= MostLevels; ++I) {
+    char C = Text[I];
+    if (C == '\\')
+      ++I;
+    else if (C == '"')
+      InString = !InString;
+    else if (!InString && (C == '[' || C == '{'))
+      ++Level;
+    else if (!InString && (C == ']' || C == '}'))
+      --Level;
+  }
+  return Level > MostLevels;
+}
+
 Expected<json::Value> parseDatabase(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
@@ -95,6 +114,8 @@ Expected<json::Value> parseDatabase(StringRef Path) {
                      "meson setup, or bear -- make");
   StringRef Text = (*File)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
+  if (nestsTooDeeply(Text))
+    return makeError("it nests far deeper than a compilation database");
   Expected<json::Value> Parsed = json::parse(Text);
   if (!Parsed)
     return makeError("invalid JSON: " + llvm::toString(Parsed.takeError()));

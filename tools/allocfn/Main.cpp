@@ -31,7 +31,7 @@ usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn export --to FORMAT FILE.yaml...   profiles for Cppcheck or CodeQL
 
 FILE is textual IR, bitcode, an object or archive that holds bitcode, a folder
-of those, or -. In its place, -p PATH names a compile_commands.json or its folder.
+of those, or -. Or give -p and a compile_commands.json, or its folder.
 'allocfn COMMAND --help' lists a command's options.
 )";
 

@@ -12,6 +12,12 @@ class Compiler : public testing::Test {
 protected:
   void SetUp() override {
     REQUIRE_LLVM_TOOL("clang");
+    // A sanitized plugin needs the sanitizer's runtime in clang.
+    if (std::getenv("PLUGIN_HOST")) {
+      Here.write("host", "#!/bin/sh\nexec $PLUGIN_HOST clang \"$@\"\n");
+      Here.output("chmod +x host");
+      setenv("ALLOCFN_CLANG", Here.path("host").c_str(), /*overwrite=*/1);
+    }
     Here.write("pool.c", "static char heap[256], *next = heap;\n"
                          "void *get(unsigned long n) {\n"
                          "  next += n;\n"
@@ -36,6 +42,8 @@ protected:
                            "    kind: free\n"
                            "    family: pool\n");
   }
+
+  void TearDown() override { unsetenv("ALLOCFN_CLANG"); }
 
   void expectTraced(const std::string &Program) {
     Outcome Correct = Here.run(Program);
@@ -114,8 +122,9 @@ TEST_F(Compiler, DrawsNoWarningAndLinksOnlyWhenClangWould) {
 TEST_F(Compiler, LinksRelocatableObjectsAndStrictSharedLibraries) {
   Here.output(R"sh(
     cc='allocfn cc --config own.yaml -Werror -fPIC'
-    $cc -c pool.c main.c
-    $cc -r main.o -o joined.o
+    $cc -c pool.c
+    $cc -r main.c -o part.o; llvm-nm -u part.o | grep __asan_init
+    $cc -r part.o -o joined.o
     $cc -shared -Wl,--no-undefined -Wl,-z,defs pool.o -o libpool.so
     $cc joined.o ./libpool.so -o program)sh");
   expectTraced("./program");

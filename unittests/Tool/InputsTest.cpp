@@ -151,9 +151,10 @@ TEST_F(Inputs, NamesWhatDoesNotCompileAndGoesOn) {
 
 TEST_F(Inputs, SaysWhatIsWrongWithADatabase) {
   EXPECT_HAS(Here.run("allocfn infer -p src").Err, "bear -- make");
-  const std::pair<const char *, const char *> Cases[] = {
+  const std::pair<std::string, const char *> Cases[] = {
       {"[\n{]", "invalid JSON: [2:"},
       {"{}", "is a JSON list"},
+      {std::string(100'000, '['), "nests"},
       {"[]", "no command"},
       {"[1]", "entry 1: it is not an object"},
       {R"([{"file": "a.c", "command": "cc"}])", "\"directory\""},
@@ -162,10 +163,10 @@ TEST_F(Inputs, SaysWhatIsWrongWithADatabase) {
       {R"([{"directory": ".", "file": "a.c", "arguments": "cc"}])", "strings"},
       {R"([{"directory": ".", "file": "a.c", "command": "cc 'a"}])", "quote"},
       {R"([{"directory": "gone", "file": "a.c", "command": "cc"}])", "gone'"}};
-  for (auto [Text, Cause] : Cases) {
+  for (const auto &[Text, Cause] : Cases) {
     Here.write("db.json", Text);
     Outcome Result = Here.run("allocfn infer -p db.json");
-    EXPECT_EQ(Result.Status, 1) << Text;
+    EXPECT_EQ(Result.Status, 1) << Cause;
     EXPECT_HAS(Result.Err, Cause);
   }
 }
