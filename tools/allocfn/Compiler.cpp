@@ -301,7 +301,7 @@ private:
     if (hasAnyOf(Link, {"-shared", "--shared"}) &&
         hasAnyOf(Link, {"--no-undefined", "-no-undefined", "defs", "-zdefs"}))
       Overrides.emplace_back("-Wl,--unresolved-symbols=ignore-all");
-    return requireLibrary("liballocfn-trace.a",
+    return requireLibrary("liballocfn-trace-runtime.a",
                           "build all of allocfn, on Linux");
   }
 

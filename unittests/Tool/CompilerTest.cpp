@@ -66,7 +66,7 @@ TEST_F(Compiler, WorksFromAMovedInstallationAndWithAnyPath) {
   Here.output(R"sh(
     mkdir -p 'a b/bin' 'a b/lib' 'c; d/sub'
     cp "$BUILD/bin/allocfn" 'a b/bin'
-    ln -s "$PLUGIN" "$BUILD"/lib/liballocfn-trace.* 'a b/lib'
+    ln -s "$PLUGIN" "$BUILD"/lib/liballocfn-trace* 'a b/lib'
     mv own.yaml 'c; d'; cd 'c; d/sub'
     echo '-c ../../pool.c' >flags
     '../../a b/bin/allocfn' cc --config=own.yaml -Werror @flags
