@@ -2,6 +2,7 @@
 
 #include "Tracer.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #define FALSE_CLAIM(...) ((Finding){.Kind = FalseClaim, .Key = __VA_ARGS__})
@@ -28,8 +29,13 @@ static Block *findInner(Family *Of, const CallFrame *Call,
 
 /// Hands the blocks that \p New lies in on to it, and returns the youngest.
 static Block *takeOverInner(const CallFrame *Call, const NewBlock *New) {
-  Block *Youngest = NULL;
-  for (Family *F = UsedFamilies; F && ThisThread.LastMade > Call->Time;
+  Block *Youngest = NULL, *Last = blockOf(ThisThread.LastMade);
+  // A wrapper's callee has handed on all others.
+  if (Last && Last->Of->Own == Call->At->Callee->Makes &&
+      Last->Start == New->Start && Last->State == Live &&
+      Last->Made > Call->Time)
+    return Last;
+  for (Family *F = UsedFamilies; F && ThisThread.LastMade.Made > Call->Time;
        F = F->NextUsed) {
     Block *Inner = findInner(F, Call, New);
     if (!Inner)
@@ -51,7 +57,7 @@ static void cutOffHeader(const CallFrame *Call, const NewBlock *New) {
     return;
   Whole->Size = New->Start - Whole->Start;
   Whole->SizeIsExact = false;
-  Whole->IsHeader = Whole->IsHandedOn = true;
+  Whole->IsHeader = Whole->IsHandedOn = Whole->HasParts = true;
 }
 
 static void reportOverlap(const Block *Old, const Block *New,
@@ -89,9 +95,8 @@ static void displace(Block *Old, void *Context) {
   const Arrival *A = Context;
   if (Old == A->New || endOf(Old) <= A->New->Start)
     return;
-  // Blocks of other lifetimes may end without a call.
-  bool IsInUse = Old->State == Live && (Old->IsManual || Old->IsArena) &&
-                 (A->New->IsManual || A->New->IsArena) && !mayBeSwept(Old);
+  bool IsInUse = Old->State == Live && endsByCall(Old) && endsByCall(A->New) &&
+                 !mayBeSwept(Old);
   if (IsInUse)
     reportOverlap(Old, A->New, A->Call);
   Block *Twin = blockOf(Old->Partner);
@@ -198,7 +203,8 @@ static void endWithoutBlock(const CallFrame *Call, const NewBlock *New) {
 static void setOwner(Block *B, const CallFrame *Call, const Block *Inner) {
   const Site *At = Call->At;
   bool IsWrapper = wasMadeInside(B, Call);
-  B->Made = ThisThread.LastMade = tick();
+  B->Made = tick();
+  ThisThread.LastMade = handleOf(B);
   if (blockOf(B->Partner))
     B->Partner.Record->Partner = handleOf(B);
   B->Thread = &ThisThread;
@@ -222,6 +228,29 @@ static void setOwner(Block *B, const CallFrame *Call, const Block *Inner) {
   fileBlock(B);
 }
 
+/// Finds where \p B lies, and marks the blocks there. Most lie where the last
+/// one did.
+static void findChunk(Block *B) {
+  const Block *Last = blockOf(B->Of->Chunk);
+  bool IsSame = Last && Last->Start <= B->Start && B->Start < endOf(Last);
+  B->IsOnHeap = B->IsWatched || (IsSame && Last->IsOnHeap);
+  for (Family *F = UsedFamilies; F && !IsSame; F = F->NextUsed) {
+    Block *Outer = F == B->Of ? NULL : blockAtOrBelow(F, B->Start);
+    if (!Outer || B->Start >= endOf(Outer))
+      continue;
+    Outer->HasParts = true;
+    B->IsOnHeap |= Outer->IsOnHeap;
+    B->Of->Chunk = handleOf(Outer);
+  }
+  // Only the main thread's stack lies above the thread's own record.
+  uint64_t Frame = (uintptr_t)__builtin_frame_address(0);
+  uint64_t Depth = (uintptr_t)pthread_self() - Frame;
+  B->IsOnStack = B->Start - Frame < (Depth < 1 << 26 ? Depth : 1 << 23) ||
+                 (checksAddresses() && !B->IsOnHeap &&
+                  __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(),
+                                               bytesAt(B->Start), NULL, NULL));
+}
+
 Block *endAllocation(const CallFrame *Call, NewBlock *New) {
   checkPointer(Call, New);
   if (!New->Start || !New->Size) {
@@ -241,8 +270,19 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New) {
       Continued ? Continued : newBlock(Call->At->Callee->Makes, New->Start);
   if (!B)
     return NULL;
-  B->IsWatched |= ThisThread.LastFromHeap == ~New->Start ||
-                  (Inner && Inner->IsWatched && Inner->Start == New->Start);
+  // A free list before malloc gives a whole block again.
+  const Block *Same = Continued || New->Size != UNKNOWN_SIZE || !B->Of->IsShared
+                          ? NULL
+                          : blockAt(B->Of, B->Start);
+  if (Same && Call->IsBody)
+    B->Size = B->Room = Same->Size;
+  const Block *Whole = Same ? Same : Inner;
+  bool IsFresh = !Inner && ThisThread.LastFromHeap == ~New->Start;
+  B->IsWatched |=
+      IsFresh || (Whole && Whole->IsWatched && Whole->Start == B->Start);
+  B->IsOnHeap |= IsFresh;
+  if (!Continued && !IsFresh)
+    findChunk(B);
   forgetRelease(New->Start);
   if (blockAt(&Empties, New->Start) && !Empties.Blocks->Room)
     removeBlock(Empties.Blocks);

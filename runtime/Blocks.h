@@ -8,7 +8,7 @@
 #ifndef ALLOCFN_RUNTIME_BLOCKS_H
 #define ALLOCFN_RUNTIME_BLOCKS_H
 
-#include "Stacks.h"
+#include "Sites.h"
 
 #define UNKNOWN_SIZE UINT64_MAX
 
@@ -20,12 +20,6 @@ typedef enum {
   /// The allocator beneath may still release it.
   Kept,
 } BlockState;
-
-/// Records are reused, so this tells whether one still is the same block.
-typedef struct {
-  struct Block *Record;
-  uint64_t Made;
-} BlockHandle;
 
 typedef struct Block {
   uint64_t Start;
@@ -53,7 +47,7 @@ typedef struct Block {
   uint64_t TwinBytes, Real;
 
   BlockState State : 2;
-  bool IsManual : 1, IsArena : 1, HasPool : 1, IsPoisoned : 1;
+  bool IsManual : 1, IsArena : 1, HasPool : 1, IsPoisoned : 1, IsOnStack : 1;
   /// It has no more bytes than Size, or than Room.
   bool SizeIsExact : 1, RoomIsExact : 1;
   /// An allocator has made its own block of this one, and answers for it.
@@ -64,11 +58,13 @@ typedef struct Block {
   bool IsHeader : 1;
   /// It is a block of the sanitizer's heap, where every release is seen.
   bool IsWatched : 1;
+  /// It is such a block or lies in one. Some block has been made inside it.
+  bool IsOnHeap : 1, HasParts : 1;
   /// No entry made it. The record only follows what a free does with it.
   bool IsForeign : 1;
   /// It is in its family's UncheckedCount.
   bool IsUnchecked : 1;
-  /// A global points into its pool.
+  /// Something outside its pool points into that.
   bool IsHeld : 1;
 
   /// These two stay when the record is reused. LeakSanitizer scans *Root.
@@ -92,6 +88,11 @@ static inline Block *blockOf(BlockHandle H) {
 }
 
 static inline bool isTwin(const Block *B) { return B->Real != 0; }
+
+/// Blocks of other lifetimes, and a buffer on the stack, may end with no call.
+static inline bool endsByCall(const Block *B) {
+  return (B->IsManual || B->IsArena) && !B->IsOnStack;
+}
 
 /// Returns the time, which each new block advances. now() needs no lock.
 uint64_t now(void);

@@ -1,23 +1,7 @@
 # What a traced program links. See docs/trace.md.
 add_library(allocfn-trace-objects OBJECT
-  Allocate.c
-  Blocks.c
-  Calls.c
-  LeakCheck.c
-  Live.c
-  Memory.c
-  Options.c
-  Output.c
-  Process.c
-  Release.c
-  Report.c
-  Resets.c
-  Sanitizer.c
-  Sites.c
-  Stacks.c
-  Summary.c
-  Threads.c
-  Twins.c)
+  Allocate.c Blocks.c Calls.c LeakCheck.c Live.c Memory.c Options.c Output.c Process.c
+  Release.c Report.c Resets.c Sanitizer.c Sites.c Stacks.c Summary.c Threads.c Twins.c)
 target_include_directories(allocfn-trace-objects PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_features(allocfn-trace-objects PRIVATE c_std_11)
 target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE)
@@ -40,12 +24,11 @@ set_target_properties(allocfn-trace PROPERTIES
   LINKER_LANGUAGE C
   OUTPUT_NAME allocfn-trace-runtime
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-foreach(script liballocfn-trace.so liballocfn-trace.a)
-  configure_file(liballocfn-trace.ld ${PROJECT_BINARY_DIR}/lib/${script} COPYONLY)
-  if(ALLOCFN_INSTALL)
-    install(FILES ${PROJECT_BINARY_DIR}/lib/${script} TYPE LIB)
-  endif()
+set(scripts ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.so ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.a)
+foreach(script IN LISTS scripts)
+  configure_file(liballocfn-trace.ld ${script} COPYONLY)
 endforeach()
 if(ALLOCFN_INSTALL)
   install(TARGETS allocfn-trace)
+  install(FILES ${scripts} TYPE LIB)
 endif()

@@ -70,30 +70,27 @@ static void dropAbandoned(uintptr_t StackPointer) {
     --T->InsideCount;
 }
 
-/// Returns the real block if the call releases a twin, and else null.
-static void *swapTwin(CallFrame *Call) {
-  Block *Twin = blockOf(Call->Old);
-  if (!Twin || !isTwin(Twin) || !releasesFamily(Call->At, Twin->Of))
-    return NULL;
-  Call->Twin = Call->Old;
-  Call->Old = handleOf(lendReal(Twin, true));
-  if (Call->Slot)
-    Call->Slot->Pointer = bytesAt(Twin->Real);
-  return bytesAt(Twin->Real);
-}
-
 /// Returns the pointer that the callee is to release, if it is another.
 static void *beginCall(CallFrame *Call, uint32_t SiteFlags, uint64_t Size) {
   const Site *At = Call->At;
   if (Call->OldAddress && entryHas(At, TraceReleases))
     beginRelease(Call, Size);
-  void *Real = SiteFlags & TraceSeesReal ? swapTwin(Call) : NULL;
+  Block *Old = blockOf(Call->Old);
+  void *Real = NULL;
+  if (Old && isTwin(Old) && (SiteFlags & TraceSeesReal) &&
+      releasesFamily(At, Old->Of)) {
+    Real = bytesAt(Old->Real);
+    Call->Twin = Call->Old;
+    Old = lendReal(Old, false);
+    Call->Old = handleOf(Old);
+  }
+  if (Real && Call->Slot)
+    Call->Slot->Pointer = Real;
   if (entryHas(At, TraceResets))
     beginReset(Call);
   if (entryHas(At, TraceSweeps))
     noteSweep(Call);
   Call->Time = now();
-  Block *Old = blockOf(Call->Old);
   if (SiteFlags & TraceResultUnseen) {
     // There is no end, so what the call makes and releases is not known.
     if (Old)

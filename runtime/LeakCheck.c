@@ -48,28 +48,31 @@ static void hold(Block *B, void *Unused) {
 }
 
 /// A released block keeps no twin alive, as it would not on the sanitizer's
-/// heap. And a global keeps the arena that it points into.
+/// heap. Any other pointer keeps the arena that it points into: if its holder
+/// is lost too, that is reported. \p In is null for a global.
 __attribute__((no_sanitize("address", "thread"))) static void
-scanWords(uint64_t From, uint64_t To, bool AreGlobals) {
+scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
     Block *Twin = Value ? twinAround(Value) : NULL;
     if (Twin && Twin->IsManual && isInStaleCopy(From))
       __sync_bool_compare_and_swap(Word, Value, 0);
-    else if (Twin && AreGlobals && Twin->HasPool && !Twin->IsHeld)
+    else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&
+             (!In || (In->Pool != Twin->Pool && !holdsStaleCopy(In))))
       visitPool(Twin->Pool, hold, NULL);
   }
 }
 
 static int scanGlobals(struct dl_phdr_info *Module, size_t Size, void *Unused) {
-  (void)Size;
-  (void)Unused;
+  (void)Size, (void)Unused;
   for (int I = 0; I < Module->dlpi_phnum; ++I) {
     const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];
     uint64_t Start = Module->dlpi_addr + Segment->p_vaddr;
-    if (Segment->p_type == PT_LOAD && (Segment->p_flags & PF_W) &&
-        enterRuntime()) {
-      scanWords(Start, Start + Segment->p_memsz, true);
+    if (Segment->p_type == PT_TLS)
+      Start = (uintptr_t)Module->dlpi_tls_data;
+    bool IsData = Segment->p_type == PT_LOAD && (Segment->p_flags & PF_W);
+    if ((IsData || (Segment->p_type == PT_TLS && Start)) && enterRuntime()) {
+      scanWords(Start, Start + Segment->p_memsz, NULL);
       leaveRuntime();
     }
   }
@@ -77,15 +80,14 @@ static int scanGlobals(struct dl_phdr_info *Module, size_t Size, void *Unused) {
 }
 
 /// Makes \p Twin reachable just if its chunk is, by a pointer in the real
-/// block. A pool with no `free-all` may keep no list of its chunks.
+/// block.
 static void tieToChunk(Block *Twin) {
   Block *Real = blockOf(Twin->Partner);
-  if (!Real || !Twin->HasPool || Twin->IsHeld || mayBeSwept(Twin) ||
-      !entryHas(Real->From.At, TraceHasReset) || !isOnHeap(Real))
+  if (!Real || !Twin->HasPool || Twin->IsHeld || !Real->IsOnHeap)
     return;
   setRoot(Real, false);
   uint64_t Word = (Real->Start + 7) / 8 * 8;
-  if (Word + 8 > Real->Start + Real->TwinBytes)
+  if (Word + 8 > Real->Start + Real->TwinBytes || mayBeSwept(Twin))
     return;
   unpoison(Real, NULL);
   *(uint64_t *)bytesAt(Word) = Twin->Start;
@@ -99,16 +101,16 @@ void prepareLeakCheck(void) {
   dl_iterate_phdr(scanGlobals, NULL);
   if (!enterRuntime())
     return;
-  for (Block *B = AllRecords; B; B = B->NextRecord) {
-    if (!B->Made)
-      continue;
-    if (holdsStaleCopy(B) && isOnHeap(B))
-      scanWords(B->Start, B->Start + B->TwinBytes, false);
-    else if (isTwin(B) && B->IsManual && mayBeSwept(B))
+  for (const Block *B = AllRecords; B; B = B->NextRecord)
+    if (B->Made && holdsStaleCopy(B) && B->IsOnHeap)
+      scanWords(B->Start, B->Start + B->TwinBytes, B);
+    else if (B->Made && B->IsWatched && B->State == Live && !B->HasParts)
+      scanWords(B->Start, endOf(B), B);
+  for (Block *B = AllRecords; B; B = B->NextRecord)
+    if (B->Made && isTwin(B) && B->IsManual && mayBeSwept(B))
       setRoot(B, true);
-    else if (isTwin(B) && B->IsArena && B->State == Live)
+    else if (B->Made && isTwin(B) && B->IsArena && B->State == Live)
       tieToChunk(B);
-  }
   leaveRuntime();
 }
 

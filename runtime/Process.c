@@ -15,8 +15,7 @@ static bool IsInProgram;
 
 /// Reads the first module, which is the program.
 static int readProgram(struct dl_phdr_info *Module, size_t Size, void *Unused) {
-  (void)Size;
-  (void)Unused;
+  (void)Size, (void)Unused;
   bool CanUnwind = false;
   for (int I = 0; I < Module->dlpi_phnum; ++I) {
     const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];

@@ -32,13 +32,6 @@ static Block *findRefused(const Site *At, uint64_t Address) {
   return Youngest;
 }
 
-/// Returns true if \p Outer is all of \p Inner under another family. If it is
-/// smaller, it is only the first block of a pool's chunk.
-static bool isWrapped(const Block *Inner, const Block *Outer) {
-  return Outer->Born > Inner->Born && Outer->IsManual &&
-         (Inner->Size == UNKNOWN_SIZE || Outer->Size >= Inner->Size);
-}
-
 /// Returns false inside a release that has been reported. The calls that it
 /// makes would say the same again.
 static bool mayReport(CallFrame *Call) {
@@ -130,7 +123,7 @@ static void visitIfNested(Block *B, void *Context) {
 /// Visits the blocks that were made inside \p B up to the time \p Until.
 static void visitNested(const Block *B, uint64_t Until, Visitor *Visit) {
   uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
-  for (Family *F = UsedFamilies; F; F = F->NextUsed)
+  for (Family *F = UsedFamilies; F && B->HasParts; F = F->NextUsed)
     if ((F != B->Of || B->IsHeader) && F->Own == F)
       visitRange(F, B->Start, End, visitIfNested, &(Nesting){B, Until, Visit});
 }
@@ -159,7 +152,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
   const Site *At = Call->At;
   Block *B = findAccepted(At, Call->OldAddress);
   if (!(B && isTwin(B)) && blockAt(&Empties, Call->OldAddress)) {
-    Empties.Blocks->Room -= Empties.Blocks->Room != 0;
+    Empties.Blocks->Room -= Empties.Blocks->Room && !entryHas(At, TraceSweeps);
     // Nothing shows whether a block at the same address is meant.
     if (B)
       B->IsManual = B->IsArena = B->HoldsManual = false;
@@ -173,7 +166,9 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
       Call->OldKeptAt = B->KeptAt;
   } else if (B->IsHandedOn && !(At->Flags & TraceInEntry)) {
     const Block *Outer = findRefused(At, B->Start);
-    if (Outer && isCurrent(Outer) && isWrapped(B, Outer))
+    // If it is smaller, it is only the first block of a pool's chunk.
+    if (Outer && isCurrent(Outer) && Outer->Born > B->Born && Outer->IsManual &&
+        (B->Size == UNKNOWN_SIZE || Outer->Size >= B->Size))
       reportMismatch(Call, Outer);
   }
   if (!B)
@@ -203,9 +198,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
 void retireBlock(Block *B, uint64_t Until) {
   rememberRelease(B);
   removeNested(B, Until);
-  if (isTwin(B))
-    freeTwin(B);
-  removeBlock(B);
+  (isTwin(B) ? removeTwin : removeBlock)(B);
 }
 
 void endRelease(const CallFrame *Call) {

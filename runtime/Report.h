@@ -3,8 +3,26 @@
 #ifndef ALLOCFN_RUNTIME_REPORT_H
 #define ALLOCFN_RUNTIME_REPORT_H
 
+#include "Options.h"
 #include "Output.h"
-#include "Stacks.h"
+#include "Sites.h"
+
+/// Returns the frames from the return address \p First on, or null.
+const Name *captureStack(const void *First);
+
+typedef struct {
+  size_t Count;
+  struct SourceFrame {
+    const char *Function, *File;
+    /// 0 if it is not known.
+    uint32_t Line;
+  } Frames[1 + MostCallers];
+  char Text[8192];
+} SourceStack;
+
+/// Gives the site and its callers, up to `main`. With no sanitizer's symbolizer
+/// a caller is a module and an offset.
+void resolveOrigin(const Origin *Of, SourceStack *Into);
 
 typedef enum { Leak, Mismatch, DoubleFree, FalseClaim } FindingKind;
 

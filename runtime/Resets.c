@@ -64,9 +64,8 @@ static void markForReset(Block *B, void *Context) {
     return;
   B->State = Releasing;
   B->Releaser = Call->At;
-  // After a sweep, the allocator may be using the real bytes.
   if (isTwin(B))
-    lendReal(B, !mayBeSwept(B));
+    lendReal(B, true);
 }
 
 static void retireAfterReset(Block *B, void *Context) {
@@ -82,6 +81,8 @@ void beginReset(const CallFrame *Call) { visitReset(Call, markForReset); }
 void endReset(const CallFrame *Call) {
   visitReset(Call, retireAfterReset);
   // What a clean-up has allocated may have gone with the rest.
-  if (ThisThread.LastMade > Call->Time)
+  if (ThisThread.LastMade.Made > Call->Time)
     excuseOlderBlocks(Call);
+  // So may a block whose entry names no pool.
+  Call->At->Callee->Makes->SomePoolSweptAt = now();
 }

@@ -3,6 +3,8 @@
 
 #include "Tracer.h"
 
+bool HasHooks;
+
 static void onMalloc(const void *Pointer, size_t Size) {
   (void)Size;
   forgetRelease((uintptr_t)Pointer);
@@ -25,7 +27,9 @@ static void onFree(const void *Pointer) {
   }
   // A pool may have got its chunk by a call that is not traced.
   uint64_t Size = __sanitizer_get_allocated_size(Pointer);
-  removeNested(&(Block){.Start = (uintptr_t)Pointer, .Size = Size}, now());
+  removeNested(
+      &(Block){.Start = (uintptr_t)Pointer, .Size = Size, .HasParts = true},
+      now());
   leaveRuntime();
 }
 
@@ -48,7 +52,7 @@ static void onReport(const char *Text) {
 
 void installHooks(void) {
   if (__sanitizer_install_malloc_and_free_hooks)
-    __sanitizer_install_malloc_and_free_hooks(onMalloc, onFree);
+    HasHooks = __sanitizer_install_malloc_and_free_hooks(onMalloc, onFree);
   if (checksAddresses())
     __asan_set_error_report_callback(onReport);
 }

@@ -34,6 +34,7 @@ OPTIONAL void __tsan_release(void *Lock);
 
 /// Has the sanitizer tell us of every malloc and free, and of its reports.
 void installHooks(void);
+extern bool HasHooks;
 
 static inline bool checksAddresses(void) {
   return __asan_poison_memory_region != NULL;

@@ -9,6 +9,12 @@
 
 #include <stdatomic.h>
 
+/// Records are reused, so this tells whether one still is the same block.
+typedef struct {
+  struct Block *Record;
+  uint64_t Made;
+} BlockHandle;
+
 typedef struct Family {
   const char *Name;
   /// Untraced code may make and release its blocks.
@@ -21,6 +27,8 @@ typedef struct Family {
   struct Family *Twins, *Own;
   /// The tree of its blocks, and the list of those that are poisoned.
   struct Block *Blocks, *Poisoned;
+  /// A block in which its latest lay.
+  BlockHandle Chunk;
   /// The times of its latest `free-some`, and of the latest without a `pool`.
   uint64_t SomePoolSweptAt, EveryPoolSweptAt;
   /// For the summary: how many blocks had a twin, and why others had none.
@@ -57,6 +65,15 @@ typedef struct {
   uint32_t Line, Flags;
   atomic_bool HasRun;
 } Site;
+
+/// One call of a site.
+typedef struct {
+  const Site *At;
+  /// Return addresses, the innermost first; or null if they are not known.
+  const Name *Callers;
+  /// How many frames at their start lead to the site.
+  size_t OwnFrames;
+} Origin;
 
 /// For the summary. The sites that count are calls, and not bodies.
 extern Buffer EntryNames;

@@ -1,6 +1,6 @@
-#include "Stacks.h"
+// The callers that led to a call, and their names.
 
-#include "Output.h"
+#include "Report.h"
 #include "Sanitizer.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,5 @@
-#include "Threads.h"
+// Each thread's state, and the one lock. Signals, fork and longjmp may come at
+// any time, and must never leave the lock taken.
 
 #include "Tracer.h"
 
@@ -8,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-_Thread_local ThreadState ThisThread;
+_Thread_local ThreadState ThisThread = {.UsualMask = UINT64_MAX};
 uint64_t ForkTime;
 
 /// The lock. One word says who has it, so that it can always be taken over.
@@ -77,6 +78,12 @@ bool enterRuntime(void) {
   T->IsBusy = true;
   T->HasBlockedSignals = Blocks;
   T->Errno = errno;
+  uint64_t Unusual = Blocks ? T->SignalMask & ~T->UsualMask : 0;
+  T->MayBeInHandler = Unusual && ++T->UnusualCalls < 4096;
+  if (Blocks && !T->MayBeInHandler) {
+    T->UsualMask = T->SignalMask;
+    T->UnusualCalls = 0;
+  }
   // A child's earlier handlers may come here before its afterFork.
   afterFork();
   // To yield is not enough for an owner of a lower priority. The C library's

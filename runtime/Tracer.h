@@ -18,7 +18,6 @@
 #include "Blocks.h"
 #include "Report.h"
 #include "Sanitizer.h"
-#include "Threads.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -58,11 +57,57 @@ typedef struct {
   uint64_t Start, Size, Alignment, Claims;
 } NewBlock;
 
+// Threads.c
+enum { MostInside = 12 };
+
+typedef struct {
+  /// A call that has just begun, and has left the work to its callee's body.
+  const Site *Calling;
+  /// The thread's latest block.
+  BlockHandle LastMade;
+  /// The sanitizer's latest block for this thread, and the one that a traced
+  /// free is giving back. They are complemented, to hide no leak.
+  uint64_t LastFromHeap, LastToHeap;
+  /// The open calls of entries that must see their family's real addresses.
+  unsigned InsideCount;
+  const Family *Inside[MostInside];
+  uintptr_t InsideFrames[MostInside];
+  /// The runtime is at work here, so it does not trace what it calls.
+  volatile bool IsBusy;
+  /// A release has been reported, so the calls that it makes are not.
+  bool IsExcused;
+  /// A signal is blocked that was not of late, as it is in its handler.
+  bool MayBeInHandler;
+  uint64_t UsualMask, UnusualCalls;
+  /// What leaveRuntime restores.
+  bool HasBlockedSignals;
+  uint64_t SignalMask;
+  int Errno;
+  /// The process in which this thread has begun to fork, or 0.
+  int ForksFrom;
+} ThreadState;
+
+/// The default model could call malloc at the first access.
+extern _Thread_local ThreadState ThisThread
+    __attribute__((tls_model("initial-exec")));
+
+/// Blocks up to this time are a parent process's to answer for.
+extern uint64_t ForkTime;
+
+/// Takes the lock, and keeps errno and signals until leaveRuntime. Returns
+/// false, and does nothing, if this thread is in the runtime already.
+bool enterRuntime(void);
+void leaveRuntime(void);
+
+/// Leaves the runtime for good, if a handler has jumped or exited out of it.
+void abandonRuntime(void);
+
+void watchForks(void);
+
 // Process.c: returns null if the module cannot be traced. It takes the lock.
 Site *sitesOf(struct TraceModule *Module);
 
 // Calls.c
-
 Origin originOf(const CallFrame *Call);
 
 /// Reports \p F at \p Call if it is new. \p Call may be null.
@@ -79,7 +124,6 @@ bool isCurrent(const Block *B);
 Block *endAllocation(const CallFrame *Call, NewBlock *New);
 
 // Release.c
-
 /// Removes \p B for good, with what was made inside it up to the time \p Until.
 void retireBlock(Block *B, uint64_t Until);
 void removeNested(const Block *B, uint64_t Until);
@@ -90,7 +134,6 @@ void endRelease(const CallFrame *Call);
 void cancelRelease(const CallFrame *Call);
 
 // Resets.c
-
 void beginReset(const CallFrame *Call);
 void endReset(const CallFrame *Call);
 
@@ -99,27 +142,22 @@ void noteSweep(const CallFrame *Call);
 bool mayBeSwept(const Block *B);
 
 // Twins.c
-
 extern atomic_bool HasTwins;
 
 /// Returns the twin for the caller of the allocator that made \p B, or null.
 Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New);
-void freeTwin(Block *Twin);
+void removeTwin(Block *Twin);
 
 /// lendReal gives the real block back for a call that releases \p Twin, and
 /// returns its record or null. hideReal takes it away from the allocator.
-Block *lendReal(Block *Twin, bool WithContents);
+Block *lendReal(Block *Twin, bool IsReset);
 void hideReal(Block *Twin);
 Visitor unpoison;
 
 /// Returns the twin that \p Address points into or just after, or null.
 Block *twinAround(uint64_t Address);
 
-/// Returns true if \p B is, or lies in, a block of the sanitizer's heap.
-bool isOnHeap(const Block *B);
-
 // LeakCheck.c
-
 /// Sets whether LeakSanitizer takes \p B to be reachable.
 void setRoot(Block *B, bool IsRoot);
 

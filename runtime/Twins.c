@@ -12,34 +12,22 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 atomic_bool HasTwins;
 
-bool isOnHeap(const Block *B) {
-  for (Family *F = UsedFamilies; F && !B->IsWatched; F = F->NextUsed) {
-    const Block *Outer = F == B->Of ? NULL : blockAtOrBelow(F, B->Start);
-    if (Outer && Outer->IsWatched && Outer->State != Releasing &&
-        endOf(B) <= endOf(Outer))
-      return true;
-  }
-  return B->IsWatched;
+/// Returns true for the sanitizer's heap and the program's globals.
+static bool isPlainMemory(const Block *B) {
+  return B->IsOnHeap || B->Start < (uintptr_t)sbrk(0);
 }
 
 /// Another process would not see what is written to a twin.
 static bool isSharedMemory(uint64_t Address) {
-  static uint64_t PrivateRegions[1024];
-  uint64_t Size = getpagesize(), Page = Address / Size;
-  uint64_t *Known = &PrivateRegions[Page % 1024];
-  if (*Known == Page)
-    return false;
   // Only a shared mapping can be mapped a second time in this way.
-  void *Again = mremap(bytesAt(Page * Size), 0, Size, MREMAP_MAYMOVE);
-  if (Again == MAP_FAILED)
-    *Known = Page;
-  else
-    munmap(Again, Size);
-  return Again != MAP_FAILED;
+  size_t Page = getpagesize();
+  void *Again = mremap(bytesAt(Address & -Page), 0, Page, MREMAP_MAYMOVE);
+  return Again != MAP_FAILED && munmap(Again, Page) == 0;
 }
 
 /// Returns the reason for the summary, or null if the block can have a twin.
@@ -49,49 +37,52 @@ static const char *whyNoTwin(const Block *B, const CallFrame *Call,
     return "is not movable";
   if (!Call->IsBody && !entryHas(Call->At, TraceHook))
     return "was not compiled with tracing";
+  for (unsigned I = 0; I < ThisThread.InsideCount; ++I)
+    if (ThisThread.Inside[I] == B->Of)
+      return "ran inside another entry of its family";
+  // The handler may have interrupted the sanitizer's malloc.
+  if (ThisThread.MayBeInHandler)
+    return "ran with a signal blocked, as in a handler";
   if (New->Size == UNKNOWN_SIZE)
     return "has no size";
   // A copy would touch every page of what may be a mere reservation.
   if (New->Size > 1 << 28)
     return "was asked for more than 256 MiB";
-  bool IsShared = !isOnHeap(B) && isSharedMemory(B->Start);
+  bool IsShared = !isPlainMemory(B) && isSharedMemory(B->Start);
   return IsShared ? "hands out shared memory" : NULL;
 }
 
 static void noteUnchecked(Block *B, const CallFrame *Call, const char *Why) {
   // A library's other blocks are mappings and handles, or the sanitizer's own.
-  if (B->IsUnchecked ||
-      (entryHas(Call->At, TraceShipped) && !Call->IsBody && !B->HasPool))
-    return;
   // So is that of a plain wrapper, unlike the first block of a chunk.
-  if (__sanitizer_get_ownership(bytesAt(B->Start)) &&
-      __sanitizer_get_allocated_size(bytesAt(B->Start)) / 8 <= B->Size)
+  if ((entryHas(Call->At, TraceShipped) && !Call->IsBody && !B->HasPool) ||
+      (!ThisThread.MayBeInHandler &&
+       __sanitizer_get_ownership(bytesAt(B->Start)) &&
+       __sanitizer_get_allocated_size(bytesAt(B->Start)) / 8 <= B->Size))
     return;
+  B->Of->UncheckedCount += !B->IsUnchecked;
   B->IsUnchecked = true;
-  ++B->Of->UncheckedCount;
   B->Of->UncheckedEntry = symbolOf(Call->At);
   B->Of->WhyUnchecked = Why;
 }
 
-static bool isOnStack(uint64_t Address) {
-  return Address - (uintptr_t)__builtin_frame_address(0) < 8 << 20 ||
-         (checksAddresses() &&
-          __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(),
-                                       bytesAt(Address), NULL, NULL));
-}
-
-/// The pool, or code that has annotated a container, may have poisoned either.
+/// A pointer into the block itself, as in a short std::string, moves with it.
+/// memcpy would report the bytes that a pool or a container has poisoned.
 static void copyBytes(uint64_t To, uint64_t From, uint64_t Size) {
-  if (checksAddresses()) {
-    __asan_unpoison_memory_region(bytesAt(To), Size);
-    __asan_unpoison_memory_region(bytesAt(From), Size);
+  volatile PointerSlot *Words = bytesAt(To);
+  for (uint64_t I = 0; I < Size / sizeof *Words; ++I) {
+    uint64_t Word = (uintptr_t)((PointerSlot *)bytesAt(From))[I].Pointer;
+    Words[I].Pointer = bytesAt(Word - From < Size ? Word - From + To : Word);
   }
-  memcpy(bytesAt(To), bytesAt(From), Size);
+  for (uint64_t I = Size - Size % sizeof *Words; I < Size; ++I)
+    ((volatile char *)Words)[I] = ((char *)bytesAt(From))[I];
 }
 
 static void setPoisoned(Block *Real, bool IsPoisoned) {
-  // A word at either end may be shared with a neighbour.
-  uint64_t From = (Real->Start + 7) / 8 * 8;
+  // A word at either end may be shared with a neighbour. And a pool with no
+  // lock reads the link in a block that another thread has just taken.
+  bool MayRace = IsPoisoned && !__libc_single_threaded;
+  uint64_t From = (Real->Start + 7) / 8 * 8 + (MayRace ? 16 : 0);
   uint64_t To = (Real->Start + Real->TwinBytes) / 8 * 8;
   if (From < To)
     (IsPoisoned ? __asan_poison_memory_region
@@ -113,20 +104,18 @@ void hideReal(Block *Twin) {
     return;
   // The program's pointer may have been the only one into the chunk.
   setRoot(Real, true);
-  // A buffer on the stack ends with no call, and poison would outlive it.
-  if (!isOnHeap(Real) && isOnStack(Real->Start))
-    Real->IsManual = Real->IsArena = false;
-  else if (checksAddresses())
+  // Poison must not outlive a block that may end with no call, or with the
+  // reset of any pool. Unpoisoned, its old contents would hide leaks.
+  if (checksAddresses() && endsByCall(Real) &&
+      (Real->HasPool || !entryHas(Real->From.At, TraceResetsByPool)))
     setPoisoned(Real, true);
+  else if (!checksAddresses())
+    memset(bytesAt(Real->Start), 0, Real->TwinBytes);
 }
 
 Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
-  // Only a `manual` block can leak.
-  if (!checksLeaks() || (!checksAddresses() && !B->IsManual) || isTwin(B))
+  if (!checksLeaks() || isTwin(B))
     return NULL;
-  for (unsigned I = 0; I < ThisThread.InsideCount; ++I)
-    if (ThisThread.Inside[I] == B->Of)
-      return NULL;
   const char *Why = whyNoTwin(B, Call, New);
   if (Why) {
     noteUnchecked(B, Call, Why);
@@ -145,13 +134,13 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   }
   copyBytes(Start, B->Start, New->Size);
   forgetRelease(Start);
-  ThisThread.LastMade = Twin->Made;
+  ThisThread.LastMade = handleOf(Twin);
   Twin->Thread = B->Thread;
   Twin->From = B->From;
   Twin->Size = Twin->Room = Twin->TwinBytes = B->TwinBytes = New->Size;
   Twin->FirstSize = B->FirstSize;
   Twin->SizeIsExact = entryHas(Call->At, TraceExactSize);
-  Twin->RoomIsExact = Twin->IsWatched = B->IsHandedOn = true;
+  Twin->RoomIsExact = Twin->IsWatched = Twin->IsOnHeap = B->IsHandedOn = true;
   Twin->IsManual = B->IsManual;
   Twin->IsArena = B->IsArena;
   Twin->HasPool = B->HasPool;
@@ -167,7 +156,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   return Twin;
 }
 
-Block *lendReal(Block *Twin, bool WithContents) {
+Block *lendReal(Block *Twin, bool IsReset) {
   // The call may never end, if it throws or jumps.
   setRoot(Twin, true);
   Block *Real = blockOf(Twin->Partner);
@@ -175,20 +164,28 @@ Block *lendReal(Block *Twin, bool WithContents) {
     return NULL;
   unpoison(Real, NULL);
   setRoot(Real, false);
-  if (WithContents)
+  // At a reset the real bytes may be gone, read-only or in other use.
+  if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
     copyBytes(Real->Start, Twin->Start, Twin->TwinBytes);
   Real->State = Releasing;
   Real->Releaser = Twin->Releaser;
   return Real;
 }
 
-void freeTwin(Block *Twin) {
-  Block *Real = blockOf(Twin->Partner);
-  if (Real)
-    unpoison(Real, NULL);
+void removeTwin(Block *Twin) {
+  if (blockOf(Twin->Partner))
+    unpoison(Twin->Partner.Record, NULL);
+  // The sanitizer cannot be called in a handler, so the twin stays as no leak.
+  if (Twin->TwinBytes && ThisThread.MayBeInHandler) {
+    Twin->State = Kept;
+    setRoot(Twin, true);
+    return;
+  }
   // With no hooks, we would not have seen the program's own free of it.
-  if (Twin->TwinBytes && __sanitizer_get_ownership(bytesAt(Twin->Start)))
-    __interceptor_free(bytesAt(Twin->Start));
+  void *Bytes = bytesAt(Twin->Start);
+  if (Twin->TwinBytes && (HasHooks || __sanitizer_get_ownership(Bytes)))
+    __interceptor_free(Bytes);
+  removeBlock(Twin);
 }
 
 Block *twinAround(uint64_t Address) {

@@ -126,7 +126,7 @@ private:
 
 RealAddresses::RealAddresses(ArrayRef<Function *> Bodies, const Recognizer &R)
     : R(R) {
-  for (const HeapFunction &Heap : R.entries()) {
+  for (const HeapFunction &Heap : R.allEntries()) {
     if (Heap.isMovable() && Heap.resultPlace())
       Made.insert(Heap.family());
     if (Heap.isMovable() && Heap.releasedPlace())

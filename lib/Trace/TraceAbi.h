@@ -34,8 +34,8 @@ enum TraceEntryFlag {
   /// It is a `free-some`.
   TraceSweeps = 1 << 14,
   TraceAssumed = 1 << 15,
-  /// Its family has a `free-all`.
-  TraceHasReset = 1 << 16,
+  /// Its family has a `free-all` with a `pool`.
+  TraceResetsByPool = 1 << 16,
   /// Every entry has this, so that its flags are not 0.
   TraceIsEntry = 1 << 17,
 };

@@ -75,10 +75,19 @@ TraceTable::TraceTable(Module &M, const Recognizer &R)
       append_range(SharedFamilies, map_range(Heap.families(), [](StringRef F) {
                      return F.str();
                    }));
-  for (const HeapFunction &Heap : R.entries())
-    if (Heap.kind() == Kind::FreeAll)
-      for (StringRef Family : Heap.families())
+  for (const HeapFunction &Heap : InForce) {
+    std::optional<Place> Old = Heap.releasedPlace();
+    // If it jumped, the caller's variable would keep the real address.
+    bool MayJump = Old && Old->Where == Place::In::Pointee &&
+                   Heap.resultPlace() &&
+                   Heap.onFailure() == OnFailure::DoesNotReturn;
+    for (StringRef Family : Heap.families()) {
+      if (Heap.kind() == Kind::FreeAll && Heap.poolIndex())
         FamiliesWithReset.insert(Family);
+      if (MayJump)
+        FamiliesThatStay.insert(Family);
+    }
+  }
   // A call whose condition is not proved is not traced, and may still allocate.
   for (const HeapFunction &Heap : R.entries())
     if (EntryView(Heap)->OnlyIf)
@@ -107,15 +116,18 @@ uint32_t TraceTable::addEntry(const HeapFunction &Heap) {
   if (Heap.declaration().empty())
     SharedFamilies.push_back(Heap.family().str());
 
-  TraceEntryRecord Record{
-      addText(printable(Symbol)),
-      addText(printable(ListedAs)),
-      addText(printable(Heap.family())),
-      addText(E->ReleasesFamily.empty() ? asLines(E->Families)
-                                        : printable(E->ReleasesFamily)),
-      static_cast<uint32_t>(E->Families.size() + 1),
-      traceFlagsOf(Heap) |
-          (FamiliesWithReset.contains(Heap.family()) ? TraceHasReset : 0)};
+  TraceEntryRecord Record{addText(printable(Symbol)),
+                          addText(printable(ListedAs)),
+                          addText(printable(Heap.family())),
+                          addText(E->ReleasesFamily.empty()
+                                      ? asLines(E->Families)
+                                      : printable(E->ReleasesFamily)),
+                          static_cast<uint32_t>(E->Families.size() + 1),
+                          traceFlagsOf(Heap)};
+  if (FamiliesWithReset.contains(Heap.family()))
+    Record.Flags |= TraceResetsByPool;
+  if (FamiliesThatStay.contains(Heap.family()))
+    Record.Flags &= ~TraceMovable;
   auto [Known, IsNew] =
       EntryNumbers.try_emplace({Record.Symbol, Record.ListedAs, Record.Family,
                                 Record.ReleasedFamilies, Record.Flags},

@@ -47,7 +47,7 @@ private:
   llvm::Module &M;
   llvm::GlobalVariable *Descriptor;
   std::vector<HeapFunction> InForce;
-  llvm::StringSet<> FamiliesWithReset;
+  llvm::StringSet<> FamiliesWithReset, FamiliesThatStay;
 
   std::string Text;
   llvm::StringMap<uint32_t> TextOffsets;
