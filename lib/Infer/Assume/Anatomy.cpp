@@ -6,6 +6,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace allocfn::infer {
 
@@ -38,12 +39,43 @@ static bool changesState(const Instruction &I, const Program &Whole,
   return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
 }
 
+/// Returns true if \p Block is entered only when \p Size is 0.
+static bool isForZero(const BasicBlock &Block, const Argument *Size) {
+  using namespace PatternMatch;
+  const BasicBlock *Before = Block.getSinglePredecessor();
+  const Value *Test = nullptr;
+  BasicBlock *IfTrue = nullptr, *IfFalse = nullptr;
+  if (!Before ||
+      !match(Before->getTerminator(),
+             m_Br(m_Value(Test), m_BasicBlock(IfTrue), m_BasicBlock(IfFalse))))
+    return false;
+  // `unlikely(!!x)` wraps the test in casts, negations and further tests.
+  for (bool IsZero = &Block == IfFalse;;) {
+    if (Test == Size)
+      return IsZero;
+    const auto *Compare = dyn_cast<ICmpInst>(Test);
+    if (Compare && Compare->isEquality() &&
+        match(Compare->getOperand(1), m_Zero()))
+      IsZero ^= Compare->isTrueWhenEqual();
+    else if (Test->getType()->isIntegerTy(1) &&
+             match(Test, m_Xor(m_Value(), m_One())))
+      IsZero = !IsZero;
+    else if (!isa<ZExtInst, SExtInst>(Test) &&
+             !match(Test, m_Intrinsic<Intrinsic::expect>()))
+      return false;
+    Test = cast<User>(Test)->getOperand(0);
+  }
+}
+
 /// Returns a value that \p F may return on a path that changes nothing, or
 /// null. The next call would return it again.
-static const Value *returnedUnchanged(const Function &F, const Program &Whole) {
+static const Value *returnedUnchanged(const Function &F, const Argument *Size,
+                                      const Program &Whole) {
   auto IsClean = [&](const BasicBlock *Block) {
-    return none_of(
-        *Block, [&](const Instruction &I) { return changesState(I, Whole); });
+    return !isForZero(*Block, Size) &&
+           none_of(*Block, [&](const Instruction &I) {
+             return changesState(I, Whole);
+           });
   };
   SmallSetVector<const BasicBlock *, 16> Seen;
   SmallPtrSet<const BasicBlock *, 16> Clean;
@@ -126,6 +158,7 @@ struct Dissector {
   ChunkFinder &Chunks;
   /// Then to find its blocks by their index is a part of its own books.
   bool MarksHeader;
+  const Argument *Size;
   const Program &Whole = Chunks.Whole;
 
   void contradict(StringRef Why, const Value *At) {
@@ -139,12 +172,17 @@ struct Dissector {
   /// that they may point into, and whether at an offset that varies.
   std::map<unsigned, bool> followResults(const Function &F) {
     std::map<unsigned, bool> Parameters;
-    if (const Value *Same = MarksHeader ? nullptr : returnedUnchanged(F, Whole))
+    if (const Value *Same =
+            MarksHeader ? nullptr : returnedUnchanged(F, Size, Whole))
       contradict("may return what a location holds, and leave it there", Same);
     BackwardWalk Walk(Through::Copies);
     Walk.followResultsOf(F);
     ValueSet Indexed;
     Walk.run([&](const Value &V) {
+      // For 0 bytes an allocator may give any marker.
+      if (isa<Instruction>(V) &&
+          isForZero(*cast<Instruction>(V).getParent(), Size))
+        return;
       if (const auto *GEP = dyn_cast<GEPOperator>(&V)) {
         Walk.follow(GEP->getPointerOperand());
         if (isa<Instruction>(V) && !GEP->hasAllConstantIndices())
@@ -311,8 +349,9 @@ struct Dissector {
 
 } // namespace
 
-Anatomy::Anatomy(const Definition &D, ChunkFinder &Chunks) {
-  Dissector Reader{*this, Chunks, marksHeader(*D.F)};
+Anatomy::Anatomy(const Definition &D, ChunkFinder &Chunks,
+                 const Argument *Size) {
+  Dissector Reader{*this, Chunks, marksHeader(*D.F), Size};
   Parts.insert(D.F);
   Reader.Returned[D.F];
   std::map<unsigned, bool> Parameters = Reader.followResults(*D.F);

@@ -12,7 +12,9 @@
 namespace allocfn::infer {
 
 struct Anatomy {
-  Anatomy(const Definition &D, ChunkFinder &Chunks);
+  /// What it returns where \p Size is 0 does not count.
+  Anatomy(const Definition &D, ChunkFinder &Chunks,
+          const Argument *Size = nullptr);
 
   /// The function, and the helpers whose results it may return.
   SmallSetVector<const Function *, 4> Parts;

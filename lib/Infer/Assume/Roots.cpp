@@ -111,7 +111,7 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   if (Used.IsThinWrapper || Used.Read * 3 > std::max(Sized, Used.Written) ||
       (!HasSize && Used.Written < 2 && !cutsUpChunk(*D.F, Whole)))
     return {};
-  Anatomy Body(D, Chunks);
+  Anatomy Body(D, Chunks, HasSize ? D.F->getArg(Size) : nullptr);
   if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())
     Body.Contradiction = "keeps no record of what it has handed out";
   if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Chunks)))

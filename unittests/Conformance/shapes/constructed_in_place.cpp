@@ -10,7 +10,6 @@ struct Page { Cell cells[8]; };
 void remember(Page *);
 
 struct Cutter { Cell *spare; };
-// infer [--assume]: alloc family=cut_get
 extern "C" void *cut_get(Cutter *c) {
   if (!c->spare) {
     Page *page = new Page;
@@ -23,15 +22,19 @@ extern "C" void *cut_get(Cutter *c) {
   c->spare = cell->next;
   return cell;
 }
-// infer [--assume]: free family=cut_get releases=p
 extern "C" void cut_put(Cutter *c, void *p) { static_cast<Cell *>(p)->next = c->spare; c->spare = static_cast<Cell *>(p); }
 int use_cutter(Cutter *c) { Item *item = new (cut_get(c)) Item; int id = item->id; cut_put(c, item); return id; }
 
 // A stack of work, whose callers read what they take.
 struct Job { Job *next; int id; int name() const { return id; } };
 struct Work { Job *top; };
-// infer [--assume]: none
 extern "C" Job *work_take(Work *w) { Job *job = w->top; w->top = job->next; return job; }
-// infer [--assume]: none
 extern "C" void work_add(Work *w, Job *job) { job->next = w->top; w->top = job; }
 int use_work(Work *w) { return work_take(w)->name() + work_take(w)->name(); }
+
+// expect [--assume]: assumed kind=alloc family=cut_get
+extern "C" void *call_get(Cutter *c) { return cut_get(c); }
+// expect [--assume]: assumed kind=free family=cut_get releases=arg1
+extern "C" void call_put(Cutter *c, void *p) { cut_put(c, p); }
+// expect [--assume]: unknown-name
+extern "C" void call_take(Work *w) { work_take(w); }
