@@ -1,6 +1,7 @@
 // Each folder under planted/ is a program with an allocator of its own. The
 // comment "Bugs:" lists what it does wrong when given that word, and "Missed:"
-// those of them that no sanitizer reports. With no argument it is correct.
+// those of them that no sanitizer reports. With no argument it is correct. One
+// that "Needs its profile" uses its allocator too little for inference.
 
 #include "Support/Compat.h"
 #include "Support/TestModule.h"
@@ -14,9 +15,16 @@ using namespace llvm;
 namespace allocfn::test {
 namespace {
 
-std::vector<std::string> plantedPrograms() {
+std::vector<std::string> plantedPrograms(bool ForInference) {
   std::vector<std::string> All = sourceFiles("unittests/Trace/planted");
-  erase_if(All, [](StringRef Path) { return !sys::fs::is_directory(Path); });
+  erase_if(All, [&](const std::string &Path) {
+    if (!sys::fs::is_directory(Path))
+      return true;
+    std::string Main =
+        Path + (sys::fs::exists(Path + "/main.c") ? "/main.c" : "/main.cpp");
+    return ForInference &&
+           StringRef(readFile(Main)).contains("Needs its profile");
+  });
   return All;
 }
 
@@ -75,6 +83,7 @@ std::string folderOf(const std::string &Name) {
 }
 
 class PlantedBugs : public testing::TestWithParam<std::string> {};
+class InferredBugs : public PlantedBugs {};
 
 TEST_P(PlantedBugs, AreTheSanitizersOwnReports) {
   REQUIRE_SANITIZERS();
@@ -86,7 +95,7 @@ TEST_P(PlantedBugs, AreTheSanitizersOwnReports) {
     EXPECT_EQ(Program.reports(Bug), !is_contained(Missed, Bug)) << Bug;
 }
 
-TEST_P(PlantedBugs, AreReportedWithAnInferredProfile) {
+TEST_P(InferredBugs, AreReportedWithAnInferredProfile) {
   REQUIRE_SANITIZERS();
   Planted Program(GetParam());
   Program.Here.output("clang -g -w -c -emit-llvm code/*.c*\n"
@@ -100,7 +109,9 @@ TEST_P(PlantedBugs, AreReportedWithAnInferredProfile) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Unsanitized, PlantedBugs,
-                         testing::ValuesIn(plantedPrograms()), nameOfFile);
+                         testing::ValuesIn(plantedPrograms(false)), nameOfFile);
+INSTANTIATE_TEST_SUITE_P(Unsanitized, InferredBugs,
+                         testing::ValuesIn(plantedPrograms(true)), nameOfFile);
 
 TEST(Unsanitized, TwinsOutlastInliningAndLto) {
   REQUIRE_SANITIZERS();

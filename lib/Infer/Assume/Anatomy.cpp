@@ -168,6 +168,21 @@ struct Dissector {
     }
   }
 
+  /// For 0 bytes an allocator may give any marker.
+  void followSizedResults(const Function &F, BackwardWalk &Walk) const {
+    for (const BasicBlock &Block : F) {
+      const auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
+      const Value *Result = Return ? Return->getReturnValue() : nullptr;
+      if (const auto *Phi = dyn_cast_or_null<PHINode>(Result)) {
+        for (const Use &Incoming : Phi->incoming_values())
+          if (!isForZero(*Phi->getIncomingBlock(Incoming), Size))
+            Walk.follow(Incoming);
+      } else if (Result && !isForZero(Block, Size)) {
+        Walk.follow(Result);
+      }
+    }
+  }
+
   /// Notes where the results of \p F are from. Returns those of its parameters
   /// that they may point into, and whether at an offset that varies.
   std::map<unsigned, bool> followResults(const Function &F) {
@@ -176,13 +191,9 @@ struct Dissector {
             MarksHeader ? nullptr : returnedUnchanged(F, Size, Whole))
       contradict("may return what a location holds, and leave it there", Same);
     BackwardWalk Walk(Through::Copies);
-    Walk.followResultsOf(F);
+    followSizedResults(F, Walk);
     ValueSet Indexed;
     Walk.run([&](const Value &V) {
-      // For 0 bytes an allocator may give any marker.
-      if (isa<Instruction>(V) &&
-          isForZero(*cast<Instruction>(V).getParent(), Size))
-        return;
       if (const auto *GEP = dyn_cast<GEPOperator>(&V)) {
         Walk.follow(GEP->getPointerOperand());
         if (isa<Instruction>(V) && !GEP->hasAllConstantIndices())

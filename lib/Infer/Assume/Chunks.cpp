@@ -115,6 +115,12 @@ template <typename Access> static bool usesElement(const Value &Pointer) {
 
 /// Returns true for `return &items[i]`, where the caller chooses the index.
 static bool returnsElement(const LoadInst &Items, const Program &Whole) {
+  // `at += n; return at - n;` moves a cursor.
+  if (any_of(instructions(*Items.getFunction()), [&](const Instruction &I) {
+        return isa<StoreInst>(I) && isa<GetElementPtrInst>(I.getOperand(0)) &&
+               isSameValue(I.getOperand(1), Items.getPointerOperand());
+      }))
+    return false;
   return any_of(resultsOf(*Items.getFunction()), [&](const Value *Result) {
     const auto *GEP = dyn_cast<GetElementPtrInst>(Result);
     if (!GEP || GEP->getPointerOperand() != &Items ||

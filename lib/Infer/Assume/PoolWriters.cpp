@@ -202,9 +202,39 @@ struct WriterCheck {
 
 } // namespace
 
+/// Returns where one pool may get the books of another, as in a move or a swap.
+/// A sanitizer knows a pool by its address, and would end the wrong blocks.
+static const Instruction *findMove(const Territory &Own, const PathSet &Books) {
+  for (const Location &Pool : Own.PoolStructs)
+    if (auto Fills = Own.Known.Fills.find(Pool); Fills != Own.Known.Fills.end())
+      for (const Instruction *Fill : Fills->second)
+        if (isa<MemTransferInst>(Fill) && !isa<Constant>(Fill->getOperand(1)))
+          return Fill;
+  for (const Definition &D : Own.Whole.definitions()) {
+    if (Own.PoolStructs.empty() || !D.hasBody() || D.F->arg_size() < 2)
+      continue;
+    const Locator &Places = Own.Whole.Code.locatorFor(*D.F->getParent());
+    unsigned Pools = 0;
+    for (const Argument &Pool : D.F->args()) {
+      auto Field = find_if(Pool.users(), [&](const User *By) {
+        if (!isa<GetElementPtrInst>(By))
+          return false;
+        LocationPath Path = Places.pathAt(*By, 0);
+        return isNamed(Path) && Own.PoolStructs.count(Path.front().owner()) &&
+               Books.overlaps(Path);
+      });
+      if (Field != Pool.user_end() && ++Pools == 2)
+        return cast<Instruction>(*Field);
+    }
+  }
+  return nullptr;
+}
+
 MaybeTrespass findWriterOfPool(const Territory &Own, const PoolMemory &Memory) {
   const Program &Whole = Own.Whole;
   WriterCheck Check{Own, Memory};
+  if (const Instruction *Move = findMove(Own, Check.Books))
+    return Trespass{"may move the pool to another address", Move};
   std::vector<const Instruction *> Writes;
   for (const LocationPath &Path : Check.Books) {
     for (InstructionId Store : Whole.Index.aliasing(Path).Stores)

@@ -67,34 +67,6 @@ static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
   return Sentences;
 }
 
-/// Returns the sentences of the free lists whose free takes a whole chain of
-/// blocks. No call shows the release of any but the first.
-static std::vector<StringRef> listsFilledByChains(const Findings &All,
-                                                  const Program &Whole) {
-  auto WalksChain = [](const Argument &First) {
-    return any_of(First.users(), [](const User *Each) {
-      return isa<PHINode>(Each) &&
-             any_of(Each->operands(), [&](const Value *Next) {
-               const auto *Link = dyn_cast<LoadInst>(Next);
-               return Link && Link->getPointerOperand()
-                                      ->stripInBoundsConstantOffsets() == Each;
-             });
-    });
-  };
-  std::vector<StringRef> Sentences;
-  for (const Finding &F : All) {
-    if (!F.Facts || !F.Facts->Releases || !F.Body->Assumed ||
-        !F.Body->hasBody() ||
-        !WalksChain(*F.Body->F->getArg(F.Facts->Releases->Index)))
-      continue;
-    for (const Assumption &Made : Whole.assumptions())
-      if (!Made.Takes.empty() &&
-          Whole.Memory.hasSentence(F.Facts->Assumed, Made.Sentence))
-        Sentences.push_back(Made.Sentence);
-  }
-  return Sentences;
-}
-
 /// Adds what the summaries now show. An earlier finding rests on less, and so
 /// it stays.
 static void update(Findings &All, const Program &Whole, Assuming Mode) {
@@ -222,7 +194,10 @@ Findings findAssumed(Program &Whole, Findings Proved) {
         !HasReset.contains(F.Facts->Families.front()))
       F.Facts->Lifetime = Lifetime::Unknown;
   std::vector<StringRef> WithoutFree = hooksWithoutFree(Proved);
-  append_range(WithoutFree, listsFilledByChains(Proved, Whole));
+  // Nothing shows who else fills a list whose head has no name.
+  for (const Assumption &Made : Whole.assumptions())
+    if (!Made.Takes.empty() && Made.Lists.empty() && Made.Chunks.empty())
+      WithoutFree.push_back(Made.Sentence);
   for (Finding &F : Proved) {
     if (!F.Facts || F.Facts->Assumed.empty() ||
         F.Facts->Lifetime != Lifetime::Manual)

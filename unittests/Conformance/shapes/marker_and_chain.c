@@ -21,12 +21,13 @@ void second(struct heap *h) { struct point *p = heap_get(h, sizeof *p); p->y = 2
 void third(struct heap *h) { struct point *p = heap_get(h, sizeof *p); p->y = 3; }
 
 struct page { struct page *next; size_t size; };
-struct cache { struct page *spare[4]; };
+struct cache { size_t largest; struct page *spare[4]; };
 
 struct page *page_get(struct cache *c, size_t class) {
   struct page **head = &c->spare[0];
-  while (!*head && head != &c->spare[class]) ++head;
+  while (!*head && head != &c->spare[c->largest]) ++head;
   struct page *p = *head;
+  if (p && !p->next) c->largest = 0;
   if (!p) return malloc(4096 * class);
   *head = p->next;
   return p;
@@ -35,8 +36,10 @@ void pages_put(struct cache *c, struct page *p) {
   struct page *next;
   do {
     next = p->next;
-    p->next = c->spare[p->size];
-    c->spare[p->size] = p;
+    struct page **head = &c->spare[p->size];
+    p->next = *head;
+    *head = p;
+    if (p->size > c->largest) c->largest = p->size;
   } while ((p = next));
 }
 // expect [--assume]: assumed kind=alloc family=malloc lifetime=unknown

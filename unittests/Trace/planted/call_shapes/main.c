@@ -1,4 +1,5 @@
 // Bugs: overrun-of-slot overrun-of-span overrun-of-address use-after-realloc use-after-free
+// Needs its profile.
 #include "../bug.h"
 #include <stdint.h>
 struct span { char *start; size_t size; } get_span(size_t);

@@ -15,6 +15,9 @@ void put(void *p) { struct head *h = (struct head *)p - 1; h->next = spare; spar
 void *get_tagged(size_t n, size_t tag) { struct head *p = get(n); p[-1].tag = tag; return p; }
 size_t put_tagged(void *p) { size_t tag = ((struct head *)p)[-1].tag; put(p); return tag; }
 
+// This one makes its object in the real block.
+void **get_own_address(void) { struct head *h = (struct head *)store[used++]; void **p = (void **)(h + 1); return *p = p; }
+
 struct ring { struct ring *next; char *name; } *current;
 struct ring *ring_new(void) {
   struct ring *r = get(sizeof *r);

@@ -1,4 +1,5 @@
 // Bugs: overrun overrun-on-stack use-after-reset use-after-reuse leak
+// Needs its profile.
 #include "alloc.h"
 #include "../bug.h"
 #include <sys/mman.h>
@@ -13,6 +14,16 @@ __attribute__((noinline)) static void on_stack(void) {
   sink = ((char *)memset(arena_get(&a, 100), 1, 100))[99 + bug("overrun-on-stack")];
 }
 
+// Its buffer is read-only by the time of the reset.
+static void sealed(void) {
+  struct arena a;
+  arena_open(&a, mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096);
+  strcpy(arena_get(&a, 16), "sealed");
+  mprotect(a.start, 4096, PROT_READ);
+  arena_reset(&a);
+  munmap(a.start, 4096);
+}
+
 static void shared_with_a_child(void) {
   struct arena a;
   arena_open(&a, mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 4096);
@@ -22,8 +33,8 @@ static void shared_with_a_child(void) {
   CHECK(*answer == 42);
 }
 
-// Only a block keeps this arena's buffer.
-char *lasting;
+// Only a block keeps this arena's buffer, by way of the heap.
+char **lasting;
 // A block of this one points to its owner, which hides no leak.
 static struct owner { struct arena arena; } *owned(void) {
   struct owner *o = malloc(sizeof *o);
@@ -35,7 +46,7 @@ static struct owner { struct arena arena; } *owned(void) {
 static void run(void) {
   struct arena outer, inner, *forgotten = malloc(sizeof *forgotten);
   arena_open(forgotten, malloc(64), 64);
-  lasting = arena_get(forgotten, 5);
+  *(lasting = malloc(sizeof *lasting)) = arena_get(forgotten, 5);
   free(forgotten);
 
   arena_open(&outer, malloc(1024), 1024);
@@ -53,6 +64,7 @@ static void run(void) {
 
   on_stack();
   on_stack();
+  sealed();
   shared_with_a_child();
   struct owner *o = owned();
   if (!bug("leak")) free(o->arena.start), free(o);

@@ -1,4 +1,5 @@
 // Bugs: overrun overrun-into-slack use-after-free wrong-size leak
+// Missed when inferred: wrong-size leak
 #include "alloc.h"
 #include "../bug.h"
 

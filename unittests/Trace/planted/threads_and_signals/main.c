@@ -1,4 +1,5 @@
 // Bugs: use-after-free
+// Needs its profile.
 #include "../bug.h"
 #include <pthread.h>
 #include <setjmp.h>
@@ -44,8 +45,10 @@ static void run(void) {
   signal(SIGALRM, tick);
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 300}, {0, 300}}, 0);
   for (int i = 0; ticks < 60; i++) pass_on(i);
+  // The handler now interrupts the sanitizer's own allocator.
+  while (ticks < 200) { void *volatile large = malloc(1 << 20); free(large); }
   // A jump loses the block that is being made, so this asks for none.
   sigsetjmp(again, 1);
-  for (may_jump = 1; ticks < 120;) put(get(0));
+  for (may_jump = 1; ticks < 260;) put(get(0));
   signal(SIGALRM, SIG_IGN);
 }

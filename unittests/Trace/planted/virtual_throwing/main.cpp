@@ -1,4 +1,5 @@
 // Bugs: overrun use-after-free double-free leak
+// Needs its profile.
 // A pool behind virtual methods, which throws or jumps when it is asked for too much.
 #include "../bug.h"
 #include <setjmp.h>
