@@ -23,6 +23,13 @@ functions:
     contents: zeroed
     on-failure: does-not-return
     freed-by: gc_free
+  # The result is a BlkInfo, whose first field is the block.
+  - declare: void gc_qalloc(sret info, size_t size, uint32_t attributes, TypeInfo *type)
+    kind: alloc
+    result: info
+    min-size: size
+    on-failure: does-not-return
+    freed-by: gc_free
   # These two do nothing with a pointer that is not the start of a collector's block, as that of a
   # large array is not. So a size of 0 need not free, and a block may outlive gc_free.
   - declare: void *gc_realloc(void *block, size_t size, uint32_t attributes, TypeInfo *type)

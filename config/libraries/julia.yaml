@@ -28,6 +28,12 @@ functions:
     kind: alloc
     min-size: size
     on-failure: does-not-return
+  # Up to 1.10.
+  - declare: ptr gc_alloc_bytes(ptr thread, size_t size)
+    symbols: [julia.gc_alloc_bytes]
+    kind: alloc
+    min-size: size
+    on-failure: does-not-return
   - declare: ptr jl_gc_small_alloc(ptr thread, int offset, int size, any type)
     symbols:
       - jl_gc_small_alloc
@@ -44,7 +50,7 @@ functions:
     on-failure: does-not-return
   - declare: ptr jl_gc_big_alloc(ptr thread, size_t size, any type)
     symbols: [jl_gc_big_alloc, ijl_gc_big_alloc, jl_gc_big_alloc_reset_safe,
-      ijl_gc_big_alloc_reset_safe]
+      ijl_gc_big_alloc_reset_safe, jl_gc_big_alloc_instrumented, ijl_gc_big_alloc_instrumented]
     kind: alloc
     on-failure: does-not-return
   - declare: ptr jl_gc_big_alloc(ptr thread, size_t size)
@@ -53,7 +59,7 @@ functions:
     on-failure: does-not-return
   - declare: ptr jl_gc_allocobj(size_t size)
     symbols: [jl_gc_allocobj, ijl_gc_allocobj]
-    like: julia.gc_alloc_bytes
+    like: jl_gc_alloc_typed
 
   # Arrays. The result is a header, whose size the operands do not give.
   - declare: ptr jl_alloc_array_1d(ptr type, size_t length)

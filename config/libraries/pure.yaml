@@ -6,25 +6,25 @@ format: 1
 description: The Pure language's runtime, and its declarations of the C allocator
 family: malloc
 functions:
-  - declare: ptr malloc(size_t size)
+  - declare: opaque *malloc(size_t size)
     kind: alloc
     size: size
     contents: uninitialized
     on-failure: returns-null
     removable: true
-  - declare: ptr calloc(size_t count, size_t size)
+  - declare: opaque *calloc(size_t count, size_t size)
     kind: alloc
     size: count * size
     contents: zeroed
     on-failure: returns-null
     removable: true
-  - declare: ptr realloc(ptr block, size_t size)
+  - declare: opaque *realloc(opaque *block, size_t size)
     kind: realloc
     size: size
     contents: uninitialized
     on-failure: returns-null
     removable: true
-  - declare: void free(ptr block)
+  - declare: void free(opaque *block)
     kind: free
     removable: true
     emit: always

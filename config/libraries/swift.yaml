@@ -1,11 +1,12 @@
 # The Swift runtime. Read, not compiled: RuntimeFunctions.def of Swift 6. The facts were read in
 # Heap.cpp at commit e60f08d89f37 and EmbeddedRuntime.swift at 02d7fe511018 of swiftlang/swift, and
-# in HeapObject.cpp at 31a3994993f0 of a maintainer's fork (eeckstein/swift).
+# in HeapObject.cpp at 31a3994993f0 of a maintainer's fork (eeckstein/swift). Frames were read in
+# published IR, Heap.h, TaskAlloc.cpp at 093135c698d0 and StackAllocator.h at 0f8e6cc2c522.
 #
 # Alignments are passed as masks. A mask of all ones asks for the default alignment, and gives none
 # here because the sum overflows.
 format: 1
-description: The Swift runtime's objects, boxes and raw memory
+description: The Swift runtime's objects, boxes, frames and raw memory
 family: swift_allocObject
 lifetime: counted
 functions:
@@ -68,3 +69,32 @@ functions:
   # The compiler declares this one with a result.
   - declare: HeapObject *swift_release_n(HeapObject *object, uint32_t count)
     kind: free
+
+  # The frame of an accessor's coroutine. Generated code calls malloc where the runtime lacks this,
+  # and gives either block to free.
+  - declare: void *swift_coroFrameAlloc(size_t size, uint64_t type)
+    kind: alloc
+    family: malloc
+    min-size: size
+    contents: uninitialized
+    lifetime: manual
+
+  # The frames of async functions, on a stack that belongs to the current task. Only the newest may
+  # be released, so no free is right at every point.
+  - declare: void *swift_task_alloc(size_t size)
+    kind: alloc
+    family: swift_task_alloc
+    min-size: size
+    contents: uninitialized
+    lifetime: manual
+    freed-by: none
+  - declare: void swift_task_dealloc(void *frame)
+    kind: free
+    family: swift_task_alloc
+    lifetime: manual
+  # This releases every newer frame too.
+  - declare: void swift_task_dealloc_through(void *frame)
+    kind: free-some
+    family: swift_task_alloc
+    releases: frame
+    lifetime: manual

@@ -182,8 +182,8 @@ functions:
     align: alignment
     releases: block
 
-  # The result is the block and its real size, all of which the caller may use. Only the two-field
-  # result is described: targets that return the pair as an array or in memory do not match.
+  # The result is the block and its real size, all of which the caller may use. A target that
+  # returns the pair as an array, as AArch64 does, has no entry.
   - declare: "{void *, size_t} __size_returning_new(size_t size)"
     kind: alloc
     family: _Znwm
@@ -262,34 +262,93 @@ functions:
     freed-by: _ZdlPvSt11align_val_t
 
   # clang's -fsanitize=alloc-token redirects the first four too, although they are not hosted.
-  - symbol-patterns: [__alloc_token_*___size_returning_new]
-    like: __size_returning_new
-    freed-by: _ZdlPv
   - declare: >-
       {void *, size_t} __alloc_token___size_returning_new(size_t size, uintptr_t token)
     like: __size_returning_new
-    freed-by: _ZdlPv
-  - symbol-patterns: [__alloc_token_*___size_returning_new_hot_cold]
-    like: __size_returning_new_hot_cold
     freed-by: _ZdlPv
   - declare: >-
       {void *, size_t} __alloc_token___size_returning_new_hot_cold(size_t size, uint8_t hint,
       uintptr_t token)
     like: __size_returning_new_hot_cold
     freed-by: _ZdlPv
-  - symbol-patterns: [__alloc_token_*___size_returning_new_aligned]
-    like: __size_returning_new_aligned
-    freed-by: _ZdlPvSt11align_val_t
   - declare: >-
       {void *, size_t} __alloc_token___size_returning_new_aligned(size_t size, size_t alignment,
       uintptr_t token)
     like: __size_returning_new_aligned
     freed-by: _ZdlPvSt11align_val_t
-  - symbol-patterns: [__alloc_token_*___size_returning_new_aligned_hot_cold]
-    like: __size_returning_new_aligned_hot_cold
-    freed-by: _ZdlPvSt11align_val_t
   - declare: >-
       {void *, size_t} __alloc_token___size_returning_new_aligned_hot_cold(size_t size,
       size_t alignment, uint8_t hint, uintptr_t token)
+    like: __size_returning_new_aligned_hot_cold
+    freed-by: _ZdlPvSt11align_val_t
+
+  # The same where the pair is returned in memory: on Windows, s390x and most 32-bit targets.
+  - declare: void __size_returning_new(sret out, size_t size)
+    like: __size_returning_new
+    result: out
+    freed-by: _ZdlPv
+  - declare: void __size_returning_new_hot_cold(sret out, size_t size, uint8_t hint)
+    like: __size_returning_new_hot_cold
+    result: out
+    freed-by: _ZdlPv
+  - declare: void __size_returning_new_aligned(sret out, size_t size, size_t alignment)
+    like: __size_returning_new_aligned
+    result: out
+    freed-by: _ZdlPvSt11align_val_t
+  - declare: void __size_returning_new_aligned_hot_cold(sret out, size_t size, size_t alignment,
+      uint8_t hint)
+    like: __size_returning_new_aligned_hot_cold
+    result: out
+    freed-by: _ZdlPvSt11align_val_t
+  - declare: void tcmalloc_size_returning_operator_new_nothrow(sret out, size_t size)
+    like: tcmalloc_size_returning_operator_new_nothrow
+    result: out
+    freed-by: _ZdlPv
+  - declare: void tcmalloc_size_returning_operator_new_hot_cold_nothrow(sret out, size_t size,
+      uint8_t hint)
+    like: tcmalloc_size_returning_operator_new_hot_cold_nothrow
+    result: out
+    freed-by: _ZdlPv
+  - declare: void tcmalloc_size_returning_operator_new_aligned_nothrow(sret out, size_t size, size_t
+      alignment)
+    like: tcmalloc_size_returning_operator_new_aligned_nothrow
+    result: out
+    freed-by: _ZdlPvSt11align_val_t
+  - declare: void tcmalloc_size_returning_operator_new_aligned_hot_cold_nothrow(sret out, size_t
+      size, size_t alignment, uint8_t hint)
+    like: tcmalloc_size_returning_operator_new_aligned_hot_cold_nothrow
+    result: out
+    freed-by: _ZdlPvSt11align_val_t
+  - declare: void __alloc_token___size_returning_new(sret out, size_t size, uintptr_t token)
+    like: __alloc_token___size_returning_new
+    freed-by: _ZdlPv
+    result: out
+  - declare: void __alloc_token___size_returning_new_hot_cold(sret out, size_t size, uint8_t hint,
+      uintptr_t token)
+    like: __alloc_token___size_returning_new_hot_cold
+    freed-by: _ZdlPv
+    result: out
+  - declare: void __alloc_token___size_returning_new_aligned(sret out, size_t size, size_t
+      alignment, uintptr_t token)
+    like: __alloc_token___size_returning_new_aligned
+    freed-by: _ZdlPvSt11align_val_t
+    result: out
+  - declare: void __alloc_token___size_returning_new_aligned_hot_cold(sret out, size_t size, size_t
+      alignment, uint8_t hint, uintptr_t token)
+    like: __alloc_token___size_returning_new_aligned_hot_cold
+    freed-by: _ZdlPvSt11align_val_t
+    result: out
+
+  # With the token in the name. Each takes both prototypes.
+  - symbol-patterns: [__alloc_token_*___size_returning_new]
+    like: __size_returning_new
+    freed-by: _ZdlPv
+  - symbol-patterns: [__alloc_token_*___size_returning_new_hot_cold]
+    like: __size_returning_new_hot_cold
+    freed-by: _ZdlPv
+  - symbol-patterns: [__alloc_token_*___size_returning_new_aligned]
+    like: __size_returning_new_aligned
+    freed-by: _ZdlPvSt11align_val_t
+  - symbol-patterns: [__alloc_token_*___size_returning_new_aligned_hot_cold]
     like: __size_returning_new_aligned_hot_cold
     freed-by: _ZdlPvSt11align_val_t

@@ -63,7 +63,7 @@ inline constexpr TestTarget Targets[] = {
     {"spirv32", "spirv"},
     {"spirv64", "spirv"},
     {"spirv64-amd-amdhsa", "spirv spirv-amd"},
-    {"spirv64-intel", "spirv spirv-intel"},
+    {"spirv64-intel", "spirv"},
     {"aarch64-unknown-fuchsia", "fallback"},
     {"x86_64-unknown-none", "fallback"},
     {"wasm32-unknown-unknown", "fallback"},

@@ -41,7 +41,7 @@ int stored(void **out) { return posix_memalign(out, 32, 96); }
 // no-allocator: puts
 int print(const char *s) { return puts(s); }
 
-// absent [spir64|spirv32|spirv64|spirv-intel]: malloc free
+// absent [spir64|spirv32|spirv64|spirv64-intel]: malloc free
 // absent [nvptx|amdgpu|spirv]: calloc realloc aligned_alloc strdup strndup
 // absent [nvptx|amdgpu|spirv|uefi|fallback]: posix_memalign
 // absent [windows-msvc|windows-mingw]: aligned_alloc strndup posix_memalign
