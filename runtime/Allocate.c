@@ -228,9 +228,8 @@ static void setOwner(Block *B, const CallFrame *Call, const Block *Inner) {
   fileBlock(B);
 }
 
-/// Finds where \p B lies, and marks the blocks there. Most lie where the last
-/// one did.
-static void findChunk(Block *B) {
+void findChunk(Block *B) {
+  // Most blocks lie where the last one did.
   const Block *Last = blockOf(B->Of->Chunk);
   bool IsSame = Last && Last->Start <= B->Start && B->Start < endOf(Last);
   B->IsOnHeap = B->IsWatched || (IsSame && Last->IsOnHeap);

@@ -90,8 +90,11 @@ static inline Block *blockOf(BlockHandle H) {
 static inline bool isTwin(const Block *B) { return B->Real != 0; }
 
 /// Blocks of other lifetimes, and a buffer on the stack, may end with no call.
+/// An arena's block whose entry names no pool may go with the reset of any.
 static inline bool endsByCall(const Block *B) {
-  return (B->IsManual || B->IsArena) && !B->IsOnStack;
+  bool IsLoose =
+      !B->HasPool && B->IsArena && entryHas(B->From.At, TraceResetsByPool);
+  return (B->IsManual || B->IsArena) && !B->IsOnStack && !IsLoose;
 }
 
 /// Returns the time, which each new block advances. now() needs no lock.

@@ -30,9 +30,9 @@ static void setUntraced(bool HasRun) {
 }
 
 static bool enterCall(CallFrame *Call, const void *ReturnAddress) {
+  Call->ReturnAddress = ReturnAddress;
   if (!enterRuntime())
     return false;
-  Call->ReturnAddress = ReturnAddress;
   if (__atomic_load_n(&allocfn_trace_v2_untraced, __ATOMIC_RELAXED))
     UntracedTime = tick();
   setUntraced(false);

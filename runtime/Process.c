@@ -79,10 +79,8 @@ static void stop(int Status, void *Unused) {
   (void)Unused;
   reportAtExit();
   // glibc runs the remaining exit handlers, and flushes the files.
-  if (!IsClean && TheOptions.ExitCode)
-    exit((int)TheOptions.ExitCode);
-  if (TheFindings.IsLost && !Status)
-    exit(1);
+  if ((!IsClean && TheOptions.ExitCode) || (TheFindings.IsLost && !Status))
+    exit(TheOptions.ExitCode ? (int)TheOptions.ExitCode : 1);
 }
 
 // Where several libraries have each linked the runtime, all call the first

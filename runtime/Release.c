@@ -40,10 +40,23 @@ static bool mayReport(CallFrame *Call) {
   return Call->HasReported;
 }
 
+/// Returns true if \p At is the program's replacement of a library's function,
+/// reached from untraced code. That may have been a function of another family:
+/// the standard `new[]` and `delete[]` call a replaced `new` and `delete`.
+static bool isCalledByLibrary(const Site *At) {
+  return (At->Flags & TraceBody) && entryHas(At, TraceShipped);
+}
+
+/// Two assumed entries may be layers of one allocator, under two names.
 static void reportMismatch(CallFrame *Call, const Block *B) {
-  if (mayReport(Call))
+  const Site *At = Call->At, *From = B->From.At;
+  if (isCurrent(B) &&
+      !(isCalledByLibrary(From) && At->Callee->Makes->IsShared) &&
+      !(isCalledByLibrary(At) && B->Of->Own->IsShared) &&
+      (isTwin(B) || !entryHas(At, From->Callee->Flags & TraceAssumed)) &&
+      mayReport(Call))
     report(Call, (Finding){.Kind = Mismatch, .Block = B->From},
-           "released by %s, from %s", Call->At->Text, symbolOf(B->From.At));
+           "released by %s, from %s", At->Text, symbolOf(From));
 }
 
 static void reportDoubleFree(const CallFrame *Call, Origin From,
@@ -70,13 +83,6 @@ static bool isAfterHeader(const Family *Of, uint64_t Address) {
                     blockAt(Base->AsFamily->Twins, Address - Header));
 }
 
-/// Returns true if \p At is the program's replacement of a library's function,
-/// reached from untraced code. That may have been a function of another family:
-/// the standard `new[]` and `delete[]` call a replaced `new` and `delete`.
-static bool isCalledByLibrary(const Site *At) {
-  return (At->Flags & TraceBody) && entryHas(At, TraceShipped);
-}
-
 /// For an address at which the call's families have no block. Returns the
 /// block that it releases all the same, or null.
 static Block *releaseUnknown(CallFrame *Call) {
@@ -90,21 +96,22 @@ static Block *releaseUnknown(CallFrame *Call) {
     return NULL;
   }
   Block *B = findRefused(At, Call->OldAddress);
-  if (B && isCurrent(B) &&
-      !(isCalledByLibrary(B->From.At) && At->Callee->Makes->IsShared) &&
-      !(isCalledByLibrary(At) && B->Of->Own->IsShared))
+  if (B)
     reportMismatch(Call, B);
   bool MayComeUnseen = B != NULL;
   for (Family **F = At->Callee->Releases; *F; ++F)
     MayComeUnseen |= (*F)->IsShared || isAfterHeader(*F, Call->OldAddress);
   if (!MayComeUnseen && mayReport(Call))
     reportUnknownBlock(Call);
-  if (B || entryHas(At, TraceShipped | TraceAllocates) || ThisThread.IsExcused)
+  if (B || ThisThread.IsExcused ||
+      entryHas(At, TraceShipped | TraceAllocates | TraceAssumed))
     return B;
-  // We cannot know who made it. A free of the user's must then pass it on.
+  // We cannot know who made it. A reviewed free must then pass it on.
   B = insertBlock(newBlock(At->Callee->Makes, Call->OldAddress));
-  if (B)
+  if (B) {
     B->IsForeign = true;
+    findChunk(B);
+  }
   return B;
 }
 
@@ -167,7 +174,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
   } else if (B->IsHandedOn && !(At->Flags & TraceInEntry)) {
     const Block *Outer = findRefused(At, B->Start);
     // If it is smaller, it is only the first block of a pool's chunk.
-    if (Outer && isCurrent(Outer) && Outer->Born > B->Born && Outer->IsManual &&
+    if (Outer && Outer->Born > B->Born && Outer->IsManual &&
         (B->Size == UNKNOWN_SIZE || Outer->Size >= B->Size))
       reportMismatch(Call, Outer);
   }

@@ -83,6 +83,4 @@ void endReset(const CallFrame *Call) {
   // What a clean-up has allocated may have gone with the rest.
   if (ThisThread.LastMade.Made > Call->Time)
     excuseOlderBlocks(Call);
-  // So may a block whose entry names no pool.
-  Call->At->Callee->Makes->SomePoolSweptAt = now();
 }

@@ -36,9 +36,7 @@ OPTIONAL void __tsan_release(void *Lock);
 void installHooks(void);
 extern bool HasHooks;
 
-static inline bool checksAddresses(void) {
-  return __asan_poison_memory_region != NULL;
-}
+static inline bool checksAddresses(void) { return __asan_get_report_address; }
 
 static inline bool checksLeaks(void) {
   return __lsan_register_root_region && __interceptor_memalign;

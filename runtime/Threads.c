@@ -80,10 +80,9 @@ bool enterRuntime(void) {
   T->Errno = errno;
   uint64_t Unusual = Blocks ? T->SignalMask & ~T->UsualMask : 0;
   T->MayBeInHandler = Unusual && ++T->UnusualCalls < 4096;
-  if (Blocks && !T->MayBeInHandler) {
+  T->UnusualCalls *= T->MayBeInHandler;
+  if (Blocks && !T->MayBeInHandler)
     T->UsualMask = T->SignalMask;
-    T->UnusualCalls = 0;
-  }
   // A child's earlier handlers may come here before its afterFork.
   afterFork();
   // To yield is not enough for an owner of a lower priority. The C library's

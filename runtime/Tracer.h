@@ -123,6 +123,9 @@ bool isCurrent(const Block *B);
 // down to the bytes that are there.
 Block *endAllocation(const CallFrame *Call, NewBlock *New);
 
+/// Finds where \p B lies, and marks the blocks there as having parts.
+void findChunk(Block *B);
+
 // Release.c
 /// Removes \p B for good, with what was made inside it up to the time \p Until.
 void retireBlock(Block *B, uint64_t Until);

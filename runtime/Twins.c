@@ -23,10 +23,10 @@ static bool isPlainMemory(const Block *B) {
 }
 
 /// Another process would not see what is written to a twin.
-static bool isSharedMemory(uint64_t Address) {
+static bool isSharedMemory(const Block *B) {
   // Only a shared mapping can be mapped a second time in this way.
   size_t Page = getpagesize();
-  void *Again = mremap(bytesAt(Address & -Page), 0, Page, MREMAP_MAYMOVE);
+  void *Again = mremap(bytesAt(B->Start & -Page), 0, Page, MREMAP_MAYMOVE);
   return Again != MAP_FAILED && munmap(Again, Page) == 0;
 }
 
@@ -48,8 +48,7 @@ static const char *whyNoTwin(const Block *B, const CallFrame *Call,
   // A copy would touch every page of what may be a mere reservation.
   if (New->Size > 1 << 28)
     return "was asked for more than 256 MiB";
-  bool IsShared = !isPlainMemory(B) && isSharedMemory(B->Start);
-  return IsShared ? "hands out shared memory" : NULL;
+  return !isPlainMemory(B) && isSharedMemory(B) ? "gave shared memory" : NULL;
 }
 
 static void noteUnchecked(Block *B, const CallFrame *Call, const char *Why) {
@@ -104,10 +103,8 @@ void hideReal(Block *Twin) {
     return;
   // The program's pointer may have been the only one into the chunk.
   setRoot(Real, true);
-  // Poison must not outlive a block that may end with no call, or with the
-  // reset of any pool. Unpoisoned, its old contents would hide leaks.
-  if (checksAddresses() && endsByCall(Real) &&
-      (Real->HasPool || !entryHas(Real->From.At, TraceResetsByPool)))
+  // Poison must not outlive the block. Unpoisoned, its bytes would hide leaks.
+  if (checksAddresses() && endsByCall(Real))
     setPoisoned(Real, true);
   else if (!checksAddresses())
     memset(bytesAt(Real->Start), 0, Real->TwinBytes);

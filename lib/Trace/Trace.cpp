@@ -155,6 +155,10 @@ private:
     AllocaInst *Words =
         B.CreateAlloca(ArrayType::get(B.getInt64Ty(), TraceFrameWords));
     Words->setAlignment(Align(sizeof(uint64_t)));
+    // This keeps AddressSanitizer from adding red zones, with which a deep
+    // recursion would need several times the stack.
+    Words->setUsedWithInAlloca(F.hasFnAttribute(Attribute::SanitizeAddress) &&
+                               !F.isPresplitCoroutine());
     B.SetInsertPoint(&afterAllocas());
     return B.CreatePointerCast(Words, bytePointer(B));
   }

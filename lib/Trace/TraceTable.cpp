@@ -88,6 +88,10 @@ TraceTable::TraceTable(Module &M, const Recognizer &R)
         FamiliesThatStay.insert(Family);
     }
   }
+  // Inference gives this lifetime where some of a family has no entry.
+  for (const HeapFunction &Heap : InForce)
+    if (!Heap.assumption().empty() && Heap.lifetime() == Lifetime::Unknown)
+      SharedFamilies.push_back(Heap.family().str());
   // A call whose condition is not proved is not traced, and may still allocate.
   for (const HeapFunction &Heap : R.entries())
     if (EntryView(Heap)->OnlyIf)
