@@ -211,6 +211,26 @@ enum {
 };
 AllocFnContents AllocFnGetContents(AllocFnHeapCallRef Call);
 
+/// A condition of the call's entry: its `only-if`, which the call meets, or its
+/// `zeroed-if`, which AllocFnGetContents has applied if it could.
+typedef int AllocFnCondition;
+enum { AllocFnConditionOnlyIf = 0, AllocFnConditionZeroedIf = 1 };
+
+typedef int AllocFnComparison;
+enum {
+  /// The entry has no such condition.
+  AllocFnComparisonNone = -1,
+  AllocFnComparisonEqual = 0,
+  AllocFnComparisonNotEqual = 1
+};
+
+/// Returns how `argument OutIndex & OutMask` is compared with OutValue, at the
+/// argument's width. Where the whole argument is tested, the mask is all ones.
+AllocFnComparison AllocFnGetCondition(AllocFnHeapCallRef Call,
+                                      AllocFnCondition Condition,
+                                      unsigned *OutIndex, uint64_t *OutMask,
+                                      uint64_t *OutValue);
+
 /// The memory that a call copies into its new block.
 typedef int AllocFnCopySource;
 enum {

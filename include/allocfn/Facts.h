@@ -97,13 +97,15 @@ struct CopySource {
   unsigned Index = 0;
 };
 
-/// A test of one integer or pointer argument: `(argument & Mask) == 0` if
-/// IfZero, and else `!= 0`.
+/// A test of one integer or pointer argument: `(argument & Mask) - Value == 0`
+/// if IfZero, and else `!= 0`. It is computed at the argument's width.
 struct Condition {
   unsigned Parameter = 0;
   /// Without one, the whole argument is tested.
   std::optional<uint64_t> Mask;
   bool IfZero = false;
+  /// In two's complement. It is 0 for a pointer.
+  uint64_t Value = 0;
 };
 
 /// One step of a size or an alignment. A formula is a list of steps in postfix

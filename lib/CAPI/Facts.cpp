@@ -25,6 +25,8 @@ AllocFnOpaqueHeapCall::AllocFnOpaqueHeapCall(const Recognizer &R,
                                         Call.minSizeFormula()};
   Quantities[AllocFnQuantityAlignment] = {Call.constantAlignment(),
                                           Call.alignmentFormula()};
+  Conditions[AllocFnConditionOnlyIf] = Call.onlyIf();
+  Conditions[AllocFnConditionZeroedIf] = Call.zeroedIf();
   Properties[AllocFnPropertyAccessible] = Call.isAccessible();
   Properties[AllocFnPropertyReleasesOnFailure] = Call.releasesOnFailure();
   Properties[AllocFnPropertyMayBeElided] = Call.mayBeElided();
@@ -102,6 +104,20 @@ uint64_t AllocFnGetMinAlignment(AllocFnHeapCallRef Call) {
 
 AllocFnContents AllocFnGetContents(AllocFnHeapCallRef Call) {
   return toC(Call ? Call->Contents : Contents::Unknown);
+}
+
+AllocFnComparison AllocFnGetCondition(AllocFnHeapCallRef Call,
+                                      AllocFnCondition Condition,
+                                      unsigned *OutIndex, uint64_t *OutMask,
+                                      uint64_t *OutValue) {
+  const auto *Asked = Call ? elementAt(Call->Conditions, Condition) : nullptr;
+  std::optional<allocfn::Condition> Test = Asked ? *Asked : std::nullopt;
+  give(OutIndex, Test ? Test->Parameter : 0);
+  give(OutMask, Test ? Test->Mask.value_or(UINT64_MAX) : 0);
+  give(OutValue, Test ? Test->Value : 0);
+  if (!Test)
+    return AllocFnComparisonNone;
+  return Test->IfZero ? AllocFnComparisonEqual : AllocFnComparisonNotEqual;
 }
 
 AllocFnCopySource AllocFnGetCopySource(AllocFnHeapCallRef Call,

@@ -37,6 +37,9 @@ struct AllocFnOpaqueHeapCall {
   /// These two are indexed by AllocFnQuantity and AllocFnProperty.
   std::array<Quantity, AllocFnQuantityAlignment + 1> Quantities;
   std::array<bool, AllocFnPropertyNoOtherEffects + 1> Properties{};
+  /// Indexed by AllocFnCondition.
+  std::array<std::optional<allocfn::Condition>, AllocFnConditionZeroedIf + 1>
+      Conditions;
   unsigned SizeBits;
   uint64_t MinAlignment;
   allocfn::Contents Contents;

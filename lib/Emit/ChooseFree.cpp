@@ -58,7 +58,7 @@ public:
         !readKey(Free.FreeOperands))
       return std::nullopt;
     if (Free.OnlyIf && Free.OnlyIf->IfZero && !Free.OnlyIf->Mask)
-      set(Free.OnlyIf->Parameter, {OperandSource::Number, 0});
+      set(Free.OnlyIf->Parameter, {OperandSource::Number, Free.OnlyIf->Value});
     if (Free.Pool && Allocator.Pool)
       set(*Free.Pool, {OperandSource::Argument, *Allocator.Pool});
     pair(Free.Size, requestedSize());

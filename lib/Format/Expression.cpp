@@ -113,6 +113,26 @@ SmallVector<Step, 4> parseFormula(Lexer &Tokens, const Declaration &D) {
   return std::move(Parser.Steps);
 }
 
+/// Reads the right side of a comparison with the parameter \p Name.
+static uint64_t parseComparand(Lexer &Tokens, CType Type,
+                               std::optional<uint64_t> Mask,
+                               const std::string &Name) {
+  if (Tokens.accept("0") || Tokens.accept("null") || Tokens.accept("NULL"))
+    return 0;
+  if (!Type.isInteger())
+    Tokens.unexpected("0 or null");
+  bool Negative = Tokens.accept("-");
+  uint64_t Magnitude = parseNumber(Tokens);
+  unsigned Bits =
+      Type.Kind == CType::Base::Fixed ? std::min<unsigned>(Type.Bits, 64) : 64;
+  if (Magnitude > (Negative ? uint64_t{1} << (Bits - 1) : maxUIntN(Bits)))
+    fail("the number does not fit in " + Name);
+  uint64_t Value = Negative ? -Magnitude : Magnitude;
+  if (Mask && (Value & ~*Mask) != 0)
+    fail("the number has bits that the mask clears, so it is never equal");
+  return Value;
+}
+
 static Condition parseComparison(Lexer &Tokens, const Declaration &D) {
   Condition Result;
   bool Parenthesized = Tokens.accept("(");
@@ -136,12 +156,11 @@ static Condition parseComparison(Lexer &Tokens, const Declaration &D) {
 
   Result.IfZero = Tokens.accept("==");
   if (!Result.IfZero && !Tokens.accept("!="))
-    Tokens.unexpected("'== 0', '!= 0', '== null' or the end");
+    Tokens.unexpected("'==', '!=' or the end");
   if (Result.Mask && !Parenthesized)
     fail("in C '&' binds weaker than a comparison; put parentheses around it, "
          "as in '(flags & 0x8) == 0'");
-  if (!Tokens.accept("0") && !Tokens.accept("null") && !Tokens.accept("NULL"))
-    Tokens.unexpected("0 or null");
+  Result.Value = parseComparand(Tokens, Type, Result.Mask, Name);
   return Result;
 }
 

@@ -79,7 +79,8 @@ static std::string shapeOf(const Entry &E) {
     Text += "," + utostr(Bits);
   if (const std::optional<Condition> &Test = E.OnlyIf)
     Text += ";" + utostr(Test->Parameter) + "&" +
-            utostr(Test->Mask.value_or(0)) + (Test->IfZero ? "==" : "!=");
+            utostr(Test->Mask.value_or(0)) + (Test->IfZero ? "==" : "!=") +
+            utostr(Test->Value);
   return Text + (E.IsHook ? ";hook\n" : "\n");
 }
 

@@ -5,6 +5,7 @@
 #include "Config/Shipped.h"
 #include "Recognizer/FindSlots.h"
 #include "Support/Text.h"
+#include "Table/FactSpeller.h"
 #include "Table/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -119,7 +120,7 @@ static std::string spell(const Condition &Test) {
   std::string Operand = "argument " + utostr(Test.Parameter);
   if (Test.Mask)
     Operand = "(" + Operand + " & 0x" + utohexstr(*Test.Mask) + ")";
-  return Operand + (Test.IfZero ? " == 0" : " != 0");
+  return Operand + spellComparison(Test);
 }
 
 static std::string explainOtherTarget(const When &Applies, unsigned SizeBits) {

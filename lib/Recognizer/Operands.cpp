@@ -131,12 +131,16 @@ std::optional<bool> evaluate(const Condition &Test, const CallBase &Call) {
   const Value *Operand = Call.getArgOperand(Test.Parameter);
   if (const auto *Number = dyn_cast<ConstantInt>(Operand)) {
     const APInt &Bits = Number->getValue();
-    // A mask that is wider than the operand was written for another prototype.
-    if (Test.Mask && !isUIntN(Bits.getBitWidth(), *Test.Mask))
+    unsigned Width = Bits.getBitWidth();
+    // A number that is wider than the operand was written for another
+    // prototype. In an operand wider than 64 bits, a top bit is ambiguous.
+    auto Signed = static_cast<int64_t>(Test.Value);
+    if (!isUIntN(Width, Test.Mask.value_or(0)) ||
+        (Signed < 0 ? Width > 64 || !isIntN(Width, Signed)
+                    : !isUIntN(Width, Test.Value)))
       return std::nullopt;
-    bool IsZero =
-        Test.Mask ? (Bits.getRawData()[0] & *Test.Mask) == 0 : Bits.isZero();
-    return IsZero == Test.IfZero;
+    APInt Tested = Test.Mask ? Bits & *Test.Mask : Bits;
+    return (Tested == APInt(Width, Test.Value, Signed < 0)) == Test.IfZero;
   }
   if (isa<ConstantPointerNull>(Operand))
     return Test.IfZero;

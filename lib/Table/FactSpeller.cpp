@@ -8,6 +8,13 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
+std::string spellComparison(const Condition &Test) {
+  return (Test.IfZero ? " == " : " != ") +
+         (Test.Mask && Test.Value != 0
+              ? "0x" + utohexstr(Test.Value, true)
+              : itostr(static_cast<int64_t>(Test.Value)));
+}
+
 std::string parameterName(Names Parameters, unsigned Index) {
   return Index < Parameters.size() && !Parameters[Index].empty()
              ? Parameters[Index].str()
@@ -93,9 +100,11 @@ struct FactSpeller {
       return {};
     std::string Name = parameterName(Parameters, Test->Parameter);
     if (!Test->Mask)
-      return Name + (Test->IfZero ? " == 0" : " != 0");
+      return Name + spellComparison(*Test);
     std::string Bits = Name + " & 0x" + utohexstr(*Test->Mask, true);
-    return Test->IfZero ? "(" + Bits + ") == 0" : Bits;
+    return Test->IfZero || Test->Value != 0
+               ? "(" + Bits + ")" + spellComparison(*Test)
+               : Bits;
   }
 
   FactValue spellResultPlace(std::optional<Place> At) const {

@@ -42,6 +42,9 @@ std::optional<unsigned> findParameter(Names Parameters, llvm::StringRef Name);
 /// Returns \p Steps as an expression, or "" if there are none.
 std::string spellFormula(Formula Steps, Names Parameters = {});
 
+/// Returns what follows the operand of \p Test, such as " == 6".
+std::string spellComparison(const Condition &Test);
+
 } // namespace allocfn::detail
 
 #endif

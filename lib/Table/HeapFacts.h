@@ -22,8 +22,8 @@ inline bool operator==(const CopySource &A, const CopySource &B) {
 }
 
 inline bool operator==(const Condition &A, const Condition &B) {
-  return std::tie(A.Parameter, A.Mask, A.IfZero) ==
-         std::tie(B.Parameter, B.Mask, B.IfZero);
+  return std::tie(A.Parameter, A.Mask, A.IfZero, A.Value) ==
+         std::tie(B.Parameter, B.Mask, B.IfZero, B.Value);
 }
 
 } // namespace allocfn

@@ -40,10 +40,11 @@ static bool namesType(StringRef Name) {
 }
 
 /// LLVM appends `.12` to make a name unique, and clang `.base` to a base class.
-static StringRef withoutSuffixes(StringRef Name) {
+static StringRef withoutSuffixes(StringRef Name, bool IsClangs) {
   while (true) {
     auto [Start, Suffix] = Name.rsplit('.');
-    if (Suffix.empty() || (Suffix != "base" && !all_of(Suffix, isDigit)))
+    if (Suffix.empty() ||
+        !(all_of(Suffix, isDigit) || (IsClangs && Suffix == "base")))
       return Name;
     Name = Start;
   }
@@ -56,10 +57,14 @@ std::optional<Slot> Slot::inVariable(StringRef Name, uint64_t Offset) {
 }
 
 std::optional<Slot> Slot::inType(StringRef TypeName, uint64_t Offset) {
-  if (!TypeName.consume_front("struct.") && !TypeName.consume_front("class."))
+  if (compat::startsWith(TypeName, "union."))
     return std::nullopt;
-  StringRef Name = withoutSuffixes(TypeName);
-  if (Name.empty() || Name == "anon" || Name.rsplit("::").second == "anon")
+  bool IsClangs =
+      TypeName.consume_front("struct.") || TypeName.consume_front("class.");
+  StringRef Name = withoutSuffixes(TypeName, IsClangs);
+  // In a profile, another front end's `x.base` would read as `x`.
+  if (Name.empty() || Name == "anon" || Name.rsplit("::").second == "anon" ||
+      compat::endsWith(Name, ".base"))
     return std::nullopt;
   return Slot{In::Struct, Name, Offset};
 }
@@ -103,7 +108,7 @@ Expected<Slot> Slot::parse(StringRef Text) {
     if (!Field)
       return makeError(inQuotes(Base) +
                        " is no struct or class with a name of its own");
-    if (Base == Text || Field->Name.str().contains('.'))
+    if (Base == Text)
       return makeError(inQuotes(Text) + " must give the field as an offset in "
                                         "bytes, as in 'struct.hooks+8'");
     return *Field;

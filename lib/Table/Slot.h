@@ -36,8 +36,9 @@ struct Slot {
   /// Returns nothing for a name that a profile could not tell from a struct's.
   static std::optional<Slot> inVariable(llvm::StringRef Name, uint64_t Offset);
 
-  /// \p TypeName is the name of a type in IR, such as `struct.hooks.12`.
-  /// Returns nothing unless that is a struct or class with a name of its own.
+  /// \p TypeName is the name of a type in IR, such as clang's
+  /// `struct.hooks.12` or Zig's `mem.Allocator.VTable`. Returns nothing for a
+  /// union, and for a type without a name of its own.
   static std::optional<Slot> inType(llvm::StringRef TypeName, uint64_t Offset);
 
   /// \p TypeId is a string from `!type` metadata. Returns nothing unless that

@@ -51,7 +51,13 @@ Value *emitZeroedClaim(const HeapCall &Heap, IRBuilderBase &B) {
   if (!E->ZeroedIf)
     return Otherwise;
   const Condition &Test = *E->ZeroedIf;
-  Value *Bits = asTraceWord(Heap.call().getArgOperand(Test.Parameter), B);
+  Value *Operand = Heap.call().getArgOperand(Test.Parameter);
+  Value *Bits = asTraceWord(Operand, B);
+  if (Test.Value != 0)
+    Bits = asTraceWord(
+        B.CreateXor(Operand, B.CreateSExtOrTrunc(B.getInt64(Test.Value),
+                                                 Operand->getType())),
+        B);
   Value *IsZero =
       B.CreateIsNull(B.CreateAnd(Bits, Test.Mask.value_or(UINT64_MAX)));
   return B.CreateSelect(Test.IfZero ? IsZero : B.CreateNot(IsZero),

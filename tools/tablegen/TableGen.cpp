@@ -109,7 +109,7 @@ private:
   std::string spell(ParameterSet S) { return "ParameterSet" + braces(S.Bits); }
   std::string spell(CopySource S) { return braces(S.Where, S.Index); }
   std::string spell(const Condition &C) {
-    return "Condition" + braces(C.Parameter, C.Mask, C.IfZero);
+    return "Condition" + braces(C.Parameter, C.Mask, C.IfZero, C.Value);
   }
   std::string spell(AddressSpace Space) {
     return "AddressSpace" + braces(Space.Number);

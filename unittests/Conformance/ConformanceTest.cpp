@@ -17,6 +17,7 @@
 //
 //   rules        the recognizer's verdicts, and what a profile can say
 //   catalog      the shipped tables
+//   front-ends   IR as front ends other than clang write it
 //   proofs       what `infer` proves or refuses
 //   assumptions  what `infer --assume` adds
 //   shapes       allocators as real programs write them, inferred from -O0 only
@@ -214,6 +215,8 @@ INSTANTIATE_TEST_SUITE_P(Rules, Conformance,
                          testing::ValuesIn(casesIn("rules")), nameOfFile);
 INSTANTIATE_TEST_SUITE_P(Catalog, Conformance,
                          testing::ValuesIn(casesIn("catalog")), nameOfFile);
+INSTANTIATE_TEST_SUITE_P(FrontEnds, Conformance,
+                         testing::ValuesIn(casesIn("front-ends")), nameOfFile);
 INSTANTIATE_TEST_SUITE_P(Proofs, Conformance,
                          testing::ValuesIn(casesIn("proofs")), nameOfFile);
 INSTANTIATE_TEST_SUITE_P(Assumptions, Conformance,

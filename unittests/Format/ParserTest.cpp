@@ -122,7 +122,11 @@ TEST(Parser, RefusesEntriesThatContradictThemselves) {
       {Get, "kind: alloc; size: strlen(n)", "not a pointer"},
       {Get, "kind: alloc; size: PAGE_SIZE", "macro"},
       {Get, "kind: alloc; only-if: flags & 1 == 0", "parentheses"},
-      {Get, "kind: alloc; only-if: flags == 1", "0 or null"},
+      {Get, "kind: alloc; only-if: flags == ZERO", "a number"},
+      {Get, "kind: alloc; only-if: (flags & 6) == 1", "never equal"},
+      {"void *f(int8_t x)", "kind: alloc; only-if: x == 256", "does not fit"},
+      {"void *f(int8_t x)", "kind: alloc; only-if: x == -129", "does not fit"},
+      {"void *f(void *x)", "kind: alloc; only-if: x == 1", "0 or null"},
       {Get, "kind: alloc; only-if: flags & 0", "mask"},
       {Get, "kind: alloc; only-if: s & 1", "not an integer"},
       {Get, "kind: alloc; symbols: []", "at least one"},
@@ -262,6 +266,8 @@ TEST(Parser, ALeadingBangNegatesACondition) {
       {"\"!x\"", "x == 0"},
       {"'!!x'", "x != 0"},
       {"!(x == 0)", "x != 0"},
+      {"!(x == -1)", "x != -1"},
+      {"!((x & 6) != 2)", "(x & 0x6) == 0x2"},
       {"!((x & 2) == 0)", "x & 2"},
       {"'x & 2'", "x & 2"}};
   for (std::string Key : {"zeroed-if: ", "only-if: "})

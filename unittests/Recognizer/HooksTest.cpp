@@ -307,7 +307,7 @@ TEST(Hooks, AWrongSlotIsAnError) {
       {get("symbols: ['struct hooks+8']"), "is no slot"},
       {get("symbols: own->get"), "is no slot"},
       {get("symbols: struct.hooks"), "as an offset"},
-      {get("symbols: struct.hooks.get+0"), "as an offset"},
+      {get("symbols: struct.hooks.get"), "as an offset"},
       {get("symbols: struct.anon.3+0"), "a name of its own"},
       {get("symbols: union.either+0"), "a name of its own"},
       {get("symbol-patterns: get*"), "no patterns"},

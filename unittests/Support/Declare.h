@@ -92,7 +92,7 @@ addCall(llvm::Module &M, llvm::StringRef Symbol, llvm::FunctionType *Type,
   for (llvm::Type *T : Type->params()) {
     uint64_t Number = uint64_t{16} << Arguments.size();
     if (OnlyIf && OnlyIf->Parameter == Arguments.size())
-      Number = OnlyIf->IfZero ? 0 : OnlyIf->Mask.value_or(1);
+      Number = OnlyIf->Value ^ (OnlyIf->IfZero ? 0 : OnlyIf->Mask.value_or(1));
     Arguments.push_back(T->isIntegerTy()
                             ? B.CreateZExtOrTrunc(B.getInt64(Number), T)
                             : Constant::getNullValue(T));

@@ -101,7 +101,7 @@ ArrayRef<const Value *> HiddenStores::to(const Location &Where) const {
 
 SmallVector<const Function *, 2>
 HiddenStores::inTablesLike(const Location &Field, const Module &In) const {
-  for (const char *Keyword : {"struct.", "class."}) {
+  for (const char *Keyword : {"struct.", "class.", ""}) {
     StructType *Struct =
         StructType::getTypeByName(In.getContext(), Keyword + Field.Name);
     if (!Struct || !Struct->isSized())
