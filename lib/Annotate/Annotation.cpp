@@ -3,6 +3,7 @@
 #include "Annotate/Annotation.h"
 
 #include "Annotate/Remarks.h"
+#include "Recognizer/ConstantValue.h"
 #include "Support/Compat.h"
 #include "Support/Text.h"
 #include "Table/Formula.h"
@@ -121,7 +122,8 @@ static std::optional<unsigned> unsignedArgument(const Step &S,
   if (S.Operation == Step::Op::UnsignedArgument)
     return S.Value;
   if (S.Operation == Step::Op::SignedArgument)
-    if (const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(S.Value));
+    if (std::optional<APInt> Number =
+            constantValue(*Call.getArgOperand(S.Value), Call);
         Number && !Number->isNegative())
       return S.Value;
   return std::nullopt;

@@ -1,6 +1,7 @@
 #include "Annotate/Removal.h"
 
 #include "Annotate/BlockUses.h"
+#include "Recognizer/ConstantValue.h"
 #include "Table/Formula.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -35,7 +36,8 @@ static bool mayBeInvalidRequest(const HeapCall &Heap,
   // With constant operands, the size is unknown only if it overflows.
   return !Size.empty() && all_of(Size, [&](const Step &S) {
     return !readsArgument(S) ||
-           isa<ConstantInt>(Heap.call().getArgOperand(S.Value));
+           constantValue(*Heap.call().getArgOperand(S.Value), Heap.call())
+               .has_value();
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "Emit/EmitSupport.h"
 #include "Emit/FreeCallee.h"
+#include "Recognizer/ConstantValue.h"
 #include "Recognizer/Operands.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -152,7 +153,8 @@ private:
     if (Operand.Source == From::Number)
       return number(Operand.Value, To);
     if (Operand.Source == From::Argument)
-      if (auto *Fixed = dyn_cast<ConstantInt>(argument(Operand.Value)))
+      if (std::optional<APInt> Fixed =
+              constantValue(*argument(Operand.Value), Allocation.call()))
         return number(Fixed->getLimitedValue(), To);
     return UndefValue::get(To);
   }
@@ -184,7 +186,7 @@ private:
         return false;
       if (!Given.getType()->isIntegerTy() || !To.isIntegerTy())
         return isSameAddress(*Given.getType(), To);
-      const auto *Fixed = dyn_cast<ConstantInt>(&Given);
+      std::optional<APInt> Fixed = constantValue(Given, Allocation.call());
       return Given.getType()->getIntegerBitWidth() <= To.getIntegerBitWidth() ||
              (Fixed && Holds(Fixed->getLimitedValue()));
     }

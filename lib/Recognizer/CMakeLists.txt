@@ -1,6 +1,7 @@
 allocfn_layer(Recognizer
   Abi.cpp
   AccessPath.cpp
+  ConstantValue.cpp
   Describe.cpp
   DirectCalls.cpp
   Entries.cpp

@@ -1,5 +1,7 @@
 #include "Recognizer/Operands.h"
 
+#include "Recognizer/ConstantValue.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstrTypes.h"
@@ -11,38 +13,41 @@ namespace allocfn::detail {
 
 using Op = Step::Op;
 
-static std::optional<uint64_t> integerValue(const Value *V, bool Signed) {
-  const auto *Number = dyn_cast_or_null<ConstantInt>(V);
+static std::optional<uint64_t> integerValue(const Value *V, bool Signed,
+                                            const CallBase &Call) {
+  std::optional<APInt> Number = V ? constantValue(*V, Call) : std::nullopt;
   if (!Number || (Signed && Number->isNegative()) ||
-      Number->getValue().getActiveBits() > 64)
+      Number->getActiveBits() > 64)
     return std::nullopt;
   return Number->getZExtValue();
 }
 
 /// Returns the constant offset of a GEP over bytes. A GEP over any other type
 /// is declined, since asking the data layout would fill its caches.
-static std::optional<uint64_t> byteOffset(const GEPOperator &GEP) {
+static std::optional<uint64_t> byteOffset(const GEPOperator &GEP,
+                                          const CallBase &Call) {
   if (GEP.hasAllZeroIndices())
     return 0;
   Type *Element = GEP.getSourceElementType();
   if (Element->isArrayTy() && GEP.getNumIndices() == 2 &&
-      integerValue(GEP.getOperand(1), true) == 0U)
+      integerValue(GEP.getOperand(1), true, Call) == 0U)
     Element = Element->getArrayElementType();
   else if (GEP.getNumIndices() != 1)
     return std::nullopt;
   if (!Element->isIntegerTy(8))
     return std::nullopt;
-  return integerValue(GEP.getOperand(GEP.getNumIndices()), true);
+  return integerValue(GEP.getOperand(GEP.getNumIndices()), true, Call);
 }
 
 /// Returns strnlen(V, Bound) where V points into a constant array of bytes.
-static std::optional<uint64_t> stringLength(const Value *V, uint64_t Bound) {
+static std::optional<uint64_t> stringLength(const Value *V, uint64_t Bound,
+                                            const CallBase &Call) {
   // Unreachable code may hold an instruction that is its own operand.
   constexpr unsigned MaxSteps = 8;
   uint64_t Offset = 0;
   for (unsigned Steps = 0; V && Steps < MaxSteps; ++Steps) {
     if (const auto *GEP = dyn_cast<GEPOperator>(V)) {
-      std::optional<uint64_t> More = byteOffset(*GEP);
+      std::optional<uint64_t> More = byteOffset(*GEP, Call);
       if (!More)
         return std::nullopt;
       Offset = SaturatingAdd(Offset, *More);
@@ -95,11 +100,12 @@ struct ConstantEvaluator {
   Number constant(uint64_t Value) const { return ifItFits(Value); }
 
   Number argument(unsigned Index, bool Signed) const {
-    return ifItFits(integerValue(operand(Index), Signed));
+    return ifItFits(integerValue(operand(Index), Signed, Call));
   }
 
   Number length(unsigned Index, Number Bound) const {
-    return ifItFits(stringLength(operand(Index), Bound.value_or(UINT64_MAX)));
+    return ifItFits(
+        stringLength(operand(Index), Bound.value_or(UINT64_MAX), Call));
   }
 
   Number binary(Op Operation, uint64_t Left, uint64_t Right) const {
@@ -129,8 +135,8 @@ std::optional<uint64_t> evaluate(Formula Steps, const CallBase &Call,
 
 std::optional<bool> evaluate(const Condition &Test, const CallBase &Call) {
   const Value *Operand = Call.getArgOperand(Test.Parameter);
-  if (const auto *Number = dyn_cast<ConstantInt>(Operand)) {
-    const APInt &Bits = Number->getValue();
+  if (std::optional<APInt> Number = constantValue(*Operand, Call)) {
+    const APInt &Bits = *Number;
     unsigned Width = Bits.getBitWidth();
     // A number that is wider than the operand was written for another
     // prototype. In an operand wider than 64 bits, a top bit is ambiguous.
