@@ -5,6 +5,7 @@
 #include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Signature.h"
+#include "Infer/Report/SourceTypes.h"
 #include "Recognizer/FindSlots.h"
 #include "Recognizer/Rules.h"
 #include "Support/Text.h"
@@ -23,12 +24,14 @@ bool isStatic(const Finding *F) {
 }
 
 /// The optimizer changes the convention of the statics whose parameters it may
-/// also drop, split or reorder.
+/// also drop, split or reorder. But a front end such as Zig's gives that
+/// convention itself, and the optimizer needs to see every call.
 bool isRewritten(const Finding *F) {
   const Function *Body = F->Body->F;
   return Body && Body->hasLocalLinkage() &&
          (Body->getCallingConv() == CallingConv::Fast ||
-          Body->getCallingConv() == CallingConv::Cold);
+          Body->getCallingConv() == CallingConv::Cold) &&
+         !Body->hasAddressTaken() && !hasSourceParameters(*Body);
 }
 
 constexpr const char *Rewritten = "the optimizer has changed its calling "
@@ -278,7 +281,7 @@ private:
       Result.Refusals.push_back({Entry.Described,
                                  {mention(Entry.Described.Symbol) +
                                   " is commented out: " + Entry.LeftOff.str() +
-                                  " Compile with -O0."}});
+                                  " Compile with -O0 and -g."}});
     Entries.push_back(std::move(Entry));
   }
 

@@ -131,6 +131,57 @@ std::vector<SourceParameter> sourceParametersOf(const Function &F) {
   return Found;
 }
 
+/// Returns true if \p Passed could be the parameters \p Written. A struct may
+/// take any number of arguments, so only those around the structs are compared.
+static bool couldBePassedAs(ArrayRef<const DIType *> Written,
+                            ArrayRef<Type *> Passed) {
+  auto Agree = [](const DIType *Source, const Type *Lowered) {
+    return isAddressType(*underlyingType(Source)) == Lowered->isPointerTy();
+  };
+  for (; !Written.empty() && isScalarType(Written.front());
+       Written = Written.drop_front(), Passed = Passed.drop_front())
+    if (Passed.empty() || !Agree(Written.front(), Passed.front()))
+      return false;
+  for (; !Written.empty() && isScalarType(Written.back());
+       Written = Written.drop_back(), Passed = Passed.drop_back())
+    if (Passed.empty() || !Agree(Written.back(), Passed.back()))
+      return false;
+  return !Written.empty() || Passed.empty();
+}
+
+/// The optimizer may pass `p->next` in place of `p`, which the types do not
+/// show. Such a parameter lacks the `noundef` that a front end gives its own.
+static bool mayHavePromotedPointer(const Function &F) {
+  auto IsMarked = [](const Argument &A) {
+    return A.hasAttribute(Attribute::NoUndef);
+  };
+  if (all_of(F.args(), [&](const Argument &A) {
+        return !A.getType()->isPointerTy() || A.hasStructRetAttr() ||
+               IsMarked(A);
+      }))
+    return false;
+  // `opt` leaves the flag alone, so it counts only where noundef is not in use.
+  return F.getSubprogram()->isOptimized() ||
+         any_of(*F.getParent(), [&](const Function &Other) {
+           return !Other.isIntrinsic() && any_of(Other.args(), IsMarked);
+         });
+}
+
+bool hasSourceParameters(const Function &F) {
+  SmallVector<const DIType *, 8> Types = sourceTypesOf(F);
+  // The optimizer marks a function so when it drops a parameter or the result.
+  if (Types.empty() ||
+      F.getSubprogram()->getType()->getCC() == dwarf::DW_CC_nocall)
+    return false;
+  auto Written = ArrayRef<const DIType *>(Types).drop_front();
+  ArrayRef<Type *> Passed = F.getFunctionType()->params();
+  // Zig lists the address of a result in memory, and clang does not.
+  return (couldBePassedAs(Written, Passed) ||
+          (F.hasStructRetAttr() &&
+           couldBePassedAs(Written, Passed.drop_front()))) &&
+         !mayHavePromotedPointer(F);
+}
+
 std::string sourceResultOf(const Function &F) {
   SmallVector<const DIType *, 8> Types = sourceTypesOf(F);
   return !Types.empty() && isScalarType(Types.front())

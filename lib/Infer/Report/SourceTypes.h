@@ -1,5 +1,6 @@
 // What debug information says of a function's types and of a struct's fields.
-// It serves only to make the output readable: no fact comes from it.
+// It makes the output readable, and shows that a static has kept its
+// parameters. No fact of an entry comes from it.
 
 #ifndef ALLOCFN_INFER_REPORT_SOURCETYPES_H
 #define ALLOCFN_INFER_REPORT_SOURCETYPES_H
@@ -24,6 +25,10 @@ struct SourceParameter {
 
 /// Returns one element for each argument that \p F has in IR.
 std::vector<SourceParameter> sourceParametersOf(const Function &F);
+
+/// Returns true if debug information shows that no optimizer has dropped or
+/// replaced a parameter of \p F.
+bool hasSourceParameters(const Function &F);
 
 /// Returns the result as SourceParameter::Type would have it.
 std::string sourceResultOf(const Function &F);
