@@ -179,7 +179,28 @@ std::string describe(const YAML::Exception &Fault, StringRef Text) {
                    "or starts with one of {[*&!?@%";
 }
 
+/// Returns where a Markdown fence stands: at the start of a line, or after
+/// nothing but space. An indented one may be part of a description.
+std::optional<Position> findFence(StringRef Text) {
+  StringRef First = Text.ltrim();
+  for (unsigned Line = 1; !Text.empty();
+       ++Line, Text = Text.split('\n').second) {
+    StringRef Words = Text.ltrim(" \t");
+    if ((Words.size() == Text.size() || Words.size() == First.size()) &&
+        (Words.take_front(3) == "```" || Words.take_front(3) == "~~~"))
+      return Position{Line, 1};
+  }
+  return std::nullopt;
+}
+
 std::optional<YamlNode> readTree(const std::string &Lines, Diagnostics &Diags) {
+  auto Report = [&](Position At, const std::string &Message) {
+    if (std::optional<Position> Fence = findFence(Lines))
+      Diags.error(*Fence, "this line is a Markdown fence, which is no YAML; "
+                          "keep only what stands between the fences");
+    else
+      Diags.error(At, Message);
+  };
   TreeBuilder Builder(Lines);
   try {
     checkSize(Lines);
@@ -190,9 +211,9 @@ std::optional<YamlNode> readTree(const std::string &Lines, Diagnostics &Diags) {
       throw Refusal{{}, "the profile is empty; it needs at least 'format: 1'"};
     return std::move(Builder.Root);
   } catch (const Refusal &Fault) {
-    Diags.error(Fault.At, Fault.Message);
+    Report(Fault.At, Fault.Message);
   } catch (const YAML::Exception &Fault) {
-    Diags.error(positionOf(Fault.mark), describe(Fault, Lines));
+    Report(positionOf(Fault.mark), describe(Fault, Lines));
   } catch (const std::exception &Fault) {
     Diags.error({}, "cannot read the YAML: " + printable(Fault.what()));
   }

@@ -67,6 +67,25 @@ static std::string explainIndirectCall(const ResolvedCall &Site) {
          ", which has no entry in use, and the call has no allockind";
 }
 
+/// Returns true if \p Site may call a method, and would fit \p Declared if that
+/// had a parameter for the object.
+static bool lacksThis(const Prototype &Declared, const ResolvedCall &Site,
+                      const Abi &Target) {
+  if (!compat::startsWith(Site.Symbol, "_ZN") &&
+      !compat::startsWith(Site.Symbol, "?") &&
+      !Site.Symbol.contains("->vtable"))
+    return false;
+  SmallVector<CType, 8> Parameters(Declared.Parameters.begin(),
+                                   Declared.Parameters.end());
+  bool AfterResult = !Parameters.empty() &&
+                     Parameters.front().Kind == CType::Base::StructReturn;
+  Parameters.insert(Parameters.begin() + AfterResult,
+                    CType{CType::Base::DataPointer});
+  Prototype Method = Declared;
+  Method.Parameters = Parameters;
+  return Target.fits(Method, *Site.Type, Site.Token);
+}
+
 std::string Rules::explainMismatch(const ResolvedCall &Site,
                                    const HeapFunction &Found) const {
   if (!Site.Type)
@@ -79,6 +98,7 @@ std::string Rules::explainMismatch(const ResolvedCall &Site,
       Site.Callee ? Site.Callee : Site.Call->getCalledOperand();
   bool Typed = compat::pointeeType(*Callee->getType()) != nullptr;
   SmallVector<std::string, 2> Expected;
+  StringRef Hint;
   const SymbolTable::Row *SameType =
       Table.find(Site.Symbol, Site.Listed, [&](const Entry &E) {
         if (!Site.admits(E))
@@ -88,11 +108,14 @@ std::string Rules::explainMismatch(const ResolvedCall &Site,
           Text += " followed by a token of a pointer's width";
         if (!is_contained(Expected, Text))
           Expected.push_back(Text);
+        if (lacksThis(E.Type, Site, Target))
+          Hint = "; a method's entry must declare 'this' too, as in 'void "
+                 "*self'";
         return Target.fits(E.Type, *Site.Type, Site.Token);
       });
   if (!SameType)
     return "expected " + join(Expected, " or ") + ", found " +
-           spell(*Site.Type);
+           spell(*Site.Type) + Hint.str();
 
   std::string Start = "expected " + Expected.back() + ", found it with ";
   if (Attribute A = findChangedParameter(

@@ -63,6 +63,9 @@ std::string findLibraryFolder(const char *Argv0) {
 /// A build runs its compiler in folders below the one where the user named the
 /// profile, so those above this one are searched too.
 Expected<std::string> findProfile(StringRef Name) {
+  if (Name == "-")
+    return detail::makeError("a compiler's profile cannot be '-', since each "
+                             "source reads it again; give --config a file");
   if (sys::path::is_absolute(Name))
     return Name.str();
   SmallString<128> Here;

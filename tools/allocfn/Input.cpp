@@ -171,8 +171,9 @@ private:
     StringRef Text = File.getBuffer();
     StringRef Name = File.getBufferIdentifier();
     Text.consume_front("\xEF\xBB\xBF");
-    if (Text.empty())
-      Findings.warning(printable(Name) + ": the file is empty");
+    // LLVM would read an empty module, but this is what a failed step leaves.
+    if (Text.trim().empty())
+      return makeError("the file is empty");
     LLVMContext Context;
     SMDiagnostic Fault;
     if (std::unique_ptr<Module> M = parseAssembly({Text, Name}, Fault, Context))

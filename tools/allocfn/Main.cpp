@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 
 #include <fcntl.h>
@@ -31,8 +32,8 @@ usage: allocfn scan  [options] FILE...   heap calls and near misses
        allocfn export --to FORMAT FILE.yaml...   profiles for Cppcheck or CodeQL
 
 FILE is textual IR, bitcode, an object or archive that holds bitcode, a folder
-of those, or -. Or give -p and a compile_commands.json, or its folder.
-'allocfn COMMAND --help' lists a command's options.
+of those, or -. Or give -p and a compile_commands.json, or its folder. A profile
+may be - too. 'allocfn COMMAND --help' lists a command's options.
 )";
 
 cl::SubCommand Scan("scan", "Show the heap calls and near misses in IR");
@@ -105,11 +106,21 @@ void printVersion(raw_ostream &Out) {
   Out << "allocfn " ALLOCFN_VERSION " (LLVM " << compat::LLVMMajor << ")\n";
 }
 
+Error addProfile(StringRef Path, Config &C) {
+  if (Path != "-")
+    return C.addFile(Path);
+  auto Text = MemoryBuffer::getSTDIN();
+  if (!Text)
+    return allocfn::detail::makeError("-: error: cannot read the profile: " +
+                                      Text.getError().message());
+  return C.addText((*Text)->getBuffer(), Path);
+}
+
 /// Prints the errors of each profile that has some.
 Status addProfiles(ArrayRef<std::string> Paths, Config &C) {
   Status Result = Done;
   for (const std::string &Path : Paths) {
-    if (Error Faults = C.addFile(Path)) {
+    if (Error Faults = addProfile(Path, C)) {
       errs() << llvm::toString(std::move(Faults)) << "\n";
       Result = Unreadable;
     }
@@ -154,6 +165,10 @@ Status readOptions(Options &Opts) {
   if (!List && !(Export && !Use.empty()) && Inputs.empty() &&
       Databases.empty()) {
     printError("no input file");
+    return WrongUsage;
+  }
+  if (count(Profiles, "-") + is_contained(Inputs, "-") > 1) {
+    printError("'-' is given twice, and standard input can be read only once");
     return WrongUsage;
   }
   if (!TargetTriple.empty()) {

@@ -41,7 +41,7 @@ TEST(Jobs, ChangeNeitherOutputNorWarningsNorStatus) {
     Outcome Alone = Run(" -j 1");
     EXPECT_EQ(Alone.Status, 1);
     EXPECT_TRUE(contains(Alone.Out, "error: cut.o"));
-    EXPECT_TRUE(contains(Alone.Out, "warning: -: the file is empty"));
+    EXPECT_TRUE(contains(Alone.Out, "error: -: the file is empty"));
     for (const char *Jobs : {"", " -j3", " -j 1000"}) {
       Outcome Together = Run(Jobs);
       EXPECT_EQ(Together.Out, Alone.Out) << Command << Jobs;
