@@ -3,6 +3,7 @@
 #ifndef ALLOCFN_ANALYSIS_H
 #define ALLOCFN_ANALYSIS_H
 
+#include "allocfn/Pass.h"
 #include "allocfn/Recognizer.h"
 
 #include "llvm/IR/PassManager.h"
@@ -86,12 +87,11 @@ void printCall(llvm::raw_ostream &Out, const Recognizer &R,
                const llvm::CallBase &Call, llvm::StringRef Message = "");
 
 /// `print<allocfn>`: each heap call and near miss, with its verdict.
-class PrinterPass : public llvm::PassInfoMixin<PrinterPass> {
+class PrinterPass : public detail::PassBase<PrinterPass> {
 public:
   explicit PrinterPass(llvm::raw_ostream &Out) : Out(Out) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
 private:
   llvm::raw_ostream &Out;

@@ -3,6 +3,8 @@
 #ifndef ALLOCFN_ANNOTATE_H
 #define ALLOCFN_ANNOTATE_H
 
+#include "allocfn/Pass.h"
+
 #include "llvm/IR/PassManager.h"
 
 namespace allocfn {
@@ -12,10 +14,9 @@ namespace allocfn {
 /// registers, folds `llvm.objectsize`, and points some calls at a second
 /// declaration of their callee: see docs/plugin.md. It asks RecognizerAnalysis,
 /// which must be registered. A second run changes nothing.
-class AnnotatePass : public llvm::PassInfoMixin<AnnotatePass> {
+class AnnotatePass : public detail::PassBase<AnnotatePass> {
 public:
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 };
 
 } // namespace allocfn

@@ -41,7 +41,7 @@ using Readers = SmallSetVector<const Instruction *, 8>;
 /// next step of the same check.
 static bool continuesCheck(const BasicBlock &Successor, const Readers &All) {
   for (const Instruction &I : Successor) {
-    if (All.contains(&I) && (isa<BranchInst>(I) || isFortifiedCall(I)))
+    if (All.contains(&I) && (compat::isBranch(I) || isFortifiedCall(I)))
       return true;
     if (const auto *Call = dyn_cast<CallBase>(&I);
         Call && (Call->doesNotReturn() || Call->mayHaveSideEffects()))
@@ -63,7 +63,7 @@ feedsOnlySafeChecks(const IntrinsicInst &Query,
   SmallVector<const Instruction *, 4> Checks;
   for (size_t Next = 0; Next < All.size(); ++Next) {
     const Instruction *I = All[Next];
-    if (isa<BranchInst>(I) || isFortifiedCall(*I))
+    if (compat::isBranch(*I) || isFortifiedCall(*I))
       Checks.push_back(I);
     else if (isa<PHINode>(I) || I->isTerminator() || I->mayReadOrWriteMemory())
       return false;
@@ -73,7 +73,7 @@ feedsOnlySafeChecks(const IntrinsicInst &Query,
   }
   return all_of(Checks, [&](const Instruction *Check) {
     // Loop unswitching moves a branch away from the access that it guards.
-    if (isa<BranchInst>(Check) &&
+    if (compat::isBranch(*Check) &&
         none_of(successors(Check), [&](const BasicBlock *Successor) {
           return continuesCheck(*Successor, All);
         }))

@@ -1,5 +1,7 @@
 #include "Annotate/OpaqueCallees.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstrTypes.h"
@@ -34,8 +36,8 @@ bool OpaqueCallees::canHideBody(const HeapCall &Heap) const {
 bool OpaqueCallees::hideBody(const HeapCall &Heap,
                              const TargetLibraryInfo &Library) {
   Function &Callee = *Heap.call().getCalledFunction();
-  LibFunc Known{};
-  if (Library.getLibFunc(Callee, Known) || Callee.hasFnAttribute(OpaqueMark))
+  if (compat::findLibFunc<LibFunc>(Library, Callee) ||
+      Callee.hasFnAttribute(OpaqueMark))
     return false;
   keepSignature(Heap);
   SmallString<32> Name = opaqueNameOf(Callee);

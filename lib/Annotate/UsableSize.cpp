@@ -1,6 +1,7 @@
 #include "Annotate/UsableSize.h"
 
 #include "Annotate/BlockUses.h"
+#include "Support/Compat.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -46,8 +47,7 @@ static bool loadsPointerArgument(const Instruction &I) {
 /// None of the standard functions that LLVM knows reports a usable size. But
 /// one such as strlen can measure a block that its allocator has filled.
 bool UsableSizeFlow::isHarmlessLibraryCall(const CallBase &Call) const {
-  LibFunc Known{};
-  if (!Library.getLibFunc(Call, Known) ||
+  if (!compat::findLibFunc<LibFunc>(Library, Call) ||
       !Call.getCalledFunction()->isDeclarationForLinker())
     return false;
   return Call.use_empty() || none_of(Call.args(), [&](const Value *Argument) {

@@ -78,7 +78,7 @@ bool moveBehind(const HeapCall &Heap, IRBuilderBase &Builder) {
     if (!Next->getSinglePredecessor()) {
       BasicBlock *Edge = BasicBlock::Create(Call.getContext(), "returned",
                                             Call.getFunction(), Next);
-      BranchInst::Create(Next, Edge)->setDebugLoc(Call.getDebugLoc());
+      IRBuilder<>(Edge).CreateBr(Next)->setDebugLoc(Call.getDebugLoc());
       Next->replacePhiUsesWith(Invoke->getParent(), Edge);
       Invoke->setNormalDest(Edge);
       Next = Edge;

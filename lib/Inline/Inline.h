@@ -4,6 +4,7 @@
 #ifndef ALLOCFN_INLINE_INLINE_H
 #define ALLOCFN_INLINE_INLINE_H
 
+#include "allocfn/Pass.h"
 #include "allocfn/Recognizer.h"
 
 #include "llvm/IR/PassManager.h"
@@ -16,9 +17,8 @@ namespace allocfn::detail {
 bool inlineWrappers(llvm::Module &M, const Recognizer &R);
 
 /// `allocfn-inline`. It asks RecognizerAnalysis.
-struct InlinePass : llvm::PassInfoMixin<InlinePass> {
+struct InlinePass : allocfn::detail::PassBase<InlinePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 };
 
 } // namespace allocfn::detail

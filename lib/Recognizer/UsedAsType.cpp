@@ -1,10 +1,13 @@
 #include "allocfn/HeapCall.h"
 
+#include "Recognizer/ResolvedCall.h"
+#include "Recognizer/TypeLayout.h"
 #include "Support/Compat.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -117,6 +120,26 @@ static SmallSetVector<Type *, 2> accessedTypes(const PointerSet &Pointers) {
   return Types;
 }
 
+/// From LLVM 23 on, the optimizer indexes an array of any type as one of
+/// `[N x i8]`. Returns true if each such N is the size of \p Element.
+static bool stridesFit(const PointerSet &Pointers, Type &Element) {
+  return all_of(Pointers, [&](const Value *Pointer) {
+    const auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
+    if (!GEP || GEP->getNumIndices() == 0)
+      return true;
+    Type *Stride = GEP->getSourceElementType();
+    const auto *First = dyn_cast<ConstantInt>(GEP->getOperand(1));
+    if (!Stride->isArrayTy() || !innermostElement(Stride)->isIntegerTy(8) ||
+        (First && First->isZero()))
+      return true;
+    const Module *M = detail::moduleOf(*GEP);
+    if (!M)
+      return false;
+    detail::TypeLayout Layout(M->getDataLayout());
+    return Layout.sizeOf(*Stride) == Layout.sizeOf(Element);
+  });
+}
+
 Type *usedAsElementType(const HeapCall &Heap) {
   Type *Whole = usedAsType(Heap);
   if (Whole && innermostElement(Whole)->isStructTy())
@@ -136,7 +159,8 @@ Type *usedAsElementType(const HeapCall &Heap) {
     Scalars.insert(innermostElement(Element));
   if (Scalars.size() != 1)
     return nullptr;
-  return Element ? Element : Scalars.front();
+  Element = Element ? Element : Scalars.front();
+  return stridesFit(Pointers, *Element) ? Element : nullptr;
 }
 
 DIType *allocatedDebugType(const HeapCall &Heap) {

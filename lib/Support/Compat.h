@@ -1,4 +1,4 @@
-// Every difference between LLVM 14 and 22 that allocfn meets. No other file
+// Every difference between versions of LLVM that allocfn meets. No other file
 // tests the version.
 
 #ifndef ALLOCFN_SUPPORT_COMPAT_H
@@ -26,6 +26,15 @@
 
 #include <optional>
 
+namespace llvm {
+#if LLVM_VERSION_MAJOR >= 23
+class CondBrInst;
+class UncondBrInst;
+#else
+class BranchInst;
+#endif
+} // namespace llvm
+
 namespace allocfn::compat {
 
 inline constexpr unsigned LLVMMajor = LLVM_VERSION_MAJOR;
@@ -45,6 +54,38 @@ inline bool endsWith(llvm::StringRef Text, llvm::StringRef Suffix) {
 /// A template, so that this header need not define Module.
 template <typename Module> void setTriple(Module &M, llvm::StringRef Text) {
   M.setTargetTriple(std::decay_t<decltype(M.getTargetTriple())>(Text));
+}
+
+/// Returns \p V if it is a `br` with a condition, and else null. These two need
+/// llvm/IR/Instructions.h.
+template <typename Value> auto *asConditionalBranch(const Value &V) {
+#if LLVM_VERSION_MAJOR >= 23
+  return llvm::dyn_cast<llvm::CondBrInst>(&V);
+#else
+  const auto *Branch = llvm::dyn_cast<llvm::BranchInst>(&V);
+  return Branch && Branch->isConditional() ? Branch : nullptr;
+#endif
+}
+
+template <typename Value> bool isBranch(const Value &V) {
+#if LLVM_VERSION_MAJOR >= 23
+  return llvm::isa<llvm::CondBrInst, llvm::UncondBrInst>(V);
+#else
+  return llvm::isa<llvm::BranchInst>(V);
+#endif
+}
+
+/// Returns the LibFunc of a function or a call, if it has one.
+template <typename LibFunc, typename LibraryInfo, typename Subject>
+std::optional<LibFunc> findLibFunc(const LibraryInfo &Info, const Subject &Of) {
+#if LLVM_VERSION_MAJOR >= 24
+  LibFunc Which = Info.getLibFunc(Of);
+  bool Found = Which != LibFunc::NotLibFunc;
+#else
+  LibFunc Which{};
+  bool Found = Info.getLibFunc(Of, Which);
+#endif
+  return Found ? std::optional(Which) : std::nullopt;
 }
 
 /// Needs llvm/Transforms/Utils/BuildLibCalls.h.

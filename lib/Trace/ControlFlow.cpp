@@ -42,10 +42,10 @@ static void countCall(CallBase &Call, const Recognizer &R,
       R.identify(Call))
     return;
   // The C library's other functions hand over no block.
-  LibFunc Which = NotLibFunc;
   if (Callee && R.candidates(*Callee).empty() &&
       (hasOnlyTracedCallers(*Callee) ||
-       (Callee->isDeclaration() && Library.getLibFunc(*Callee, Which))))
+       (Callee->isDeclaration() &&
+        compat::findLibFunc<LibFunc>(Library, *Callee))))
     return;
   addToUntraced(Callee ? djbHash(Callee->getName()) : 1, Call);
 }

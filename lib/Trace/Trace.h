@@ -3,6 +3,7 @@
 #ifndef ALLOCFN_TRACE_TRACE_H
 #define ALLOCFN_TRACE_TRACE_H
 
+#include "allocfn/Pass.h"
 #include "allocfn/Recognizer.h"
 
 #include "llvm/IR/PassManager.h"
@@ -15,9 +16,8 @@ namespace allocfn::detail {
 bool traceModule(llvm::Module &M, const Recognizer &R);
 
 /// `allocfn-trace`. It asks RecognizerAnalysis.
-struct TracePass : llvm::PassInfoMixin<TracePass> {
+struct TracePass : allocfn::detail::PassBase<TracePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 };
 
 } // namespace allocfn::detail

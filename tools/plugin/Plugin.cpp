@@ -51,7 +51,7 @@ private:
 
 /// Runs a pass with the configuration that its own parameters give.
 template <typename Pass>
-class Configured : public PassInfoMixin<Configured<Pass>> {
+class Configured : public allocfn::detail::PassBase<Configured<Pass>> {
 public:
   Configured(Pass Inner, StringRef Parameters)
       : Inner(std::move(Inner)), Options(Parameters) {}
@@ -67,7 +67,6 @@ public:
   }
 
   static StringRef name() { return Pass::name(); }
-  static bool isRequired() { return true; }
 
 private:
   Pass Inner;
@@ -81,7 +80,7 @@ struct PipelineState {
   std::optional<detail::TransientAnnotator> Annotator;
 };
 
-struct StartPass : PassInfoMixin<StartPass> {
+struct StartPass : allocfn::detail::PassBase<StartPass> {
   StartPass(std::shared_ptr<PipelineState> State, StringRef Parameters)
       : State(std::move(State)), Options(Parameters) {}
 
@@ -93,13 +92,12 @@ struct StartPass : PassInfoMixin<StartPass> {
     return PreservedAnalyses::all();
   }
 
-  static bool isRequired() { return true; }
-
   std::shared_ptr<PipelineState> State;
   Settings Options;
 };
 
-struct SimplifyPass : PassInfoMixin<SimplifyPass> {
+struct SimplifyPass
+    : allocfn::detail::PassBase<SimplifyPass, /*Required=*/false> {
   explicit SimplifyPass(std::shared_ptr<PipelineState> State)
       : State(std::move(State)) {
     // These are the passes that read allocator attributes.

@@ -13,7 +13,7 @@ namespace {
 
 using Heap = allocfn::RecognizerAnalysisFor<struct CountPass>;
 
-struct CountPass : PassInfoMixin<CountPass> {
+struct CountPass : allocfn::detail::PassBase<CountPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
     errs() << LIBRARY ": " << AM.getResult<Heap>(M).directCalls(M).size()
            << "\n";

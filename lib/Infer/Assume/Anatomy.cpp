@@ -2,6 +2,7 @@
 
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/IR/LinearSum.h"
+#include "Support/Compat.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -87,10 +88,11 @@ static const Value *returnedUnchanged(const Function &F, const Argument *Size,
   auto IsOnlyNull = [&](const Value &V) {
     return isa<LoadInst>(V) && any_of(V.users(), [&](const User *By) {
              const auto *Test = dyn_cast<ICmpInst>(By);
-             const auto *Branch =
-                 Test ? dyn_cast<BranchInst>(Test->getParent()->getTerminator())
-                      : nullptr;
-             return Branch && Branch->getOperand(0) == Test &&
+             const auto *Branch = Test
+                                      ? compat::asConditionalBranch(
+                                            *Test->getParent()->getTerminator())
+                                      : nullptr;
+             return Branch && Branch->getCondition() == Test &&
                     Test->isEquality() &&
                     isa<ConstantPointerNull>(Test->getOperand(1)) &&
                     Test->getParent() == cast<Instruction>(V).getParent() &&

@@ -1,5 +1,7 @@
 #include "Infer/Assume/Guards.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/CFG.h"
@@ -31,7 +33,8 @@ static ValueSet guardsOf(ArrayRef<const Instruction *> Releases) {
       Blocks->insert(pred_begin((*Blocks)[N]), pred_end((*Blocks)[N]));
   ValueSet Guards;
   for (const BasicBlock &Block : F)
-    if (isa<BranchInst, SwitchInst>(Block.getTerminator()) &&
+    if ((compat::isBranch(*Block.getTerminator()) ||
+         isa<SwitchInst>(Block.getTerminator())) &&
         any_of(successors(&Block),
                [&](const BasicBlock *To) { return Reaches.count(To); }) &&
         any_of(successors(&Block), [&](const BasicBlock *To) {

@@ -1,5 +1,7 @@
 #include "Infer/Header/SymbolicExecutor.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -305,8 +307,7 @@ const BasicBlock *SymbolicExecutor::successorOf(const Instruction &Last,
         return Arm.getCaseSuccessor();
     return Switch->getDefaultDest();
   }
-  if (const auto *Branch = dyn_cast<BranchInst>(&Last);
-      Branch && Branch->isConditional())
+  if (const auto *Branch = compat::asConditionalBranch(Last))
     return Branch->getSuccessor(
         compare(CmpInst::ICMP_EQ, Branch->getCondition(),
                 ConstantInt::getFalse(Last.getContext()), Values));

@@ -1,5 +1,7 @@
 #include "Infer/IR/LinearSum.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
@@ -102,8 +104,8 @@ bool isBetween(uint64_t Least, const ValueSum &Sum, uint64_t Most,
     const BasicBlock *To = At.getParent();
     for (unsigned N = 0; N < MostTests && To->getSinglePredecessor(); ++N) {
       const BasicBlock *From = To->getSinglePredecessor();
-      if (const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
-          Branch && Branch->isConditional())
+      if (const auto *Branch =
+              compat::asConditionalBranch(*From->getTerminator()))
         narrow(Range, *V, *Branch->getCondition(),
                Branch->getSuccessor(0) == To);
       To = From;
@@ -179,9 +181,8 @@ Choice choiceOf(const PHINode &Phi, unsigned Index) {
   const BasicBlock *From = Phi.getIncomingBlock(Index);
   if (From->getSingleSuccessor() && From->getSinglePredecessor())
     To = std::exchange(From, From->getSinglePredecessor());
-  const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
-  if (!Branch || !Branch->isConditional() ||
-      Branch->getSuccessor(0) == Branch->getSuccessor(1))
+  const auto *Branch = compat::asConditionalBranch(*From->getTerminator());
+  if (!Branch || Branch->getSuccessor(0) == Branch->getSuccessor(1))
     return {Phi.getIncomingValue(Index)};
   return {Phi.getIncomingValue(Index), Branch->getCondition(),
           Branch->getSuccessor(0) == To};

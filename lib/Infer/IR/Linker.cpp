@@ -118,8 +118,8 @@ void Linker::learnLibrary() {
       if (is_contained(KeepFirst, F.getName()))
         Keepers.insert(&F);
       TargetLibraryInfo Info(Baseline, &F);
-      LibFunc Which = NotLibFunc;
-      if (!Info.getLibFunc(F, Which) || !Info.has(Which))
+      std::optional<LibFunc> Which = compat::findLibFunc<LibFunc>(Info, F);
+      if (!Which || !Info.has(*Which))
         continue;
       compat::inferLibraryAttributes(F, Info);
       Library.insert(&F);

@@ -2,11 +2,13 @@
 
 #include "Infer/IR/Modules.h"
 
+#include "Recognizer/ConstantValue.h"
 #include "Support/Compat.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -26,6 +28,15 @@ static void promoteVariables(Function &F) {
     DominatorTree Tree(F);
     PromoteMemToReg(Variables, Tree);
   }
+}
+
+/// Turns a front end's sizeof, and what is computed from it, into a number.
+static void foldConstants(Function &F) {
+  for (Instruction &I : instructions(F))
+    for (Use &Operand : I.operands())
+      if (isa<ConstantExpr, CastInst, BinaryOperator>(Operand.get()))
+        if (std::optional<APInt> Number = detail::constantValue(*Operand, I))
+          Operand.set(ConstantInt::get(F.getContext(), *Number));
 }
 
 /// Turns a switch into comparisons, which a summary can record as tests.
@@ -56,8 +67,10 @@ static void expandSwitch(SwitchInst &Switch) {
 void useMemoryIntrinsic(Function &Declared) {
   TargetLibraryInfoImpl Baseline{
       Triple(Declared.getParent()->getTargetTriple())};
-  LibFunc Which = NotLibFunc;
-  if (!TargetLibraryInfo(Baseline).getLibFunc(Declared, Which))
+  LibFunc Which =
+      compat::findLibFunc<LibFunc>(TargetLibraryInfo(Baseline), Declared)
+          .value_or(NotLibFunc);
+  if (Which == NotLibFunc)
     return;
   for (Use &U : make_early_inc_range(Declared.uses())) {
     auto *Call = dyn_cast<CallInst>(U.getUser());
@@ -83,6 +96,7 @@ void useMemoryIntrinsic(Function &Declared) {
 void normalize(Function &F) {
   // There a value may depend on itself, which no walk expects.
   EliminateUnreachableBlocks(F);
+  foldConstants(F);
   // After longjmp a variable in memory may hold what no path has stored there.
   if (F.callsFunctionThatReturnsTwice())
     return;

@@ -1,5 +1,7 @@
 #include "Infer/IR/Walk.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -142,7 +144,8 @@ bool isFlag(const Argument &Parameter) {
              return Next::Follow;
            bool Chooses = isa<ICmpInst>(By)
                               ? isa<Constant>(By->getOperand(1))
-                              : isa<BranchInst, SwitchInst, SelectInst>(By) &&
+                              : (compat::isBranch(*By) ||
+                                 isa<SwitchInst, SelectInst>(By)) &&
                                     U.getOperandNo() == 0;
            return Chooses ? Next::Skip : Next::Stop;
          });

@@ -4,6 +4,7 @@
 
 #include "Infer/IR/Walk.h"
 #include "Infer/Summary/HookStores.h"
+#include "Support/Compat.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
@@ -43,10 +44,9 @@ static std::pair<const Value *, const BasicBlock *>
 guardOf(const CallBase &Call) {
   const BasicBlock *Before = Call.getParent()->getSinglePredecessor();
   const auto *Branch =
-      Before ? dyn_cast<BranchInst>(Before->getTerminator()) : nullptr;
-  const auto *Test = Branch && Branch->isConditional()
-                         ? dyn_cast<ICmpInst>(Branch->getCondition())
-                         : nullptr;
+      Before ? compat::asConditionalBranch(*Before->getTerminator()) : nullptr;
+  const auto *Test =
+      Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
   std::optional<detail::Slot> Slot = slotIn(detail::slotsOfCallee(Call));
   if (!Slot || !Test || !Test->isEquality() ||
       !isa<Constant>(Test->getOperand(1)) ||

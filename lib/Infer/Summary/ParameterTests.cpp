@@ -3,6 +3,8 @@
 
 #include "Infer/Summary/TrackedObjects.h"
 
+#include "Support/Compat.h"
+
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -13,9 +15,9 @@ namespace allocfn::infer {
 bool isTestedForZero(const Value &V) {
   return !walkUses(V, [](const Use &U) {
     const User *By = U.getUser();
-    if (isa<ICmpInst>(By)
-            ? match(By->getOperand(1), m_Zero())
-            : isa<BranchInst, SelectInst>(By) && U.getOperandNo() == 0)
+    if (isa<ICmpInst>(By) ? match(By->getOperand(1), m_Zero())
+                          : (compat::isBranch(*By) || isa<SelectInst>(By)) &&
+                                U.getOperandNo() == 0)
       return Next::Stop;
     // Unoptimized code widens a bool, and narrows it again.
     return isa<ZExtInst, SExtInst>(By) || match(By, m_Trunc(m_ZExt(m_Value())))

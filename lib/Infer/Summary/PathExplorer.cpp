@@ -7,6 +7,7 @@
 #include "Infer/Summary/BasicBlockStates.h"
 #include "Infer/Summary/Cases.h"
 #include "Infer/Summary/Merging.h"
+#include "Support/Compat.h"
 
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -269,9 +270,9 @@ struct PathExplorer {
       return end(S, Ending::Terminates, I);
     if (unwindsToCaller(I))
       end(S, Ending::Throws, I);
-    const auto *Branch = dyn_cast<BranchInst>(&I);
+    const auto *Branch = compat::asConditionalBranch(I);
     for (unsigned Edge = 0; Edge < I.getNumSuccessors(); ++Edge) {
-      if (!Branch || !Branch->isConditional()) {
+      if (!Branch) {
         Blocks.enter(*I.getSuccessor(Edge), I, S);
         continue;
       }
