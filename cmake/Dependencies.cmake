@@ -1,9 +1,29 @@
 # Finds LLVM and yaml-cpp, and defines the settings of allocfn's own targets.
 
+# The newest LLVM that the suite has passed on.
+set(newest_llvm 22)
+
 # Without these, the first LLVM in directory order would win, not the newest.
 set(CMAKE_FIND_PACKAGE_SORT_ORDER NATURAL)
 set(CMAKE_FIND_PACKAGE_SORT_DIRECTION DEC)
+# LLVM's package fits only its own major and minor version, so a range cannot
+# choose. A request that none fits lists them all, in the order of the search.
+if(NOT LLVM_DIR AND NOT LLVM_FOUND)
+  find_package(LLVM 9999 CONFIG QUIET)
+  foreach(config version IN ZIP_LISTS LLVM_CONSIDERED_CONFIGS LLVM_CONSIDERED_VERSIONS)
+    string(REGEX MATCH "^[0-9]+" major "${version}")
+    if(major GREATER_EQUAL 14 AND major LESS_EQUAL newest_llvm)
+      cmake_path(GET config PARENT_PATH folder)
+      set(LLVM_DIR "${folder}" CACHE PATH "The folder of LLVMConfig.cmake" FORCE)
+      break()
+    endif()
+  endforeach()
+endif()
 find_package(LLVM CONFIG REQUIRED)
+if(LLVM_VERSION_MAJOR GREATER newest_llvm)
+  message(WARNING "allocfn is tested with LLVM 14 to ${newest_llvm}, and found "
+    "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}. Choose another with -DLLVM_DIR.")
+endif()
 if(LLVM_VERSION_MAJOR LESS 14)
   message(FATAL_ERROR "allocfn needs LLVM 14 or later, and found "
     "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}. Choose another with -DLLVM_DIR.")
