@@ -51,7 +51,7 @@ private:
 
 /// Runs a pass with the configuration that its own parameters give.
 template <typename Pass>
-class Configured : public allocfn::detail::PassBase<Configured<Pass>> {
+class Configured : public allocfn::detail::PassBase<Pass> {
 public:
   Configured(Pass Inner, StringRef Parameters)
       : Inner(std::move(Inner)), Options(Parameters) {}
@@ -65,8 +65,6 @@ public:
     Own.registerPass([&] { return RecognizerAnalysis(*C); });
     return Inner.run(M, Own);
   }
-
-  static StringRef name() { return Pass::name(); }
 
 private:
   Pass Inner;

@@ -191,6 +191,22 @@ functions:
   EXPECT_TRUE(AllocFnHasProperty(Call, AllocFnPropertyReleasesOnFailure));
 }
 
+TEST_F(CAPI, GivesTheConditionThatACallMeets) {
+  addProfile("functions: [{declare: 'void *get(long n, int mode)', family: f, "
+             "kind: alloc, only-if: (mode & 7) == 6}]");
+  load("declare i8* @get(i64, i32)", "call i8* @get(i64 8, i32 14)");
+  unsigned Index = 0;
+  uint64_t Mask = 0;
+  uint64_t Value = 0;
+  EXPECT_EQ(AllocFnGetCondition(match(0), AllocFnConditionOnlyIf, &Index, &Mask,
+                                &Value),
+            AllocFnComparisonEqual);
+  EXPECT_TRUE(Index == 1 && Mask == 7 && Value == 6);
+  EXPECT_EQ(AllocFnGetCondition(match(0), AllocFnConditionZeroedIf, nullptr,
+                                nullptr, nullptr),
+            AllocFnComparisonNone);
+}
+
 TEST_F(CAPI, GivesAFreeSomeAndWhatItTouches) {
   addProfile("functions: [{declare: 'void undo(void *a, void *b)', family: f, "
              "kind: free-some, touches: b}]");

@@ -204,6 +204,25 @@ TEST(Infer, AStaticThatTheOptimizerHasRewrittenIsCommentedOut) {
   EXPECT_TRUE(contains(Found.Text, "  # - declare: void *get(size_t n)\n"));
 }
 
+TEST(Infer, AFastStaticIsKeptIfItsParametersAreThoseOfTheSource) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("a.c", R"(#include <stdlib.h>
+#define STATIC static __attribute__((noinline))
+struct box { void *inside; };
+STATIC void *same(size_t n) { return malloc(n); }
+STATIC void *dropped(int unused, size_t n) { return malloc(n); }
+STATIC void promoted(struct box *b) { free(b->inside); }
+void use(struct box *b, size_t n, void **out) {
+  promoted(b); out[0] = same(n); out[1] = dropped(n, n);
+})");
+  std::string Out =
+      Here.output("clang -O3 -g -c -emit-llvm a.c && allocfn infer a.bc");
+  EXPECT_TRUE(contains(Out, "\n  - declare: void *same(size_t n)"));
+  EXPECT_TRUE(contains(Out, "# - declare: void *dropped("));
+  EXPECT_TRUE(contains(Out, "# - declare: void promoted("));
+}
+
 TEST(Infer, AnyNameGivesAProfileThatLoadsAndMatches) {
   for (const char *Name :
        {"null", "const", "a b: #c", "\\22\\5C", "*a", "caf\\C3\\A9", "\\01_raw",

@@ -29,6 +29,35 @@ TEST(Scan, ShowsCallsNearMissesRemediesAndASummary) {
       contains(Out, "1 recognized, 1 identified but not matched, 2 near"));
 }
 
+TEST(Scan, AnEmptyFileIsAnError) {
+  Outcome Result = Shell().run("echo >a.ll; allocfn scan a.ll");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_TRUE(contains(Result.Err, "error: a.ll: the file is empty"));
+}
+
+TEST(Scan, ReadsAProfileFromStandardInputAndHintsAtThis) {
+  Shell Here;
+  Here.write("a.ll", calling("declare i8* @_ZN4Pool3getEm(i8*, i64)",
+                             "call i8* @_ZN4Pool3getEm(i8* %p, i64 8)"));
+  Here.write("a.yaml", "{format: 1, functions: [{declare: void *get(size_t n), "
+                       "symbols: _ZN4Pool3getEm, kind: alloc, family: f}]}");
+  EXPECT_TRUE(contains(Here.output("allocfn scan --config - a.ll <a.yaml"),
+                       "must declare 'this'"));
+  EXPECT_TRUE(
+      contains(Here.run("allocfn scan --config - - <a.yaml").Err, "only once"));
+}
+
+TEST(Lint, NamesAMarkdownFence) {
+  Shell Here;
+  for (const char *Text :
+       {"```yaml\nformat: 1\n```\n", " ~~~\r\n format: 1\r\n",
+        "Here it is:\n\n```\nformat: 1\n```\n"}) {
+    Here.write("a.yaml", Text);
+    EXPECT_TRUE(contains(Here.run("allocfn lint a.yaml").Err, "Markdown fence"))
+        << Text;
+  }
+}
+
 TEST(Scan, NamesTheUsersEntriesThatNoInputDeclares) {
   Shell Here;
   Here.write("a.ll", "declare void @pool_free(i8*, i8*)");
