@@ -340,8 +340,11 @@ struct Dissector {
                     !Array.front().IsElement;
     // Optimized code finds a member by its offset alone.
     bool IsAtOffset = isa<GetElementPtrInst>(Element.getPointerOperand());
-    if (!(IsMember || IsAtOffset) ||
-        !Element.getResultElementType()->isStructTy())
+    // LLVM 23 leaves of a struct only its size, as `[N x i8]`.
+    const Type &Stride = *Element.getResultElementType();
+    bool IsBytes = Element.getNumIndices() == 1 && Stride.isArrayTy() &&
+                   Stride.getArrayElementType()->isIntegerTy(8);
+    if (!(IsMember || IsAtOffset) || !(Stride.isStructTy() || IsBytes))
       return;
     for (const LocationPath &Path : Found.State)
       for (InstructionId Load : Whole.Index.aliasing(Path).Loads)

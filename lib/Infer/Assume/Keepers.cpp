@@ -103,6 +103,14 @@ struct KeeperFinder::Search {
     }
   }
 
+  /// LLVM 23 leaves of an array's element only its size, as `[N x i8]`.
+  static bool mayBePointer(const Type &Element, const DataLayout &Layout) {
+    return Element.isPointerTy() ||
+           (Element.isArrayTy() &&
+            Element.getArrayElementType()->isIntegerTy(8) &&
+            Element.getArrayNumElements() == Layout.getPointerSize());
+  }
+
   void visitOffset(const GetElementPtrInst &GEP, std::optional<int64_t> Ahead) {
     const DataLayout &Layout = GEP.getModule()->getDataLayout();
     APInt Bytes(Layout.getIndexTypeSizeInBits(GEP.getType()), 0);
@@ -111,7 +119,7 @@ struct KeeperFinder::Search {
     else if (GEP.accumulateConstantOffset(Layout, Bytes) &&
              Bytes.isSignedIntN(32))
       reach(GEP, *Ahead - Bytes.getSExtValue());
-    else if (GEP.getResultElementType()->isPointerTy())
+    else if (mayBePointer(*GEP.getResultElementType(), Layout))
       reach(GEP, 0);
   }
 
