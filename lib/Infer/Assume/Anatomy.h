@@ -42,6 +42,9 @@ struct Anatomy {
   bool recycles() const { return !Bases.empty() || ReturnsOwnMemory; }
 };
 
+/// Returns true for a C++ constructor or destructor.
+bool isConstructor(const Function &F);
+
 /// Returns the structs as which its function uses \p Pointer.
 std::set<Location> structsOf(const Argument &Pointer, const Program &Whole);
 

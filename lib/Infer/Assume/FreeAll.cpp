@@ -31,10 +31,26 @@ static bool releasesChunk(const CallBase &Call, const PathSet &Chunks,
   });
 }
 
+/// Returns true if its function uses \p Root as another struct than that of
+/// \p P, such as an owner whose first member is the pool.
+static bool isOtherStruct(const Value &Root, const Pool &P,
+                          const Program &Whole) {
+  return any_of(Root.users(), [&](const User *By) {
+    const auto *GEP = dyn_cast<GetElementPtrInst>(By);
+    LocationPath Member =
+        GEP ? Whole.Code.locatorFor(*GEP->getModule()).pathAt(*GEP, 0)
+            : LocationPath();
+    return !Member.empty() && Member.front().Where == Location::Kind::Field &&
+           !P.Structs.count(Member.front().owner());
+  });
+}
+
 /// Returns the call of a free-all of the pool \p Root that \p F always makes,
 /// and after which it takes no new block; or null.
 static const CallBase *wrappedFreeAll(const Function &F, const Pool &P,
                                       const Value *Root, const Program &Whole) {
+  if (Root && !P.Structs.empty() && isOtherStruct(*Root, P, Whole))
+    return nullptr;
   // What takes blocks itself is a user of the pool, and no part of it.
   if (any_of(callsIn(F, Whole), [&](const CallBase &Call) {
         const KnownEntry *Entry = Whole.entryOf(Call);
@@ -93,9 +109,9 @@ static bool releasesAllChunks(const Function &F, const Pool &P,
     return false;
   std::set<Location> Structs =
       Root ? structsOf(*Root, Whole) : std::set<Location>();
-  return Structs.empty() || P.Structs.empty() ||
-         any_of(Structs,
-                [&](const Location &Type) { return P.Structs.count(Type); });
+  return Structs.empty() || any_of(Structs, [&](const Location &Type) {
+           return P.Structs.count(Type);
+         });
 }
 
 /// Returns the assumption that \p D is a free-all of \p P, if that fits.

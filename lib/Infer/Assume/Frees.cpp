@@ -25,9 +25,11 @@ namespace {
 struct Handling {
   /// It changes the allocator's books, by something computed from the block.
   bool Books = false;
+  /// It puts the block on a list that only its type connects with the books.
+  bool Links = false;
   bool ChangesState = false, Releases = false;
 
-  bool frees() const { return Books || (Releases && ChangesState); }
+  bool frees() const { return Books || ((Releases || Links) && ChangesState); }
 };
 
 } // namespace
@@ -46,6 +48,41 @@ static bool isBefore(const Value &Address, const Instruction &At) {
   return Bytes.isNegative();
 }
 
+/// Returns true if \p Link is a field of a struct that is a member of many
+/// others, as the links of a generic list are.
+static bool isGenericLink(const Location &Link, const Program &Whole) {
+  constexpr size_t FewestOwners = 3;
+  std::set<Location> Owners;
+  for (InstructionId Id : Whole.Index.aliasing({Link}).Stores) {
+    LocationPath Path = pathOf(Whole.Code[Id], Whole);
+    if (Path.size() > 1 && !(Path.front() == Link))
+      Owners.insert(Path.front().owner());
+    if (Owners.size() == FewestOwners)
+      return true;
+  }
+  return false;
+}
+
+/// Returns true if all that \p Store shares with \p State is a generic link.
+static bool sharesOnlyLinkType(const Instruction &Store, const PathSet &State,
+                               const Program &Whole) {
+  LocationPath Path = pathOf(Store, Whole);
+  return Store.getOperand(0)->getType()->isPointerTy() &&
+         all_of(State,
+                [&](const LocationPath &Own) {
+                  return !mayAlias(Own, Path) ||
+                         std::min(Own.size(), Path.size()) == 1;
+                }) &&
+         isGenericLink(Path.back(), Whole);
+}
+
+static bool isFreeOf(const CallBase &Call, const Source &From,
+                     const Program &Whole) {
+  const KnownEntry *Entry = Whole.entryOf(Call);
+  return Entry && Entry->Facts.Kind == Kind::Free &&
+         Whole.Memory.hasSentence(Entry->Facts.Assumed, From.Name);
+}
+
 static Handling handlingOf(const Argument &Block, const Source &From,
                            const Program &Whole, unsigned Depth = 0) {
   constexpr unsigned MostDepth = 2;
@@ -57,12 +94,13 @@ static Handling handlingOf(const Argument &Block, const Source &From,
                    isOtherList(I, List, Whole);
           }))
         return {};
-      Found.ChangesState = true;
+      bool IsGeneric = sharesOnlyLinkType(I, From.State, Whole);
+      Found.ChangesState |= !IsGeneric;
       bool IsInBlock =
           I.getOperand(1)->stripInBoundsConstantOffsets() == &Block &&
           !isBefore(*I.getOperand(1), I);
       // An address that is computed from the block's leads to its page or bit.
-      Found.Books |=
+      (IsGeneric ? Found.Links : Found.Books) |=
           !IsInBlock && (isFrom(*I.getOperand(1), Block, Whole) ||
                          leavesOf(*I.getOperand(0), Whole).count(&Block));
     }
@@ -75,14 +113,19 @@ static Handling handlingOf(const Argument &Block, const Source &From,
       if (!U->getType()->isPointerTy() || !isFrom(*U, Block, Whole))
         continue;
       bool IsBlock = leavesOf(*U, Whole).count(&Block);
-      Found.Releases |= IsBlock && releasedBy(*Call, Whole).count(U);
+      bool IsReleased = IsBlock && releasedBy(*Call, Whole).count(U);
+      // What lies at an offset from the allocator's block is another family's.
+      if (IsReleased && !alternativesOf(*U).count(&Block) &&
+          isFreeOf(*Call, From, Whole))
+        return {};
+      Found.Releases |= IsReleased;
       Found.Books |= IsBlock && H && H->Slot && Call->use_empty() &&
                      From.HookOwners.count(H->Where.owner());
       Found.Books |= IsBlock && pushedBy(*Call, From.State, Whole) == U;
       // One that gets the block unchanged would be the free itself.
       if (IsBlock && U != &Block && Callee && Callee->hasBody() &&
           Depth < MostDepth && U.getOperandNo() < Callee->F->arg_size() &&
-          !hasEntry(*Callee, Whole))
+          !Call->getType()->isPointerTy() && !hasEntry(*Callee, Whole))
         Found.Books |= handlingOf(*Callee->F->getArg(U.getOperandNo()), From,
                                   Whole, Depth + 1)
                            .frees();
@@ -164,9 +207,7 @@ static bool dropsReference(const Argument &Block) {
 static bool checksAndPassesOn(const Argument &Block, const Source &From,
                               const Program &Whole) {
   return any_of(callsIn(*Block.getParent(), Whole), [&](const CallBase &Call) {
-    const KnownEntry *Entry = Whole.entryOf(Call);
-    return Entry && Entry->Facts.Kind == Kind::Free &&
-           Whole.Memory.hasSentence(Entry->Facts.Assumed, From.Name) &&
+    return isFreeOf(Call, From, Whole) &&
            releasedBy(Call, Whole).count(&Block) && isUnconditional(Call);
   });
 }
@@ -191,12 +232,21 @@ static bool alwaysPassesToFree(const Definition &D, const Argument &Block,
          });
 }
 
-/// Returns true if nothing but an exception leads from \p From past \p Later.
-static bool isOnEveryPath(const Instruction &Later, const Instruction &From) {
+/// Returns true if each path from \p From to a return uses \p Pointer.
+static bool isAlwaysUsedAfter(const Instruction &From, const Value &Pointer) {
+  SmallPtrSet<const BasicBlock *, 8> Using;
+  walkUses(Pointer, [&](const Use &U) {
+    const auto *By = dyn_cast<Instruction>(U.getUser());
+    if (By && (isa<CallBase>(By) || getLoadStorePointerOperand(By) == U) &&
+        (By->getParent() != From.getParent() || From.comesBefore(By)))
+      Using.insert(By->getParent());
+    return isa<GetElementPtrInst, BitCastInst>(U.getUser()) ? Next::Follow
+                                                            : Next::Skip;
+  });
   SmallSetVector<const BasicBlock *, 8> Reached;
   Reached.insert(From.getParent());
   for (size_t N = 0; N < Reached.size(); ++N) {
-    if (Reached[N] == Later.getParent())
+    if (Using.contains(Reached[N]))
       continue;
     if (isa<ReturnInst>(Reached[N]->getTerminator()))
       return false;
@@ -231,14 +281,11 @@ asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
     const Use &Operand = Next->getOperandUse(Block.getArgNo());
     Given += isBlockOf(Operand, From, Whole);
     // A use on only some paths counts less: it may be a bug, or be excluded.
-    if (const Use *After =
-            isa<Constant>(Operand) ? nullptr : firstUseAfter(*Next, *Operand))
-      UsedAfter +=
-          isOnEveryPath(*cast<Instruction>(After->getUser()), *Next) ? 4 : 1;
+    if (!isa<Constant>(Operand) && firstUseAfter(*Next, *Operand))
+      UsedAfter += isAlwaysUsedAfter(*Next, *Operand) ? 4 : 2;
   }
   // Whatever is given a block and goes on using it is no free.
-  if (Given == 0 || UsedAfter > Calls.size() ||
-      (UsedAfter && Calls.size() == 1))
+  if (Given == 0 || UsedAfter > Calls.size())
     return std::nullopt;
   HeapFacts Facts;
   Facts.Kind = Kind::Free;
@@ -332,9 +379,28 @@ Assumptions findFrees(ChunkFinder &Chunks) {
       }
     }
   }
+  auto BlockOf = [&](const Definition *D) {
+    const auto &Entry = Best.find(D)->second.second.Entry;
+    return Entry && Entry->second.Releases ? Entry->second.Releases->Index : 0;
+  };
+  // What gives another free an address that it derives from its block waits for
+  // the next round, whose summaries show the offset and the conditions.
+  auto WaitsForCallee = [&](const Definition *D) {
+    const Argument *Block = D->F->getArg(BlockOf(D));
+    return any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
+      const Definition *Callee = Whole.calleeOf(Call);
+      if (Callee == D || !Best.count(Callee) ||
+          BlockOf(Callee) >= Call.arg_size())
+        return false;
+      const Value *Given = Call.getArgOperand(BlockOf(Callee));
+      return Given->stripPointerCasts() != Block &&
+             leavesOf(*Given, Whole).count(Block);
+    });
+  };
   Assumptions All;
-  for (auto &Found : make_second_range(Best))
-    All.push_back(std::move(Found.second));
+  for (const auto &[D, Found] : Best)
+    if (!WaitsForCallee(D))
+      All.push_back(Found.second);
   return All;
 }
 

@@ -138,6 +138,21 @@ bool mayStopShort(ArrayRef<const Instruction *> Releases, bool HasPool,
   });
 }
 
+bool dependsOnNumber(const Instruction &Reset, const Program &Whole) {
+  PathSet Written;
+  for (const Instruction &I : instructions(*Reset.getFunction()))
+    if (isa<StoreInst>(I))
+      Written.insert(pathOf(I, Whole));
+  return any_of(guardsOf(&Reset), [&](const Value *Guard) {
+    const Value *Asked =
+        isa<ICmpInst>(Guard) ? cast<User>(Guard)->getOperand(0) : Guard;
+    return any_of(leavesOf(*Asked, Whole), [&](const Value *V) {
+      return isa<LoadInst>(V) && V->getType()->isIntegerTy() &&
+             !Written.overlaps(pathOf(*cast<LoadInst>(V), Whole));
+    });
+  });
+}
+
 bool allocatesAfter(const Instruction &Reset, const Value *Pool, Names Family,
                     const Program &Whole) {
   constexpr size_t MostFunctions = 64;

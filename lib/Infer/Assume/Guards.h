@@ -19,6 +19,10 @@ bool isUnconditional(const Instruction &Release);
 bool mayStopShort(ArrayRef<const Instruction *> Releases, bool HasPool,
                   const PathSet &Chunks, const Program &Whole);
 
+/// Returns true if a number that its function reads and does not set, such as a
+/// count of blocks in use, can skip \p Reset.
+bool dependsOnNumber(const Instruction &Reset, const Program &Whole);
+
 /// Returns true if a block of \p Family may be made after \p Reset, and so be
 /// live when its function returns. \p Pool is null if the family has none.
 bool allocatesAfter(const Instruction &Reset, const Value *Pool, Names Family,

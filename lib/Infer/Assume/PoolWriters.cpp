@@ -39,7 +39,7 @@ static PathSet decisiveBooks(const Territory &Own, const PoolMemory &Memory) {
   return All;
 }
 
-static bool isConstructor(const Function &F) {
+bool isConstructor(const Function &F) {
   ItaniumPartialDemangler Name;
   std::string Symbol = F.getName().str();
   return !Name.partialDemangle(Symbol.c_str()) && Name.isCtorOrDtor();

@@ -162,6 +162,7 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   bool ReadsPool = false;
   auto MayLeaveBlocks = [&](const Instruction &Reset) {
     return mayStopShort(&Reset, Pool, Made.Chunks, Whole) ||
+           dependsOnNumber(Reset, Whole) ||
            (Made.Entry &&
             allocatesAfter(Reset, Pool, Made.Entry->second.Families, Whole));
   };
@@ -249,7 +250,7 @@ Assumptions findResets(const Program &Whole) {
     for (FunctionId Suspect : Suspects) {
       const Definition *D = Whole.definitionOf(Suspect);
       if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Suspect) ||
-          hasEntry(*D, Whole))
+          hasEntry(*D, Whole) || isConstructor(*D->F))
         continue;
       // The allocator's own lazy set-up releases nothing.
       if (any_of(callsIn(Root, Whole), [&](const CallBase &Call) {

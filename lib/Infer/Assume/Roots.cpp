@@ -8,6 +8,8 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -100,6 +102,19 @@ static bool cutsUpChunk(const Function &F, const Program &Whole) {
   });
 }
 
+/// Returns true if the debug information gives \p F a result of `const T *`.
+static bool returnsReadOnly(const Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
+  if (!Source || !Source->getType() ||
+      Source->getType()->getTypeArray().size() == 0)
+    return false;
+  const auto *Pointer =
+      dyn_cast_or_null<DIDerivedType>(Source->getType()->getTypeArray()[0]);
+  return Pointer && Pointer->getTag() == dwarf::DW_TAG_pointer_type &&
+         Pointer->getBaseType() &&
+         Pointer->getBaseType()->getTag() == dwarf::DW_TAG_const_type;
+}
+
 Assumptions findRoot(const Definition &D, const Votes &Used,
                      ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
@@ -114,6 +129,8 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
   Anatomy Body(D, Chunks, HasSize ? D.F->getArg(Size) : nullptr);
   if (Body.Contradiction.empty() && Body.recycles() && Body.State.empty())
     Body.Contradiction = "keeps no record of what it has handed out";
+  if (Body.Contradiction.empty() && returnsReadOnly(*D.F))
+    Body.Contradiction = "returns memory that its callers may only read";
   if (!HasSize && (!Body.recycles() || !hasFreeList(Body, Chunks)))
     return {};
   if (!Body.Contradiction.empty()) {
