@@ -17,6 +17,7 @@ allocfn_layer(Recognizer
   ResolvedCall.cpp
   Rules.cpp
   SizeQueries.cpp
+  Suggest.cpp
   SymbolTable.cpp
   TypeLayout.cpp
   UsedAsType.cpp

@@ -184,10 +184,12 @@ Explanation Rules::explain(const ResolvedCall &Site) const {
     bool IsOn = any_of(InUse.parts(), [&](const ActiveProfiles::Part &P) {
       return P.Implied && P.File == findLibrary(Dormant->Source);
     });
-    return Because(
-        Message + "; it fits the library " + inQuotes(Dormant->Source) +
-            (IsOn ? ", but this target is taken to lack it" : ", which is off"),
-        Dormant->Source);
+    Message += "; it fits the library " + inQuotes(Dormant->Source);
+    if (!IsOn && isForOtherSystems(*Dormant))
+      return Because(Message + ", which is for other targets");
+    return Because(Message + (IsOn ? ", but this target is taken to lack it"
+                                   : ", which is off"),
+                   Dormant->Source);
   };
 
   switch (Outcome) {

@@ -139,22 +139,6 @@ bool Rules::fits(const Entry &E, const ResolvedCall &Site) const {
            Site.declinesLinkage(E)));
 }
 
-const Entry *Rules::findDormant(const ResolvedCall &Site) const {
-  auto Find = [&](const ResolvedCall &As) {
-    return findShippedEntry(As.Symbol, [&](const Entry &E) {
-      return isSuggested(E) && Table.applies(E) && fits(E, As);
-    });
-  };
-  const Entry *Own = Find(Site);
-  TokenForm Form = splitTokenForm(Site.Symbol);
-  if (Own || Form.Token == TokenPlace::None)
-    return Own;
-  ResolvedCall Original = Site;
-  Original.Symbol = Form.Original;
-  Original.Token = Form.Token;
-  return Find(Original);
-}
-
 const Entry *Rules::findForeign(const ResolvedCall &Site) const {
   return findShippedEntry(Site.Symbol, [&](const Entry &E) {
     return Site.Type && isSuggested(E) && !Table.applies(E) &&

@@ -90,6 +90,10 @@ private:
   /// The same for an indirect call, by the slots of its callee.
   const Entry *findDormantHook(const ResolvedCall &Site) const;
 
+  /// For an entry of a library that is off: returns true if that library
+  /// belongs to particular systems, and the triple names another.
+  bool isForOtherSystems(const Entry &E) const;
+
   /// Like findDormant, for an entry whose `when` does not fit this target.
   const Entry *findForeign(const ResolvedCall &Site) const;
 

@@ -248,6 +248,39 @@ TEST(OtherTargets, ASymbolThatTheTargetLacksDoesNotCallItsLibraryOff) {
   EXPECT_EQ(TestModule(IR, Advised, Windows).verdict(), Verdict::Recognized);
 }
 
+std::string adviceFor(const std::string &IR, const char *Target) {
+  TestModule T(IR, Config(), Target);
+  return T.R.explain(T.call()).suggestedLibrary().str();
+}
+
+TEST(Advice, NamesNoLibraryOfAnotherSystem) {
+  std::string IR = calling("declare i8* @_aligned_malloc(i64, i64)",
+                           "call i8* @_aligned_malloc(i64 8, i64 8)");
+  EXPECT_EQ(adviceFor(IR, Linux64), "");
+  EXPECT_TRUE(
+      contains(TestModule(IR).message(), "'ucrt', which is for other targets"));
+  EXPECT_EQ(adviceFor(IR, "x86_64-unknown-unknown"), "ucrt");
+}
+
+TEST(Advice, NamesTheLibraryThatMostTargetsUse) {
+  EXPECT_EQ(adviceFor(calling("declare i8* @memalign(i64, i64)",
+                              "call i8* @memalign(i64 8, i64 8)"),
+                      "wasm64-unknown-wasi"),
+            "bsd");
+}
+
+TEST(Advice, NamesNoOtherLanguageForTheCLibrary) {
+  std::string Clang = "\n!llvm.ident = !{!0}\n!0 = !{!\"clang version 22\"}";
+  auto Calling = [](const std::string &Callee) {
+    return calling("declare " + Callee + "(i64)", "call " + Callee + "(i64 8)");
+  };
+  EXPECT_EQ(adviceFor(Calling("i64 @malloc"), Linux64), "gnat");
+  EXPECT_EQ(adviceFor(Calling("i64 @malloc") + Clang, Linux64), "");
+  EXPECT_EQ(adviceFor(Calling("i64 @__gnat_malloc") + Clang, Linux64), "gnat");
+  EXPECT_EQ(adviceFor(Calling("i8 addrspace(4)* @malloc"), Linux64), "");
+  EXPECT_EQ(adviceFor(Calling("i8 addrspace(4)* @malloc"), "spirv64"), "libc");
+}
+
 TEST(OtherTargets, ASymbolOfAnotherWidthMayStillBeInferred) {
   TestModule T(R"(declare i8* @malloc(i64)
     define i8* @_Znwj(i64 %n) {
