@@ -497,8 +497,7 @@ std::optional<std::string> emittedFree(const Recognizer &R,
   Module M("", Context);
   compat::setTriple(M, Triple);
   M.setDataLayout(Bits == 32 ? "p:32:32" : "");
-  CallInst *Call =
-      addCall(M, Symbol, lower(E.Type, Bits, Context), E.OnlyIf, E.IsHook);
+  CallInst *Call = addCall(M, Symbol, lower(E.Type, Bits, Context), E);
   std::optional<HeapCall> Heap = R.identify(*Call);
   if (!Heap || !Heap->resultPlace() || Heap->source() != E.Source)
     return std::nullopt;

@@ -111,7 +111,7 @@ TEST(Differential, ShippedEntriesDifferOnlyOnPurpose) {
       continue;
     Module M("entry", Context);
     compat::setTriple(M, Linux64);
-    addCall(M, Symbol, lower(E->Type, 64, Context), E->OnlyIf);
+    addCall(M, Symbol, lower(E->Type, 64, Context), *E);
     Both.add(M, libraries({E->Source}));
   }
   EXPECT_GT(Both.Compared, 40U);

@@ -120,7 +120,8 @@ std::vector<Type *> nearMisses(CType Wanted, Type *Exact) {
     All.push_back(Type::getIntNTy(Context, Exact->getIntegerBitWidth() * 2));
   else
     All.push_back(Type::getInt64Ty(Context));
-  if (Wanted.Kind != CType::Base::AnyPointer)
+  if (Wanted.Kind != CType::Base::AnyPointer &&
+      Wanted.Kind != CType::Base::StructReturn)
     All.push_back(compat::pointerTo(Type::getInt8Ty(Context), 7));
   return All;
 }
@@ -173,7 +174,7 @@ void checkEntry(const detail::Entry &E, const std::string &Symbol,
   };
   {
     Module M("exact", Context);
-    CallInst *Call = addCall(M, Symbol, Exact, E.OnlyIf, E.IsHook);
+    CallInst *Call = addCall(M, Symbol, Exact, E);
     verify(M);
     HeapCall Found = valueOf(R.match(*Call));
     EXPECT_EQ(Found.source(), E.Source);
@@ -182,7 +183,7 @@ void checkEntry(const detail::Entry &E, const std::string &Symbol,
   }
   for (FunctionType *Changed : mutations(E.Type, Exact)) {
     Module M("changed", Context);
-    CallInst *Call = addCall(M, Symbol, Changed, E.OnlyIf, E.IsHook);
+    CallInst *Call = addCall(M, Symbol, Changed, E);
     verify(M);
     EXPECT_FALSE(IsThisEntry(R.identify(*Call))) << print(M);
   }

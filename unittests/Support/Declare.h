@@ -75,14 +75,14 @@ inline llvm::Value *loadHook(llvm::IRBuilder<> &B, llvm::StringRef Slot,
   return B.CreateLoad(Pointer, B.CreateStructGEP(Holder, Variable, 1));
 }
 
-/// Adds a function that calls \p Symbol, declared as \p Type. The integers
-/// passed are 16, 32, 64 and so on, but for the one that makes \p OnlyIf true.
-/// If \p IsHook, the symbol is a slot that the callee is loaded from.
-inline llvm::CallInst *
-addCall(llvm::Module &M, llvm::StringRef Symbol, llvm::FunctionType *Type,
-        const std::optional<detail::Condition> &OnlyIf = std::nullopt,
-        bool IsHook = false) {
+/// Adds a function that calls \p Symbol of \p E, declared as \p Type. The
+/// integers passed are 16, 32, 64 and so on, but for the one that makes its
+/// `only-if` true. A hook's symbol is a slot that the callee is loaded from.
+inline llvm::CallInst *addCall(llvm::Module &M, llvm::StringRef Symbol,
+                               llvm::FunctionType *Type,
+                               const detail::Entry &E) {
   using namespace llvm;
+  const std::optional<detail::Condition> &OnlyIf = E.OnlyIf;
   IRBuilder<> B(M.getContext());
   B.SetInsertPoint(BasicBlock::Create(
       M.getContext(), "",
@@ -98,8 +98,18 @@ addCall(llvm::Module &M, llvm::StringRef Symbol, llvm::FunctionType *Type,
                             : Constant::getNullValue(T));
   }
   CallInst *Call =
-      IsHook ? B.CreateCall(Type, loadHook(B, Symbol, Type), Arguments)
-             : B.CreateCall(M.getOrInsertFunction(Symbol, Type), Arguments);
+      E.IsHook ? B.CreateCall(Type, loadHook(B, Symbol, Type), Arguments)
+               : B.CreateCall(M.getOrInsertFunction(Symbol, Type), Arguments);
+  // The verifier allows sret only on a pointer, and with no other result.
+  if (!E.Type.Parameters.empty() && !Arguments.empty() &&
+      E.Type.Parameters[0].Kind == detail::CType::Base::StructReturn &&
+      Arguments[0]->getType()->isPointerTy() && Call->getType()->isVoidTy()) {
+    auto InMemory =
+        Attribute::getWithStructRetType(M.getContext(), B.getInt8Ty());
+    Call->addParamAttr(0, InMemory);
+    if (Function *Callee = Call->getCalledFunction())
+      Callee->addParamAttr(0, InMemory);
+  }
   B.CreateRetVoid();
   return Call;
 }
