@@ -126,11 +126,17 @@ LoweredCount countLoweredBy(const Instruction &I) {
   for (const Value *V : Walk.reached()) {
     const auto *Op = dyn_cast<BinaryOperator>(V);
     const auto *Step = Op ? dyn_cast<ConstantInt>(Op->getOperand(1)) : nullptr;
-    if (Op &&
-        (Op->getOpcode() == Instruction::Sub ||
-         (Op->getOpcode() == Instruction::Add && Step && Step->isNegative()))) {
+    bool Adds = Step && Op->getOpcode() == Instruction::Add;
+    // In a bit-field, LLVM 18 writes -1 as `(n + mask) & mask`.
+    bool AddsMask = Adds && !Step->isOne() && Step->getValue().isMask() &&
+                    all_of(Op->users(), [&](const User *By) {
+                      return Operator::getOpcode(By) == Instruction::And &&
+                             By->getOperand(1) == Step;
+                    });
+    if (Op && (Op->getOpcode() == Instruction::Sub || AddsMask ||
+               (Adds && Step->isNegative()))) {
       Found.Address = I.getOperand(1);
-      Found.IsByOne |= Step && Step->getValue().abs().isOne();
+      Found.IsByOne |= AddsMask || (Step && Step->getValue().abs().isOne());
     }
   }
   return Found;
