@@ -71,9 +71,9 @@ TEST(Like, TakesAnAssumptionAndNotAUsersPromises) {
 }
 
 TEST(Like, NeverTakesMovable) {
-  EXPECT_EQ(written("{declare: void *my(), kind: alloc}",
-                    "family: f\nmovable: true"),
-            "alloc f, movable");
+  EXPECT_EQ(
+      written("{declare: void *my(), kind: alloc}", "family: f\nmovable: true"),
+      "alloc f, movable");
   EXPECT_EQ(written("{declare: void *a(), kind: alloc, movable: true}, "
                     "{symbols: my, like: a}",
                     "family: f"),
