@@ -177,12 +177,12 @@ void repairBlocks(void) {
 static ReleasedBlock *placeOfRelease(uint64_t Start) {
   // Neighbours stay neighbours, or each call would miss the processor's cache.
   uint64_t Near = Start & 0xfff0;
-  return &Released[((mixHash(0, Start - Near) >> 48) + Near / 16) % (1 << 16)];
+  return &Released[((mixHash(0, Start - Near) >> 48) + Near / 16) % (1 << 14)];
 }
 
 void rememberRelease(const Block *B) {
   if (!Released)
-    Released = mapBytes(sizeof(ReleasedBlock) << 16);
+    Released = mapBytes(sizeof(ReleasedBlock) << 14);
   if (!Released || !B->From.At)
     return;
   ReleasedBlock *Place = placeOfRelease(B->Start);

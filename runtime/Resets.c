@@ -8,8 +8,8 @@
 
 /// Pools with the same hash share a place, which can only hide a finding.
 static uint64_t *timeOfSweep(const Family *Of, uint64_t Pool) {
-  static uint64_t Times[1 << 16];
-  return &Times[mixHash(mixHash(0, (uintptr_t)Of), Pool) >> 48];
+  static uint64_t Times[1 << 12];
+  return &Times[mixHash(mixHash(0, (uintptr_t)Of), Pool) >> 52];
 }
 
 static void excuseOlderBlocks(const CallFrame *Call) {
