@@ -147,8 +147,11 @@ void checkFacts(const HeapCall &Heap) {
   bool Allocates = Heap.kind() == Kind::Alloc || Heap.kind() == Kind::Realloc;
   bool Releases = Heap.kind() == Kind::Free || Heap.kind() == Kind::Realloc;
   EXPECT_EQ(Heap.resultPlace().has_value(), Allocates);
-  EXPECT_EQ(Heap.releasedPlace().has_value(), Releases);
-  EXPECT_TRUE(Releases || !Heap.releasedPointer());
+  // A `free-some` may name one of the blocks that it releases.
+  if (Heap.kind() != Kind::FreeSome) {
+    EXPECT_EQ(Heap.releasedPlace().has_value(), Releases);
+  }
+  EXPECT_TRUE(Heap.releasedPlace() || !Heap.releasedPointer());
   EXPECT_TRUE(Allocates || Heap.contents() == Contents::Unknown);
   EXPECT_TRUE(!Heap.constantSize() || !Heap.sizeFormula().empty());
   EXPECT_LE(Heap.sizeOperands().size(), Heap.sizeFormula().size());

@@ -152,7 +152,7 @@ TEST(Scan, AdvisesTheLibraryThatHasAHook) {
 
 TEST(Scan, AdvisesInferenceWhereItFindsNothingOrAPossibleHook) {
   Shell Here;
-  Here.write("empty.ll", "");
+  Here.write("empty.ll", "declare void @f()");
   Here.write("plain.ll", callerOfMalloc("", "plain"));
   Here.write("hook.ll", calling("@get = external global i8* (i64)*\n"
                                 "@done = external global void ()*",

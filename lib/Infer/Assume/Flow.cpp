@@ -2,10 +2,10 @@
 
 namespace allocfn::infer {
 
-const Function &linkedCopy(const Function &F, const Program &Whole) {
+const Function *linkedCopy(const Function *F, const Program &Whole) {
   const Function *Linked =
-      F.hasLocalLinkage() ? nullptr : Whole.Link.bodyOf(F.getName());
-  return Linked ? *Linked : F;
+      F->hasLocalLinkage() ? nullptr : Whole.Link.bodyOf(F->getName());
+  return Linked ? Linked : F;
 }
 
 SmallVector<const Function *, 1> bodiesOf(const CallBase &Call,
@@ -13,7 +13,7 @@ SmallVector<const Function *, 1> bodiesOf(const CallBase &Call,
   SmallVector<const Function *, 1> All;
   auto Add = [&](const Definition *D) {
     if (D && D->hasBody())
-      All.push_back(&linkedCopy(*D->F, Whole));
+      All.push_back(linkedCopy(D->F, Whole));
   };
   Add(Whole.calleeOf(Call));
   if (const Hook *H = Whole.hookOf(Call))

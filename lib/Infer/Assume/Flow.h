@@ -11,9 +11,9 @@ namespace allocfn::infer {
 
 /// Each module has a copy of an inline function. Returns the one that stands
 /// for them all.
-const Function &linkedCopy(const Function &F, const Program &Whole);
+const Function *linkedCopy(const Function *F, const Program &Whole);
 inline bool isSpareCopy(const Function &F, const Program &Whole) {
-  return &linkedCopy(F, Whole) != &F;
+  return linkedCopy(&F, Whole) != &F;
 }
 
 /// Returns the bodies that \p Call is seen to reach.

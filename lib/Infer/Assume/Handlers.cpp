@@ -87,10 +87,11 @@ Assumptions findFatalHandlers(const Program &Whole) {
       else if (Call->use_empty() && !H.Joined->Summary->General.isOnHeap())
         D->NotAssumed[Attempt::FatalHandler] = Why;
     }
-    if (New.FatalCalls.empty() || !H.Slot)
+    const std::optional<detail::Slot> Slot = H.Slot;
+    if (New.FatalCalls.empty() || !Slot)
       continue;
     New.Sentence = Whole.Memory.text("Whatever is in " +
-                                     detail::readableSlot(H.Slot->spell()) +
+                                     detail::readableSlot(Slot->spell()) +
                                      " ends the process.");
     All.push_back(std::move(New));
   }

@@ -146,7 +146,7 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
   for (Finding &F : All) {
     if (!F.Facts || F.Facts->Assumed.empty() || !F.Body->hasBody())
       continue;
-    const Function *Linked = &linkedCopy(*F.Body->F, Whole);
+    const Function *Linked = linkedCopy(F.Body->F, Whole);
     if (auto Why = Refused.find(Linked); Why != Refused.end())
       F.NotMovable = {Why->second.What, Whole.Code.idOf(*Why->second.At)};
     if (auto New = Amended.find(Linked); New != Amended.end())

@@ -123,7 +123,7 @@ static void addHelpers(FunctionSet &To, const Territory &Own) {
   auto Add = [&](const Function *F) {
     if (F && !F->isDeclaration() && !F->isVarArg() &&
         !Own.Whole.Link.isKnown(*F) && !Own.Known.Entries.count(F))
-      To.insert(&linkedCopy(*F, Own.Whole));
+      To.insert(linkedCopy(F, Own.Whole));
   };
   for (size_t N = 0; N < To.size() && To.size() < MostFunctions; ++N)
     for (const CallBase &Call : callsIn(*To[N], Own.Whole)) {
@@ -140,7 +140,7 @@ static void dropShared(FunctionSet &Set, const Program &Whole,
                        function_ref<bool(const Function *)> Kept) {
   auto IsShared = [&](const Function *F) {
     return !Kept(F) && any_of(callsOf(*F, Whole), [&](const CallBase *Call) {
-      return !Set.count(&linkedCopy(*Call->getFunction(), Whole)) &&
+      return !Set.count(linkedCopy(Call->getFunction(), Whole)) &&
              (!Call->isIndirectCall() || !F->hasLocalLinkage());
     });
   };
@@ -258,7 +258,7 @@ Territory::Territory(ArrayRef<const Finding *> Roots,
     Anatomy Body(*Root->Body, Chunks);
     Admit(*Root);
     for (const Function *Part : Body.Parts)
-      Parts.insert(&linkedCopy(*Part, Whole));
+      Parts.insert(linkedCopy(Part, Whole));
     for (const LocationPath &Path : Body.Bases)
       if (isNamed(Path))
         Bases.insert(Path);

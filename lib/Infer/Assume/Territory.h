@@ -71,7 +71,7 @@ struct Territory {
   std::set<uint64_t> Headers;
 
   bool isInside(const Instruction &I) const {
-    const Function *F = &linkedCopy(*I.getFunction(), Whole);
+    const Function *F = linkedCopy(I.getFunction(), Whole);
     return Inside.count(F) || Siblings.count(F);
   }
   /// Returns true if the allocator too makes a load or store like \p Access.
