@@ -7,9 +7,9 @@
 #include "allocfn/HeapCall.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -83,11 +83,32 @@ llvm::Expected<InferredProfile>
 inferWrappers(llvm::ArrayRef<const llvm::Module *> Modules,
               const Config &C = Config(), const InferOptions &Options = {});
 
-/// The same for modules that are not loaded. Each buffer must be bitcode that
-/// LLVM has written from a valid module: its reader may crash on other input.
-llvm::Expected<InferredProfile>
-inferFromBitcode(std::vector<std::unique_ptr<llvm::MemoryBuffer>> Modules,
-                 const Config &C = Config(), const InferOptions &Options = {});
+/// The same for a program whose modules do not all fit into memory:
+///
+///   Inference Run(C, Options);
+///   for (std::string Path : Paths)
+///     Run.add(Run.reduce(*read(Path)), Path);
+///   Expected<InferredProfile> Found = std::move(Run).finish();
+class Inference {
+public:
+  explicit Inference(Config C = Config(), InferOptions Options = {});
+  ~Inference();
+
+  /// Returns what inference needs of \p M that the modules so far have not
+  /// brought. \p M must be valid and materialized, and is of no use afterwards.
+  /// Several threads or forked processes may call this, while none calls add.
+  std::string reduce(llvm::Module &M) const;
+
+  /// \p Reduced must come from this object's reduce. The result depends on the
+  /// order of these calls alone.
+  void add(llvm::StringRef Reduced, llvm::StringRef Name);
+
+  llvm::Expected<InferredProfile> finish() &&;
+
+private:
+  struct State;
+  std::unique_ptr<State> Own;
+};
 
 } // namespace allocfn
 

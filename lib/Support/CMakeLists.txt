@@ -1,5 +1,6 @@
 allocfn_layer(Support
   Advice.cpp
   Demangle.cpp
+  Digest.cpp
   Source.cpp
   Text.cpp)

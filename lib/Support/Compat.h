@@ -109,6 +109,13 @@ void forEachRecordedVariable([[maybe_unused]] const Instruction &I,
 #endif
 }
 
+template <typename Instruction>
+void dropDebugRecords([[maybe_unused]] Instruction &I) {
+#if LLVM_VERSION_MAJOR >= 19
+  I.dropDbgRecords();
+#endif
+}
+
 /// Returns what a typed pointer points to, or null for an opaque one.
 inline llvm::Type *pointeeType([[maybe_unused]] const llvm::Type &Pointer) {
 #if LLVM_VERSION_MAJOR <= 15

@@ -18,23 +18,24 @@ std::string locationOf(const CallBase &Call) {
       .str();
 }
 
+std::string fullPathOf(const DIScope &Scope) {
+  SmallString<128> Path;
+  if (!sys::path::is_absolute(Scope.getFilename()))
+    Path = Scope.getDirectory();
+  sys::path::append(Path, Scope.getFilename());
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().str();
+}
+
 std::string placeInHeader(const Function &F) {
   const DISubprogram *Source = F.getSubprogram();
   // Instances of a template for two files' own types may have one name.
   if (!Source || !Source->getUnit() || !Source->getTemplateParams().empty() ||
       !isa_and_nonnull<DIFile, DINamespace>(Source->getScope()))
     return "";
-  auto PathOf = [](const DIScope &Scope) {
-    SmallString<128> Path;
-    if (!sys::path::is_absolute(Scope.getFilename()))
-      Path = Scope.getDirectory();
-    sys::path::append(Path, Scope.getFilename());
-    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    return Path;
-  };
-  if (PathOf(*Source) == PathOf(*Source->getUnit()))
+  if (fullPathOf(*Source) == fullPathOf(*Source->getUnit()))
     return "";
-  return (PathOf(*Source) + ":" + Twine(Source->getLine()) + ":" +
+  return (fullPathOf(*Source) + ":" + Twine(Source->getLine()) + ":" +
           Source->getName())
       .str();
 }

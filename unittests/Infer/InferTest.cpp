@@ -356,9 +356,9 @@ TEST(Infer, GivesItsEntriesAndRefusalsAsData) {
 }
 
 TEST(Infer, BitcodeThatCannotBeReadIsNamedAndLeftOut) {
-  std::vector<std::unique_ptr<MemoryBuffer>> Modules;
-  Modules.push_back(MemoryBuffer::getMemBuffer("no bitcode", "notes.txt"));
-  Expected<InferredProfile> Found = inferFromBitcode(std::move(Modules));
+  Inference Run;
+  Run.add("no bitcode", "notes.txt");
+  Expected<InferredProfile> Found = std::move(Run).finish();
   check(Found.takeError());
   EXPECT_TRUE(contains(Found->Unreadable.at(0), "notes.txt: "));
   EXPECT_TRUE(Found->Entries.empty());

@@ -6,14 +6,13 @@
 #include "Infer/Summary/Program.h"
 #include "Support/TestModule.h"
 
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/ValueSymbolTable.h"
 
 namespace allocfn::test {
 
 struct Loaded {
   explicit Loaded(llvm::ArrayRef<std::string> Sources)
-      : Code(bitcodeOf(Sources), Config(), 1), Whole(Code) {}
+      : Code(reduced(Sources), Config(), 1), Whole(Code) {}
   Loaded(std::initializer_list<std::string> Sources)
       : Loaded(llvm::ArrayRef<std::string>(Sources)) {}
 
@@ -35,16 +34,13 @@ struct Loaded {
   infer::Program Whole;
 
 private:
-  static std::vector<std::unique_ptr<llvm::MemoryBuffer>>
-  bitcodeOf(llvm::ArrayRef<std::string> Sources) {
-    std::vector<std::unique_ptr<llvm::MemoryBuffer>> All;
-    for (const std::string &IR : Sources) {
-      std::string Bytes;
-      llvm::raw_string_ostream Stream(Bytes);
-      llvm::WriteBitcodeToFile(*TestModule(IR).M, Stream);
-      All.push_back(llvm::MemoryBuffer::getMemBufferCopy(Bytes));
-    }
-    return All;
+  static std::vector<infer::ReducedModule>
+  reduced(llvm::ArrayRef<std::string> Sources) {
+    Config Default;
+    infer::Reducer All(Default, infer::FieldsOf::Calls);
+    for (const std::string &IR : Sources)
+      All.add(All.reduce(*TestModule(IR).M), "");
+    return std::move(All.Kept);
   }
 };
 

@@ -289,7 +289,8 @@ struct Dissector {
         const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
         if (Callee && Callee->hasBody() && !Callee->F->isVarArg() &&
             N < Found.Parts.size() &&
-            Callee->F->getParent() == Near[N]->getParent() &&
+            (Callee->F->getParent() == Near[N]->getParent() ||
+             Callee->F->hasLinkOnceODRLinkage()) &&
             !hasEntry(*Callee, Whole) && Near.size() < 2 * MostParts)
           Near.insert(Callee->F);
       }

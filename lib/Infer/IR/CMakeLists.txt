@@ -1,9 +1,15 @@
 allocfn_layer(IR
+  Copies.cpp
+  DebugInfo.cpp
+  DebugTypes.cpp
+  FieldNames.cpp
   Inline.cpp
+  Instances.cpp
   LinearSum.cpp
   Linker.cpp
   Location.cpp
   Modules.cpp
   Normalize.cpp
+  Reduce.cpp
   Threads.cpp
   Walk.cpp)

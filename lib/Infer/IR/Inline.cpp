@@ -5,7 +5,9 @@
 // frees, so the calls that inference is about all stay. The callee keeps its
 // body, and the copied instructions keep its source lines.
 
-#include "Infer/IR/Modules.h"
+#include "Infer/IR/Normalize.h"
+
+#include "Infer/IR/DebugInfo.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,9 +17,8 @@
 
 namespace allocfn::infer {
 
-/// These two keep the growth of the code, and the stack, small.
+/// Keeps the growth of the code small.
 constexpr size_t MostInstructions = 32;
-constexpr unsigned MostDepth = 24;
 
 static bool isInOwnMemory(const Value &Address) {
   return isa<AllocaInst, Argument>(Address.stripInBoundsConstantOffsets());
@@ -35,7 +36,7 @@ static bool onlyMovesValues(const Function &F) {
   bool StoresArgument = false;
   bool StoresLoaded = false;
   for (const Instruction &I : F.front()) {
-    if (isa<AllocaInst, CallBase>(I) && !isa<MemIntrinsic, DbgInfoIntrinsic>(I))
+    if (isa<AllocaInst, CallBase>(I) && !isa<MemIntrinsic>(I))
       return false;
     if (!isa<StoreInst>(I)) {
       if (I.mayWriteToMemory() && !isa<MemIntrinsic>(I))
@@ -59,8 +60,6 @@ static void copyBody(const Function &Callee, CallInst &Call) {
   for (const Argument &Parameter : Callee.args())
     Copies[&Parameter] = Call.getArgOperand(Parameter.getArgNo());
   for (const Instruction &I : Callee.front()) {
-    if (isa<DbgInfoIntrinsic>(I))
-      continue;
     Instruction *Copy = I.clone();
     for (Use &Operand : Copy->operands())
       if (Value *Own = Copies.lookup(Operand))
@@ -77,25 +76,78 @@ static void copyBody(const Function &Callee, CallInst &Call) {
   Call.eraseFromParent();
 }
 
+/// Returns the callee if it may be an accessor of the caller's own memory. The
+/// call of a new block's constructor stays, as it shows the block's size.
+static Function *possibleAccessor(Instruction &I) {
+  auto *Call = isa<CallInst, InvokeInst>(I) ? cast<CallBase>(&I) : nullptr;
+  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  bool Fits = Callee && Callee->hasLinkOnceODRLinkage() &&
+              Callee->getFunctionType() == Call->getFunctionType() &&
+              !Call->arg_empty() &&
+              Call->getArgOperand(0)->getType()->isPointerTy() &&
+              isInOwnMemory(*Call->getArgOperand(0));
+  return Fits ? Callee : nullptr;
+}
+
+/// Only what hands out a pointer gains from it, and what may be an accessor.
+static bool takesAccessors(const Function &F) {
+  return (F.getReturnType()->isPointerTy() || F.hasStructRetAttr() ||
+          (F.hasLinkOnceODRLinkage() && !F.arg_empty() &&
+           F.arg_begin()->getType()->isPointerTy())) &&
+         !F.callsFunctionThatReturnsTwice();
+}
+
 namespace {
 
-struct Inliner {
+/// Visits each function after the accessors that it calls.
+class Inliner {
+public:
   explicit Inliner(const Recognizer &R) : R(R) {}
 
-  const Recognizer &R;
-  /// For each function that has been visited: whether it is to be inlined.
-  DenseMap<const Function *, bool> IsAccessor;
+  void run(Function &Root) {
+    for (enter(Root); !Open.empty();) {
+      Visit &Top = Open.back();
+      if (Top.Left.empty()) {
+        leave(*Top.F, Top.Changed);
+        Open.pop_back();
+        continue;
+      }
+      Function *Callee = possibleAccessor(*Top.Left.back());
+      if (Callee && enter(*Callee))
+        continue;
+      auto *Call = cast<CallBase>(Top.Left.pop_back_val());
+      if (!IsAccessor.lookup(Callee))
+        continue;
+      auto *Invoke = dyn_cast<InvokeInst>(Call);
+      copyBody(*Callee, *cast<CallInst>(Invoke ? changeToCall(Invoke) : Call));
+      Top.Changed = true;
+    }
+  }
 
-  /// Inlines into \p F, and returns true if it is then an accessor itself.
-  bool visit(Function &F, unsigned Depth) {
-    if (auto [Known, IsNew] = IsAccessor.try_emplace(&F, false); !IsNew)
-      return Known->second;
-    if (F.isDeclaration() || F.callsFunctionThatReturnsTwice())
-      return false;
+private:
+  struct Visit {
+    Function *F;
+    /// The calls that are still to be tried, the next one last.
+    SmallVector<Instruction *, 4> Left = {};
     bool Changed = false;
-    for (Instruction *I : to_vector<32>(make_pointer_range(instructions(F))))
-      if (isa<CallInst, InvokeInst>(I))
-        Changed |= tryCall(*cast<CallBase>(I), Depth);
+  };
+
+  /// Returns false if \p F has been visited.
+  bool enter(Function &F) {
+    if (!IsAccessor.try_emplace(&F, false).second)
+      return false;
+    dropVariables(F);
+    normalize(F);
+    Visit &New = Open.emplace_back(Visit{&F});
+    if (takesAccessors(F))
+      for (BasicBlock &Block : reverse(F))
+        for (Instruction &I : reverse(Block))
+          if (isa<CallBase>(I))
+            New.Left.push_back(&I);
+    return true;
+  }
+
+  void leave(Function &F, bool Changed) {
     if (Changed) {
       // An invoke that has become a call leaves its landing pad behind.
       EliminateUnreachableBlocks(F);
@@ -103,33 +155,22 @@ struct Inliner {
         MergeBlockIntoPredecessor(&Block);
       normalize(F);
     }
-    return IsAccessor[&F] =
-               F.hasLinkOnceODRLinkage() && onlyMovesValues(F) &&
-               R.explainFunction(F).verdict() == Verdict::UnknownName;
+    IsAccessor[&F] = F.hasLinkOnceODRLinkage() && onlyMovesValues(F) &&
+                     R.explainFunction(F).verdict() == Verdict::UnknownName;
   }
 
-  /// The call of a new block's constructor stays, as it shows the block's size.
-  bool tryCall(CallBase &Call, unsigned Depth) {
-    Function *Callee = Call.getCalledFunction();
-    if (!Callee || !Callee->hasLinkOnceODRLinkage() || Depth == MostDepth ||
-        Callee->getFunctionType() != Call.getFunctionType() ||
-        Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy() ||
-        !isInOwnMemory(*Call.getArgOperand(0)) || !visit(*Callee, Depth + 1))
-      return false;
-    auto *Invoke = dyn_cast<InvokeInst>(&Call);
-    copyBody(*Callee, *cast<CallInst>(Invoke ? changeToCall(Invoke) : &Call));
-    return true;
-  }
+  const Recognizer &R;
+  /// For each function that has been visited: whether it is to be inlined.
+  DenseMap<const Function *, bool> IsAccessor;
+  std::vector<Visit> Open;
 };
 
 } // namespace
 
-void inlineAccessors(Module &M, const Recognizer &R) {
+void normalizeAll(ArrayRef<Function *> Bodies, const Recognizer &R) {
   Inliner Work(R);
-  // Only what hands out a pointer gains from it.
-  for (Function &F : M)
-    if (F.getReturnType()->isPointerTy() || F.hasStructRetAttr())
-      Work.visit(F, 0);
+  for (Function *F : Bodies)
+    Work.run(*F);
 }
 
 } // namespace allocfn::infer

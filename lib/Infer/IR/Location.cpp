@@ -1,12 +1,12 @@
 #include "Infer/IR/Location.h"
 
+#include "Infer/IR/Instances.h"
 #include "Infer/IR/Walk.h"
 #include "Recognizer/AccessPath.h"
 #include "Recognizer/FindSlots.h"
 #include "Support/Compat.h"
 #include "Support/Demangle.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -36,15 +36,6 @@ const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
   return initialValueOf(*Variable, Bytes.getSExtValue(), Loaded);
 }
 
-/// Returns nothing for a union, and for a struct without a name of its own.
-static std::string sourceNameOf(const Type &T) {
-  const auto *Struct = dyn_cast<StructType>(&T);
-  auto Named = Struct && Struct->hasName()
-                   ? detail::Slot::inType(Struct->getName(), 0)
-                   : std::nullopt;
-  return Named ? Named->Name.str().str() : "";
-}
-
 Location Locator::fieldOf(std::string Type, int64_t Offset,
                           bool IsLocal) const {
   IsLocal |= !detail::namesOneType(Type);
@@ -66,42 +57,22 @@ static const LoadInst *headPointerOf(const Instruction &I) {
              : nullptr;
 }
 
-// Clang calls two instances `struct.Stack` and `struct.Stack.0`, in an order
-// that differs between modules. Only the symbol of a function that takes one
-// as a parameter says which it is.
-Locator::Locator(const Module &M, unsigned Number)
-    : Layout(M.getDataLayout()), Number(Number) {
-  DenseMap<Type *, StringSet<>> Spellings;
-  SmallVector<const LoadInst *, 2> Pointers;
-  for (const Function &F : M) {
-    SmallPtrSet<Type *, 4> OfParameters;
-    for (const Instruction &I : instructions(F)) {
+Locator::Locator(const Module &M, unsigned Number,
+                 const PathIndex &HeadPointers)
+    : Layout(M.getDataLayout()), Number(Number), HeadPointers(HeadPointers) {
+  for (const Instance &Next : recordedInstances(M))
+    Instances[Next.Of] = fieldOf(Next.Name.str(), 0, Next.IsLocal);
+}
+
+PathSet Locator::findHeadPointers(const Module &M) const {
+  PathSet All;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
       if (const LoadInst *Pointer = headPointerOf(I))
-        Pointers.push_back(Pointer);
-      const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-      Type *T = GEP ? GEP->getSourceElementType() : I.getType();
-      if (!GEP || !T->isStructTy())
-        continue;
-      StringSet<> &Known = Spellings[T];
-      if (isa<Argument>(GEP->getOperand(0)) && OfParameters.insert(T).second)
-        for (auto &Text : detail::instancesIn(F.getName(), sourceNameOf(*T)))
-          Known.insert(Text);
-    }
-  }
-  StringMap<unsigned> TypesOfName;
-  for (Type *T : make_first_range(Spellings))
-    ++TypesOfName[sourceNameOf(*T)];
-  for (const auto &[T, Known] : Spellings) {
-    std::string Name = sourceNameOf(*T);
-    if (Known.size() == 1 && detail::namesOneType(Known.begin()->getKey()))
-      Instances[T] = fieldOf(Known.begin()->getKey().str(), 0, false);
-    else if (!Name.empty() && (!Known.empty() || TypesOfName[Name] > 1))
-      Instances[T] = fieldOf(T->getStructName().str(), 0, true);
-  }
-  for (const LoadInst *Pointer : Pointers)
-    if (LocationPath Path = pathOf(*Pointer);
-        !Path.empty() && Path.front().Where != Location::Kind::Untyped)
-      HeadPointers.insert(Path);
+        if (LocationPath Path = pathOf(*Pointer);
+            !Path.empty() && Path.front().Where != Location::Kind::Untyped)
+          All.insert(Path);
+  return All;
 }
 
 Location Locator::locationOf(const GlobalVariable &Variable) const {

@@ -16,6 +16,7 @@
 #include "llvm/IR/Instructions.h"
 
 #include <optional>
+#include <set>
 
 namespace allocfn::infer {
 
@@ -68,6 +69,24 @@ struct PathSet : SmallVector<LocationPath, 1> {
   }
 };
 
+/// Like PathSet, for many paths.
+class PathIndex {
+public:
+  void insert(const LocationPath &Path) {
+    Fronts.insert(Path.front());
+    All.insert(Path.begin(), Path.end());
+  }
+  bool empty() const { return All.empty(); }
+  bool overlaps(const LocationPath &Path) const {
+    return !Path.empty() &&
+           (All.count(Path.front()) ||
+            any_of(Path, [&](const Location &L) { return Fronts.count(L); }));
+  }
+
+private:
+  std::set<Location> Fronts, All;
+};
+
 /// Returns what a load of \p Loaded at \p Offset first finds, without casts; or
 /// null. \p Variable must have an initializer.
 const Value *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
@@ -81,8 +100,12 @@ const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
 /// Works out the locations in one module.
 class Locator {
 public:
-  /// \p Number differs for each module of the program.
-  Locator(const Module &M, unsigned Number);
+  /// \p Number differs for each module of the program. \p HeadPointers is to
+  /// get the results of findHeadPointers for all of them.
+  Locator(const Module &M, unsigned Number, const PathIndex &HeadPointers);
+
+  /// Returns the variables and fields that point to the head of a list.
+  PathSet findHeadPointers(const Module &M) const;
 
   LocationPath pathOf(const Instruction &Access) const;
   /// Returns the path of what is \p Offset bytes after \p Address.
@@ -97,8 +120,7 @@ private:
   unsigned Number;
   /// The types that their name in the source does not identify.
   DenseMap<const Type *, Location> Instances;
-  /// The variables and fields that point to the head of a list.
-  PathSet HeadPointers;
+  const PathIndex &HeadPointers;
 };
 
 } // namespace allocfn::infer

@@ -1,10 +1,10 @@
 #include "Infer/IR/Modules.h"
 
+#include "Infer/IR/Normalize.h"
 #include "Infer/IR/Threads.h"
 #include "Support/Compat.h"
 #include "Support/Text.h"
 
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
@@ -16,49 +16,40 @@ static std::string platformKey(const Module &M) {
 
 /// Returns the index at which each run of modules that share a context starts,
 /// and then the end. An empty context takes many times the memory of a small
-/// module, but only one thread at a time can work in it. The runs do not depend
-/// on the number of threads, so neither does the result.
-static std::vector<size_t>
-splitIntoRuns(ArrayRef<std::unique_ptr<MemoryBuffer>> Bitcode) {
+/// module, but only one thread at a time can work in it.
+static std::vector<size_t> splitIntoRuns(ArrayRef<ReducedModule> Reduced) {
   constexpr size_t BytesPerContext = size_t{128} * 1024;
   std::vector<size_t> Starts;
   size_t Bytes = 0;
-  for (size_t I = 0; I < Bitcode.size(); ++I) {
-    Bytes += Bitcode[I]->getBufferSize();
+  for (size_t I = 0; I < Reduced.size(); ++I) {
+    Bytes += Reduced[I].Bitcode.size();
     if (Starts.empty() || Bytes > BytesPerContext) {
       Starts.push_back(I);
-      Bytes = Bitcode[I]->getBufferSize();
+      Bytes = Reduced[I].Bitcode.size();
     }
   }
-  Starts.push_back(Bitcode.size());
+  Starts.push_back(Reduced.size());
   return Starts;
 }
 
-Modules::Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode,
-                 const Config &C, unsigned Threads)
+Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
+                 unsigned Threads)
     : Threads(Threads) {
-  std::vector<size_t> Starts = splitIntoRuns(Bitcode);
-  std::vector<Unit> Loaded(Bitcode.size());
-  std::vector<std::string> Faults(Bitcode.size());
+  std::vector<size_t> Starts = splitIntoRuns(Reduced);
+  std::vector<Unit> Loaded(Reduced.size());
+  std::vector<std::string> Faults(Reduced.size());
   forEachIndex(Threads, Starts.size() - 1, [&](size_t Run) {
     auto Shared = std::make_shared<LLVMContext>();
     for (size_t I = Starts[Run]; I < Starts[Run + 1]; ++I) {
-      std::unique_ptr<MemoryBuffer> Bytes = std::move(Bitcode[I]);
+      ReducedModule Next = std::move(Reduced[I]);
       Unit &U = Loaded[I];
       U.Context = Shared;
-      if (errorToBool(parseBitcodeFile(*Bytes, *Shared).moveInto(U.M))) {
+      if (errorToBool(Next.load(*Shared).moveInto(U.M))) {
         // In LLVM 15 and 16, a context has typed or opaque pointers, not both.
         U.Context = std::make_shared<LLVMContext>();
-        if (Error Fault = parseBitcodeFile(*Bytes, *U.Context).moveInto(U.M)) {
-          Faults[I] = Bytes->getBufferIdentifier().str() + ": " +
-                      llvm::toString(std::move(Fault));
-          continue;
-        }
+        if (Error Fault = Next.load(*U.Context).moveInto(U.M))
+          Faults[I] = Next.Name + ": " + llvm::toString(std::move(Fault));
       }
-      for (Function &F : *U.M)
-        if (!F.isDeclaration())
-          normalize(F);
-      U.Locations = std::make_unique<Locator>(*U.M, I);
     }
   });
 
@@ -71,7 +62,8 @@ Modules::Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode,
     const Unit &Kept = Units.emplace_back(std::move(U));
     UnitOf[Kept.M.get()] = &Kept;
   }
-  simplifyCalls();
+  useMemoryIntrinsics();
+  locate();
   for (const Module &M : all())
     for (const Function &F : M)
       Ids.try_emplace(&F, static_cast<FunctionId>(Ids.size()));
@@ -82,7 +74,19 @@ Modules::Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode,
   });
 }
 
-void Modules::simplifyCalls() {
+void Modules::locate() {
+  std::vector<PathSet> Found(size());
+  forEach([&](const Module &M, size_t Index) {
+    Unit &U = Units[Index];
+    U.Locations = std::make_unique<Locator>(M, Index, HeadPointers);
+    Found[Index] = U.Locations->findHeadPointers(M);
+  });
+  for (const PathSet &Paths : Found)
+    for (const LocationPath &Path : Paths)
+      HeadPointers.insert(Path);
+}
+
+void Modules::useMemoryIntrinsics() {
   // Where the program has its own, the body says what it does.
   SmallVector<StringRef, 3> Standard;
   copy_if(MemoryFunctions, std::back_inserter(Standard), [&](StringRef Name) {
@@ -96,7 +100,6 @@ void Modules::simplifyCalls() {
     for (StringRef Name : Standard)
       if (Function *Declared = U.M->getFunction(Name))
         useMemoryIntrinsic(*Declared);
-    inlineAccessors(*U.M, *U.R);
   });
 }
 

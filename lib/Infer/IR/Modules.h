@@ -6,33 +6,20 @@
 
 #include "Infer/IR/Ids.h"
 #include "Infer/IR/Location.h"
+#include "Infer/IR/Reduce.h"
 #include "allocfn/Recognizer.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <deque>
 
 namespace allocfn::infer {
 
-/// Makes -O0 look enough like -O2. \p F must have a body.
-void normalize(Function &F);
-
-/// Inlines the small C++ members that only move values, and have no entry.
-void inlineAccessors(Module &M, const Recognizer &R);
-
-/// The compiler requires their standard meaning even of freestanding code.
-inline constexpr StringRef MemoryFunctions[] = {"memset", "memcpy", "memmove"};
-
-/// Turns the calls of \p Declared, which is one of those, into intrinsics.
-void useMemoryIntrinsic(Function &Declared);
-
 class Modules {
 public:
-  /// Reads bitcode that LLVM has written from verified modules.
-  Modules(std::vector<std::unique_ptr<MemoryBuffer>> Bitcode, const Config &C,
+  Modules(std::vector<ReducedModule> Reduced, const Config &C,
           unsigned Threads);
 
   /// One line for each module that could not be read, and is left out.
@@ -87,10 +74,12 @@ private:
   const NumberedFunction &numbered(FunctionId Id) const {
     return Functions[static_cast<size_t>(Id)];
   }
-  void simplifyCalls();
+  void useMemoryIntrinsics();
+  void locate();
   void number(const Function &F);
 
   StringMap<Recognizer> ByPlatform;
+  PathIndex HeadPointers;
   std::deque<Unit> Units;
   DenseMap<const Module *, const Unit *> UnitOf;
   std::vector<NumberedFunction> Functions;

@@ -1,6 +1,4 @@
-// Brings the private copy of a function into the form that the walks expect.
-
-#include "Infer/IR/Modules.h"
+#include "Infer/IR/Normalize.h"
 
 #include "Recognizer/ConstantValue.h"
 #include "Support/Compat.h"

@@ -32,9 +32,8 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole) {
   return "is called with another prototype or convention than it has";
 }
 
-CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All,
-                         FieldNames *Fields)
-    : Whole(Whole), Fields(Fields) {
+CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All)
+    : Whole(Whole) {
   for (const Finding &F : All)
     ByBody[F.Body] = &F;
 }
@@ -227,7 +226,7 @@ void CauseTracer::traceHook(const CallBase &Call) {
   std::string Slot = symbolOf(Call);
   std::string Subject = positionOf(Call) + ": " +
                         (Slot.empty() ? "That pointer" : mention(Slot)) +
-                        mentionField(detail::slotsOfCallee(Call), Call);
+                        mentionField(Call);
   const Hook *H = Whole.hookOf(Call);
   if (!H || H->Targets.empty())
     return Lines.push_back(Subject + " holds no function that inference can "
@@ -340,21 +339,13 @@ bool CauseTracer::traceResult(const Function &F, Refusal Why) {
   return true;
 }
 
-/// Returns " (the field 'next')", or nothing.
-std::string CauseTracer::mentionField(const detail::FoundSlots &Found,
-                                      const Instruction &At) const {
-  StringRef Name = Fields ? Fields->nameOf(Found, *At.getModule()) : "";
-  return Name.empty() ? "" : " (the field " + detail::inQuotes(Name) + ")";
-}
-
 /// Returns " from 'slot'" or the like for a load or a store.
 std::string CauseTracer::mentionLocation(StringRef Preposition,
                                          const Instruction &Access) const {
   detail::FoundSlots Found = detail::slotsAccessedBy(Access);
   std::optional<detail::Slot> Slot = slotIn(Found);
   return " " + Preposition.str() + " " +
-         (Slot ? mention(Slot->spell()) + mentionField(Found, Access)
-               : "memory");
+         (Slot ? mention(Slot->spell()) + mentionField(Access) : "memory");
 }
 
 void CauseTracer::traceSource(const PointerSource &Source) {

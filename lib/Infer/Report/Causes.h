@@ -18,10 +18,8 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole);
 
 class CauseTracer {
 public:
-  /// \p All must be the latest findings of \p Whole. With \p Fields, which
-  /// costs time, a slot is followed by its name in the source.
-  CauseTracer(const Program &Whole, ArrayRef<Finding> All,
-              FieldNames *Fields = nullptr);
+  /// \p All must be the latest findings of \p Whole.
+  CauseTracer(const Program &Whole, ArrayRef<Finding> All);
 
   /// Says why \p Refused, a function, has no facts.
   std::vector<std::string> ofFunction(const Finding &Refused);
@@ -35,8 +33,6 @@ private:
   std::string mentionTarget(const Instruction &At) const;
   const Finding *findingOf(const CallBase &Call) const;
   bool hasFacts(const CallBase &Call) const;
-  std::string mentionField(const detail::FoundSlots &Found,
-                           const Instruction &At) const;
   std::string mentionLocation(StringRef Preposition,
                               const Instruction &Access) const;
 
@@ -53,7 +49,6 @@ private:
   void tracePartialRelease(const Definition &D, const Instruction &Exit);
 
   const Program &Whole;
-  FieldNames *Fields;
   DenseMap<const Definition *, const Finding *> ByBody;
   /// The functions on the way down, which ends at a cycle.
   SmallPtrSet<const Function *, 8> Visited;

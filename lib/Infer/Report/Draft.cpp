@@ -117,8 +117,7 @@ Expected<std::string> draftFor(ArrayRef<const Named *> Alike,
   Note.Comments.emplace_back("Delete 'assumed' once the entry is true.");
   if (prototypeOf(Subjects.front(), E, Whole).empty())
     return detail::makeError("a profile has no name for its result type");
-  FieldNames Fields;
-  E.Declaration = Whole.Memory.text(declare(Subjects, E, Whole, Fields));
+  E.Declaration = Whole.Memory.text(declare(Subjects, E, Whole));
   if (Error Fault = detail::checkWritable(E))
     return Fault;
   return detail::writeEntries(E, Note);

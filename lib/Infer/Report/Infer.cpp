@@ -25,29 +25,51 @@
 
 #include "allocfn/Infer.h"
 
+#include "Infer/IR/Threads.h"
 #include "Infer/Report/Report.h"
 #include "Support/Text.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
 namespace allocfn {
 
-Expected<InferredProfile>
-inferFromBitcode(std::vector<std::unique_ptr<MemoryBuffer>> Modules,
-                 const Config &C, const InferOptions &Options) {
+struct Inference::State {
+  Config C;
+  InferOptions Options;
+  infer::Reducer Inputs{C, Options.Why.empty()
+                               ? infer::FieldsOf::Calls
+                               : infer::FieldsOf::CallsAndAccesses};
+};
+
+Inference::Inference(Config C, InferOptions Options)
+    : Own(new State{std::move(C), std::move(Options)}) {}
+
+Inference::~Inference() = default;
+
+std::string Inference::reduce(Module &M) const { return Own->Inputs.reduce(M); }
+
+void Inference::add(StringRef Reduced, StringRef Name) {
+  Own->Inputs.add(Reduced, Name);
+}
+
+static unsigned threadsFor(const InferOptions &Options) {
+  return hardware_concurrency(Options.Threads).compute_thread_count();
+}
+
+Expected<InferredProfile> Inference::finish() && {
   using namespace infer;
+  const Config &C = Own->C;
+  const InferOptions &Options = Own->Options;
   auto Begin = [&](const Twine &Phase) {
     if (Options.OnPhase)
       Options.OnPhase(Phase.str());
   };
-  Begin("loading " + Twine(Modules.size()) + " modules");
-  infer::Modules Code(
-      std::move(Modules), C,
-      hardware_concurrency(Options.Threads).compute_thread_count());
+  Begin("loading " + Twine(Own->Inputs.Kept.size()) + " modules");
+  Modules Code(std::move(Own->Inputs.Kept), C, threadsFor(Options));
   Program Whole(Code);
   LibraryInternals Hidden(Code);
   Expected<Explainer> Why = Explainer::create(Options.Why, Whole);
@@ -79,17 +101,35 @@ inferFromBitcode(std::vector<std::unique_ptr<MemoryBuffer>> Modules,
 Expected<InferredProfile> inferWrappers(ArrayRef<const Module *> Modules,
                                         const Config &C,
                                         const InferOptions &Options) {
-  // Unlike a clone, these copies leave nothing behind in the user's context.
-  std::vector<std::unique_ptr<MemoryBuffer>> Copies;
-  for (const Module *M : Modules) {
-    SmallVector<char, 0> Bytes;
-    raw_svector_ostream Stream(Bytes);
-    WriteBitcodeToFile(*M, Stream);
-    Copies.push_back(std::make_unique<SmallVectorMemoryBuffer>(
-        std::move(Bytes), M->getModuleIdentifier()));
+  Inference Run(C, Options);
+  unsigned Threads = threadsFor(Options);
+  constexpr size_t BatchPerThread = 4;
+  while (!Modules.empty()) {
+    ArrayRef<const Module *> Batch =
+        Modules.take_front(BatchPerThread * Threads);
+    Modules = Modules.drop_front(Batch.size());
+    // Unlike a clone, these copies leave nothing behind in the user's context.
+    std::vector<std::string> Copies(Batch.size());
+    for (auto [M, Bytes] : zip(Batch, Copies)) {
+      raw_string_ostream Stream(Bytes);
+      WriteBitcodeToFile(*M, Stream);
+    }
+    std::vector<std::string> Faults(Batch.size());
+    infer::forEachIndex(Threads, Batch.size(), [&](size_t I) {
+      LLVMContext Context;
+      if (auto M = parseBitcodeFile({Copies[I], ""}, Context))
+        Copies[I] = Run.reduce(**M);
+      else
+        Faults[I] = toString(M.takeError());
+    });
+    for (auto [M, Bytes, Fault] : zip(Batch, Copies, Faults)) {
+      if (!Fault.empty())
+        return detail::makeError(
+            detail::printable(M->getModuleIdentifier() + ": " + Fault));
+      Run.add(Bytes, M->getModuleIdentifier());
+    }
   }
-  Expected<InferredProfile> Result =
-      inferFromBitcode(std::move(Copies), C, Options);
+  Expected<InferredProfile> Result = std::move(Run).finish();
   if (Result && !Result->Unreadable.empty())
     return detail::makeError(Result->Unreadable.front());
   return Result;

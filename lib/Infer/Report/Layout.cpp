@@ -204,7 +204,7 @@ static detail::EntryNote noteFor(const Group &G, const Program &Whole) {
   return Note;
 }
 
-static void addGroup(const Group &G, const Program &Whole, FieldNames &Fields,
+static void addGroup(const Group &G, const Program &Whole,
                      const detail::EntryNote &Note, Layout &To) {
   const Accepted &First = G.first();
   SmallVector<StringRef, 1> Symbols;
@@ -222,8 +222,7 @@ static void addGroup(const Group &G, const Program &Whole, FieldNames &Fields,
   detail::Entry E;
   E.IsHook = First.Described.IsHook;
   E.Symbols = Whole.Memory.names(Symbols);
-  E.Declaration =
-      Whole.Memory.text(declare(Subjects, First.Facts, Whole, Fields));
+  E.Declaration = Whole.Memory.text(declare(Subjects, First.Facts, Whole));
   auto Add = [&](const HeapFacts &Case, detail::EntryNote Above) {
     static_cast<HeapFacts &>(E) = Case;
     E.Local = First.Facts.Local;
@@ -243,7 +242,6 @@ Layout layOut(ArrayRef<Accepted> All, const Program &Whole, Sections Titles) {
   placeEvidence(Groups, Owners, Whole);
 
   Layout Result;
-  FieldNames Fields;
   bool HasTitles = Titles == Sections::Titled && !Groups.empty() &&
                    Groups.front().Where != Part::Proved;
   std::optional<Part> Current;
@@ -251,7 +249,7 @@ Layout layOut(ArrayRef<Accepted> All, const Program &Whole, Sections Titles) {
     detail::EntryNote Note = noteFor(G, Whole);
     if (HasTitles && std::exchange(Current, G.Where) != G.Where)
       Note.Section = PartTitles[static_cast<size_t>(G.Where)];
-    addGroup(G, Whole, Fields, Note, Result);
+    addGroup(G, Whole, Note, Result);
   }
   return Result;
 }

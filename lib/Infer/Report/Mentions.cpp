@@ -1,5 +1,6 @@
 #include "Infer/Report/Mentions.h"
 
+#include "Infer/IR/DebugInfo.h"
 #include "Infer/Report/SourceTypes.h"
 #include "Infer/Summary/Hooks.h"
 #include "Support/Demangle.h"
@@ -72,6 +73,11 @@ std::string mentionCallee(const CallBase &Call) {
     return "inline assembly";
   std::string Slot = symbolOf(Call);
   return "a call through " + (Slot.empty() ? "a pointer" : mention(Slot));
+}
+
+std::string mentionField(const Instruction &At) {
+  StringRef Name = fieldNameOf(At);
+  return Name.empty() ? "" : " (the field " + detail::inQuotes(Name) + ")";
 }
 
 std::string counted(size_t Count, StringRef Noun) {

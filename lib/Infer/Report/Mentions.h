@@ -22,6 +22,8 @@ std::string mention(StringRef Symbol);
 std::string mention(const Argument &Parameter);
 /// Returns "'f'", or "a call through 'slot'".
 std::string mentionCallee(const CallBase &Call);
+/// Returns " (the field 'next')" for a call, a load or a store; or nothing.
+std::string mentionField(const Instruction &At);
 
 /// Each returns a function's name or a slot's spelling, or nothing.
 std::string symbolOf(const Definition &D);

@@ -48,26 +48,6 @@ std::string plainNameOf(StringRef Symbol) {
   return withoutResult(Name).str();
 }
 
-/// Returns \p Inner and the functions, classes and namespaces around it.
-static SmallSetVector<const DIScope *, 4> scopesOf(const DIScope &Inner) {
-  SmallSetVector<const DIScope *, 4> All;
-  const DIScope *Next = &Inner;
-  while (Next && !isa<DIFile, DICompileUnit>(Next) && All.insert(Next))
-    Next = Next->getScope();
-  return All;
-}
-
-std::string plainNameOf(const DIScope &Scope) {
-  SmallVector<std::string, 4> Parts;
-  SmallSetVector<const DIScope *, 4> Scopes = scopesOf(Scope);
-  for (const DIScope *Part : reverse(Scopes))
-    if (!Part->getName().empty())
-      Parts.push_back(detail::withoutTemplateArguments(Part->getName()));
-    else if (isa<DINamespace>(Part))
-      Parts.emplace_back("(anonymous namespace)");
-  return detail::printable(join(Parts, "::"));
-}
-
 /// Debug information also has the names that are too large to demangle.
 static const DISubprogram *sourceOfMangled(const Function &F) {
   const DISubprogram *Source = F.getSubprogram();

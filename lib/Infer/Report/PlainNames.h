@@ -4,13 +4,10 @@
 #ifndef ALLOCFN_INFER_REPORT_PLAINNAMES_H
 #define ALLOCFN_INFER_REPORT_PLAINNAMES_H
 
+#include "Infer/IR/DebugTypes.h"
 #include "Infer/IR/Modules.h"
 
 #include "llvm/ADT/StringSet.h"
-
-namespace llvm {
-class DIScope;
-} // namespace llvm
 
 namespace allocfn::infer {
 
@@ -21,7 +18,6 @@ StringRef withoutParameters(StringRef Readable);
 /// template arguments. It is printable.
 std::string plainNameOf(StringRef Symbol);
 std::string plainNameOf(const Function &F);
-std::string plainNameOf(const DIScope &Scope);
 
 /// Returns true for an instance of a template, or a member of one.
 bool isInstance(const Function &F);

@@ -212,12 +212,11 @@ static std::string nameOfFunction(const Function &F) {
   return Name.empty() ? "wrapper" : Name;
 }
 
-static std::string nameOfHook(const CallBase &Call, const Function *Model,
-                              FieldNames &Fields) {
+static std::string nameOfHook(const CallBase &Call, const Function *Model) {
   std::string Name = declarableName(plainNameOf(symbolOf(Call)));
   detail::FoundSlots Found = detail::slotsOfCallee(Call);
   if (Name.empty())
-    Name = declarableName(Fields.nameOf(Found, *Call.getModule()));
+    Name = declarableName(fieldNameOf(Call));
   // The overrides of a virtual method have its name.
   if (Name.empty() && Model && any_of(Found.Slots, [](const detail::Slot &S) {
         return S.Where == detail::Slot::In::VTable;
@@ -234,7 +233,7 @@ std::string prototypeOf(Declared Subject, const HeapFacts &Facts,
 }
 
 std::string declare(ArrayRef<Declared> All, const HeapFacts &Facts,
-                    const Program &Whole, FieldNames &Fields) {
+                    const Program &Whole) {
   SignatureMaker First(All.front(), Facts, Whole);
   Signature Plain = First.fromIR(), Common = First.fromSource();
   for (Declared Next : All.drop_front()) {
@@ -246,9 +245,9 @@ std::string declare(ArrayRef<Declared> All, const HeapFacts &Facts,
         Common.Types[N] = Plain.Types[N];
   }
   const Function *F = All.front().F;
-  std::string Text = Common.text(
-      F ? nameOfFunction(*F)
-        : nameOfHook(*All.front().Call, First.modelOfHook(), Fields));
+  std::string Text =
+      Common.text(F ? nameOfFunction(*F)
+                    : nameOfHook(*All.front().Call, First.modelOfHook()));
   return Text.size() <= detail::limits::TextBytes
              ? Text
              : Plain.text(F ? "wrapper" : "(*hook)");

@@ -28,7 +28,7 @@ std::string prototypeOf(Declared Subject, const HeapFacts &Facts,
 /// that is not empty. It has the source's names, and the source's types where
 /// those mean the same and all agree on them.
 std::string declare(ArrayRef<Declared> All, const HeapFacts &Facts,
-                    const Program &Whole, FieldNames &Fields);
+                    const Program &Whole);
 
 } // namespace allocfn::infer
 

@@ -1,50 +1,13 @@
 #include "Infer/Report/SourceTypes.h"
 
 #include "Format/ProfileWriter.h"
-#include "Infer/Report/PlainNames.h"
+#include "Infer/IR/DebugInfo.h"
 #include "Support/Compat.h"
 #include "Support/Demangle.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-#include <set>
 
 namespace allocfn::infer {
-
-/// The verifier allows a cycle of types.
-constexpr unsigned MostTypeDepth = 32;
-
-static bool isAddressType(const DIType &T) {
-  return T.getTag() == dwarf::DW_TAG_pointer_type ||
-         T.getTag() == dwarf::DW_TAG_reference_type ||
-         T.getTag() == dwarf::DW_TAG_rvalue_reference_type;
-}
-
-/// Looks through qualifiers and typedefs. Null stands for `void`.
-static const DIType *underlyingType(const DIType *T) {
-  for (unsigned Depth = 0; Depth < MostTypeDepth; ++Depth) {
-    const auto *Derived = dyn_cast_or_null<DIDerivedType>(T);
-    if (!Derived || isAddressType(*T) ||
-        T->getTag() == dwarf::DW_TAG_ptr_to_member_type)
-      break;
-    T = Derived->getBaseType();
-  }
-  return T;
-}
-
-/// Returns true if \p T is surely passed as one argument.
-static bool isScalarType(const DIType *Written) {
-  constexpr uint64_t WordBits = 64;
-  const DIType *T = underlyingType(Written);
-  if (const auto *Basic = dyn_cast_or_null<DIBasicType>(T))
-    return T->getSizeInBits() <= WordBits &&
-           Basic->getEncoding() != dwarf::DW_ATE_complex_float;
-  return T &&
-         (isAddressType(*T) || T->getTag() == dwarf::DW_TAG_enumeration_type);
-}
 
 /// A profile needs no definition of a type that is only \p PointedTo. Any other
 /// must be spelled in the words that it knows.
@@ -90,21 +53,6 @@ static SmallVector<const DIType *, 8> sourceTypesOf(const Function &F) {
   return Types;
 }
 
-/// By their numbers in the source, which start at 1.
-static std::map<unsigned, StringRef> sourceNamesOf(const Function &F) {
-  std::map<unsigned, StringRef> Found;
-  auto Note = [&](const DILocalVariable &Variable) {
-    if (Variable.getScope() == F.getSubprogram())
-      Found.emplace(Variable.getArg(), Variable.getName());
-  };
-  for (const Instruction &I : instructions(F)) {
-    compat::forEachRecordedVariable(I, Note);
-    if (const auto *Intrinsic = dyn_cast<DbgVariableIntrinsic>(&I))
-      Note(*Intrinsic->getVariable());
-  }
-  return Found;
-}
-
 std::vector<SourceParameter> sourceParametersOf(const Function &F) {
   std::vector<SourceParameter> Found(F.arg_size());
   SmallVector<const DIType *, 8> Types = sourceTypesOf(F);
@@ -123,11 +71,10 @@ std::vector<SourceParameter> sourceParametersOf(const Function &F) {
   if (Before == Written.size() ? Before != Passed.size()
                                : Before + After > Passed.size())
     return Found;
-  std::map<unsigned, StringRef> NameOf = sourceNamesOf(F);
   for (size_t I = 0; I < Written.size(); ++I)
     if (size_t FromEnd = Written.size() - I; I < Before || FromEnd <= After)
       Found[Passed[I < Before ? I : Passed.size() - FromEnd]] = {
-          spellType(Written[I], false), NameOf[I + 1]};
+          spellType(Written[I], false), parameterNameOf(F, I)};
   return Found;
 }
 
@@ -187,74 +134,6 @@ std::string sourceResultOf(const Function &F) {
   return !Types.empty() && isScalarType(Types.front())
              ? spellType(Types.front(), false)
              : "";
-}
-
-/// Adds the names of the innermost fields that start \p Bits into \p Outer. A
-/// union may have several.
-static void addFieldsAt(const DIType *Outer, uint64_t Bits, unsigned Depth,
-                        std::set<StringRef> &Found) {
-  const auto *Struct = dyn_cast_or_null<DICompositeType>(underlyingType(Outer));
-  if (!Struct || Depth == MostTypeDepth)
-    return;
-  for (const DINode *Element : Struct->getElements()) {
-    const auto *Field = dyn_cast_or_null<DIDerivedType>(Element);
-    if (!Field || Field->isStaticMember() || Field->isVirtual() ||
-        Bits < Field->getOffsetInBits())
-      continue;
-    const DIType *T = underlyingType(Field->getBaseType());
-    uint64_t Inside = Bits - Field->getOffsetInBits();
-    if (!T)
-      continue;
-    if (T->getTag() == dwarf::DW_TAG_array_type
-            ? Inside < T->getSizeInBits()
-            : isScalarType(T) && Inside == 0)
-      Found.insert(Field->getName());
-    else if (Inside < T->getSizeInBits())
-      addFieldsAt(T, Inside, Depth + 1, Found);
-  }
-}
-
-const FieldNames::Structs &FieldNames::structsOf(const Module &M) {
-  auto [Known, IsNew] = ByModule.try_emplace(&M);
-  if (!IsNew)
-    return Known->second;
-  DebugInfoFinder Finder;
-  Finder.processModule(M);
-  // A struct without a name goes by that of its typedef.
-  for (const DIType *T : Finder.types())
-    if (const auto *Struct =
-            dyn_cast_or_null<DICompositeType>(underlyingType(T));
-        Struct && !T->getName().empty() &&
-        (Struct == T ||
-         (Struct->getName().empty() && T->getTag() == dwarf::DW_TAG_typedef)))
-      Known->second.emplace(plainNameOf(*T), Struct);
-  return Known->second;
-}
-
-StringRef FieldNames::nameOf(const detail::FoundSlots &Found, const Module &M) {
-  if (M.debug_compile_units().empty())
-    return "";
-  for (const detail::Slot &Slot : Found.Slots) {
-    std::set<StringRef> Fields;
-    auto AddFrom = [&](const DIType *T) {
-      addFieldsAt(T, Slot.Offset * CHAR_BIT, 0, Fields);
-    };
-    if (Slot.Where == detail::Slot::In::Struct) {
-      for (const auto &[Name, Struct] :
-           make_range(structsOf(M).equal_range(Slot.Name.str().str())))
-        AddFrom(Struct);
-    } else if (Slot.Where == detail::Slot::In::Variable && Found.Variable) {
-      SmallVector<DIGlobalVariableExpression *, 1> Sources;
-      Found.Variable->getDebugInfo(Sources);
-      // The optimizer may have split the variable.
-      if (Sources.size() == 1 &&
-          Sources[0]->getExpression()->getNumElements() == 0)
-        AddFrom(Sources[0]->getVariable()->getType());
-    }
-    if (Fields.size() == 1)
-      return *Fields.begin();
-  }
-  return "";
 }
 
 } // namespace allocfn::infer

@@ -1,4 +1,4 @@
-// What debug information says of a function's types and of a struct's fields.
+// What debug information says of a function's types.
 // It makes the output readable, and shows that a static has kept its
 // parameters. No fact of an entry comes from it.
 
@@ -6,13 +6,6 @@
 #define ALLOCFN_INFER_REPORT_SOURCETYPES_H
 
 #include "Infer/IR/Modules.h"
-#include "Recognizer/FindSlots.h"
-
-#include <map>
-
-namespace llvm {
-class DIType;
-} // namespace llvm
 
 namespace allocfn::infer {
 
@@ -32,18 +25,6 @@ bool hasSourceParameters(const Function &F);
 
 /// Returns the result as SourceParameter::Type would have it.
 std::string sourceResultOf(const Function &F);
-
-class FieldNames {
-public:
-  /// Returns the name of the field that \p Found is in \p M, or nothing.
-  StringRef nameOf(const detail::FoundSlots &Found, const Module &M);
-
-private:
-  using Structs = std::multimap<std::string, const DIType *>;
-  const Structs &structsOf(const Module &M);
-
-  std::map<const Module *, Structs> ByModule;
-};
 
 } // namespace allocfn::infer
 

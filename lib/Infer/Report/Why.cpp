@@ -116,9 +116,7 @@ Expected<Explainer> Explainer::create(StringRef Name, const Program &Whole) {
 }
 
 void Explainer::note(ArrayRef<Finding> All, Assuming Mode) {
-  FieldNames Fields;
-  CauseTracer Tracer(Whole, Subjects.empty() ? ArrayRef<Finding>() : All,
-                     &Fields);
+  CauseTracer Tracer(Whole, Subjects.empty() ? ArrayRef<Finding>() : All);
   for (const Named &Subject : Subjects)
     (Mode == Assuming::Yes ? Assumed : Proved)
         .push_back(standingOf(Subject, Whole, All, Tracer));

@@ -1,5 +1,7 @@
 #include "Infer/Summary/HookStores.h"
 
+#include "Infer/IR/Instances.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 
@@ -101,16 +103,20 @@ ArrayRef<const Value *> HiddenStores::to(const Location &Where) const {
 
 SmallVector<const Function *, 2>
 HiddenStores::inTablesLike(const Location &Field, const Module &In) const {
-  for (const char *Keyword : {"struct.", "class.", ""}) {
-    StructType *Struct =
-        StructType::getTypeByName(In.getContext(), Keyword + Field.Name);
-    if (!Struct || !Struct->isSized())
-      continue;
-    auto Found =
-        ByLayout.find({outlineOf(*Struct, In.getDataLayout()), Field.Offset});
-    if (Found != ByLayout.end())
-      return Found->second;
-  }
+  if (ByLayout.empty())
+    return {};
+  // The context may also hold the types of other modules.
+  auto [Structs, IsNew] = StructsIn.try_emplace(&In);
+  if (IsNew)
+    for (StructType *Struct : In.getIdentifiedStructTypes())
+      if (Struct->isSized())
+        Structs->second.try_emplace(sourceNameOf(*Struct), Struct);
+  StructType *Struct = Structs->second.lookup(Field.Name);
+  auto Found = Struct ? ByLayout.find({outlineOf(*Struct, In.getDataLayout()),
+                                       Field.Offset})
+                      : ByLayout.end();
+  if (Found != ByLayout.end())
+    return Found->second;
   return {};
 }
 

@@ -42,6 +42,7 @@ private:
   std::map<std::pair<std::vector<uint64_t>, uint64_t>,
            SmallVector<const Function *, 2>>
       ByLayout;
+  mutable std::map<const Module *, StringMap<StructType *>> StructsIn;
 };
 
 /// Returns the pointer that \p Stored is, also where an atomic operation takes
