@@ -78,7 +78,7 @@ TEST_F(Compiler, WorksFromAMovedInstallationAndWithAnyPath) {
 TEST_F(Compiler, TracesTheCallsOfAVirtualSlot) {
   Here.write("slot.yaml", "format: 1\n"
                           "functions:\n"
-                          "  - declare: void *(*get)(void *self, size_t n)\n"
+                          "  - declare: void *(*get)(Heap *self, size_t n)\n"
                           "    symbols: [Heap->vtable+0]\n"
                           "    kind: alloc\n"
                           "    family: heap\n"
