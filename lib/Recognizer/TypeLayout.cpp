@@ -6,18 +6,34 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
+/// Returns how many of \p Types, from the start, are the same. A table of an
+/// API has thousands of pointers, and comparing arrays reads many at a time.
+static size_t countEqual(ArrayRef<Type *> Types) {
+  constexpr size_t Chunk = 64;
+  size_t Count = 1;
+  while (Types.size() - Count >= Chunk &&
+         Types.slice(Count, Chunk) == Types.slice(Count - 1, Chunk))
+    Count += Chunk;
+  while (Count < Types.size() && Types[Count] == Types.front())
+    ++Count;
+  return Count;
+}
+
 std::optional<TypeLayout::Extent>
 TypeLayout::placeFields(const StructType &T,
-                        function_ref<bool(unsigned, uint64_t, uint64_t)> Stop) {
+                        function_ref<bool(const Run &)> Stop) {
   Extent Whole{0, Align()};
-  for (unsigned I = 0; I < T.getNumElements(); ++I) {
-    std::optional<Extent> Field = extentOf(*T.getElementType(I));
+  for (ArrayRef<Type *> Rest = T.elements(); !Rest.empty();) {
+    std::optional<Extent> Field = extentOf(*Rest.front());
     if (!Field)
       return std::nullopt;
     Align Alignment = T.isPacked() ? Align() : Field->Alignment;
-    uint64_t Start = alignTo(Whole.Size, Alignment);
-    Whole = {Start + Field->Size, std::max(Whole.Alignment, Alignment)};
-    if (Stop(I, Start, Whole.Size))
+    Run Next{T.getNumElements() - Rest.size(), countEqual(Rest),
+             alignTo(Whole.Size, Alignment), Field->Size};
+    Whole = {Next.Start + (Next.Count * Next.Stride),
+             std::max(Whole.Alignment, Alignment)};
+    Rest = Rest.drop_front(Next.Count);
+    if (Stop(Next))
       break;
   }
   return Extent{alignTo(Whole.Size, Whole.Alignment), Whole.Alignment};
@@ -27,8 +43,7 @@ std::optional<TypeLayout::Extent> TypeLayout::extentOfAggregate(Type &T) {
   if (const auto *Struct = dyn_cast<StructType>(&T)) {
     if (Struct->isOpaque())
       return std::nullopt;
-    return placeFields(*Struct,
-                       [](unsigned, uint64_t, uint64_t) { return false; });
+    return placeFields(*Struct, [](const Run &) { return false; });
   }
   std::optional<Extent> Array = extentOf(*T.getArrayElementType());
   if (Array)
@@ -60,10 +75,10 @@ std::optional<uint64_t> TypeLayout::sizeOf(Type &T) {
 std::optional<uint64_t> TypeLayout::offsetOf(const StructType &T,
                                              unsigned Field) {
   std::optional<uint64_t> Offset;
-  placeFields(T, [&](unsigned Number, uint64_t Start, uint64_t) {
-    if (Number == Field)
-      Offset = Start;
-    return Number == Field;
+  placeFields(T, [&](const Run &Fields) {
+    if (Field < Fields.First + Fields.Count)
+      Offset = Fields.Start + ((Field - Fields.First) * Fields.Stride);
+    return Offset.has_value();
   });
   return Offset;
 }
@@ -72,9 +87,11 @@ std::optional<TypeLayout::Member> TypeLayout::memberAt(Type &T,
                                                        uint64_t Offset) {
   std::optional<Member> Found;
   if (const auto *Struct = dyn_cast<StructType>(&T)) {
-    placeFields(*Struct, [&](unsigned Number, uint64_t Start, uint64_t End) {
-      if (Start <= Offset && Offset < End)
-        Found = Member{Struct->getElementType(Number), Start};
+    placeFields(*Struct, [&](const Run &Fields) {
+      uint64_t End = Fields.Start + (Fields.Count * Fields.Stride);
+      if (Fields.Start <= Offset && Offset < End)
+        Found = Member{Struct->getElementType(Fields.First),
+                       Offset - ((Offset - Fields.Start) % Fields.Stride)};
       return Offset < End;
     });
   } else if (T.isArrayTy()) {

@@ -38,11 +38,16 @@ private:
   std::optional<Extent> extentOf(llvm::Type &T);
   std::optional<Extent> extentOfAggregate(llvm::Type &T);
 
-  /// Gives \p Stop the number, start and end of each field, until it returns
-  /// true. Returns the extent of the fields so far.
-  std::optional<Extent>
-  placeFields(const llvm::StructType &T,
-              llvm::function_ref<bool(unsigned, uint64_t, uint64_t)> Stop);
+  /// Neighbouring fields of one type.
+  struct Run {
+    size_t First, Count;
+    uint64_t Start, Stride;
+  };
+
+  /// Gives \p Stop each run of fields, until it returns true. Returns the
+  /// extent of the fields so far.
+  std::optional<Extent> placeFields(const llvm::StructType &T,
+                                    llvm::function_ref<bool(const Run &)> Stop);
 
   const llvm::DataLayout &Layout;
   /// Nothing is cached, so nested types could take exponential time.

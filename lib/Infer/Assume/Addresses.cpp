@@ -9,7 +9,7 @@ static bool onlyComputes(const CallBase &Call, const Program &Whole,
                          unsigned Depth = 0) {
   constexpr size_t MostBlocks = 4, MostDepth = 2;
   const Definition *Callee = Whole.calleeOf(Call);
-  if (!Callee || !Callee->F || Callee->F->size() > MostBlocks)
+  if (!Callee || !Callee->F || !hasNItemsOrLess(*Callee->F, MostBlocks))
     return isa<IntrinsicInst>(Call) && Call.doesNotAccessMemory();
   BackwardWalk Walk(Through::Arithmetic);
   Walk.followResultsOf(*Callee->F);

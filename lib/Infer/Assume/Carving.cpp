@@ -40,14 +40,17 @@ findAdvances(const Function &F, const ValueSet &Leaves, const Program &Whole) {
   return All;
 }
 
+/// The growth of each term at each depth. Paths through phis meet again.
+using KnownGrowth = DenseMap<std::pair<const Value *, unsigned>, double>;
+
 /// Returns by how much \p Sum grows, at least, when \p Size grows by 1.
 /// Rounding up counts as no change.
 static double growthOf(const ValueSum &Sum, const Argument &Size,
-                       unsigned Depth = 0) {
+                       KnownGrowth &Known, unsigned Depth = 0) {
   constexpr unsigned MostDepth = 8;
   const DataLayout &Layout = Size.getParent()->getParent()->getDataLayout();
   auto Of = [&](const ValueSum &Part) {
-    return growthOf(Part, Size, Depth + 1);
+    return growthOf(Part, Size, Known, Depth + 1);
   };
   auto OfTerm = [&](const Value &V) -> double {
     const auto *I = dyn_cast<Instruction>(&V);
@@ -86,16 +89,22 @@ static double growthOf(const ValueSum &Sum, const Argument &Size,
                : 0;
   };
   double Total = 0;
-  for (auto [Term, Factor] : Sum.Factors)
-    Total += double(int64_t(Factor)) * OfTerm(*Term);
+  for (auto [Term, Factor] : Sum.Factors) {
+    if (!Known.count({Term, Depth})) {
+      double Growth = OfTerm(*Term);
+      Known[{Term, Depth}] = Growth;
+    }
+    Total += double(int64_t(Factor)) * Known.lookup({Term, Depth});
+  }
   return Total;
 }
 
 static void findSize(const StoreInst &Advance, Carving &Found) {
   const DataLayout &Layout = Advance.getModule()->getDataLayout();
   for (const Argument &Parameter : Advance.getFunction()->args())
-    if (Parameter.getType()->isIntegerTy() &&
-        std::abs(growthOf(Advance.getValueOperand(), Parameter)) >= 1)
+    if (KnownGrowth Known;
+        Parameter.getType()->isIntegerTy() &&
+        std::abs(growthOf(Advance.getValueOperand(), Parameter, Known)) >= 1)
       Found.Size.push_back(&Parameter);
   const auto *Moved = dyn_cast<GetElementPtrInst>(Advance.getValueOperand());
   APInt Bytes(Moved ? Layout.getIndexTypeSizeInBits(Moved->getType()) : 1, 0);

@@ -169,12 +169,14 @@ bool hasFreeList(const Anatomy &Body, ChunkFinder &Chunks) {
 static bool holdsState(const Argument &Pointer, const PathSet &State,
                        const Program &Whole) {
   // Only a block has a header before it.
-  if (any_of(Pointer.users(), [](const User *By) {
-        const auto *GEP = dyn_cast<GetElementPtrInst>(By);
+  if (!walkUses(Pointer, [](const Use &U) {
+        const auto *GEP = dyn_cast<GetElementPtrInst>(U.getUser());
         const auto *Index = GEP && GEP->hasIndices()
                                 ? dyn_cast<ConstantInt>(GEP->getOperand(1))
                                 : nullptr;
-        return Index && Index->isNegative();
+        return Index && Index->isNegative()    ? Next::Stop
+               : isa<BitCastInst>(U.getUser()) ? Next::Follow
+                                               : Next::Skip;
       }))
     return false;
   bool Holds = false, IsLinked = false;

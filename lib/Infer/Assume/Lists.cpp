@@ -115,7 +115,7 @@ bool isPush(const Instruction &Link, const Program &Whole) {
 const Value *pushedBy(const CallBase &Call, const PathSet &Heads,
                       const Program &Whole) {
   const Definition *Helper = Whole.calleeOf(Call);
-  if (!Helper || !Helper->hasBody() || Helper->F->size() != 1)
+  if (!Helper || !Helper->hasBody() || !hasSingleElement(*Helper->F))
     return nullptr;
   for (const Instruction &I : Helper->F->front()) {
     if (!isa<StoreInst>(I))

@@ -95,7 +95,7 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
       if (std::optional<StepBack> Step = stepBackAt(I)) {
         StepsByModule[I.getModule()].push_back(*Step);
         std::set<Location> Structs = structsAt(I, Whole);
-        if (D.F->size() == 1 && resultsOf(*D.F).count(&I))
+        if (hasSingleElement(*D.F) && resultsOf(*D.F).count(&I))
           for (const CallBase *Call : callsOf(*D.F, Whole))
             Structs.merge(structsAt(*Call, Whole));
         if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))

@@ -91,13 +91,20 @@ void useMemoryIntrinsic(Function &Declared) {
   }
 }
 
+/// Lets a caller find the results of \p F without reading all of it.
+static void putReturnsLast(Function &F) {
+  for (BasicBlock *Block : to_vector<16>(make_pointer_range(F)))
+    if (isa<ReturnInst>(Block->back()) && Block != &F.back())
+      Block->moveAfter(&F.back());
+}
+
 void normalize(Function &F) {
   // There a value may depend on itself, which no walk expects.
   EliminateUnreachableBlocks(F);
   foldConstants(F);
   // After longjmp a variable in memory may hold what no path has stored there.
   if (F.callsFunctionThatReturnsTwice())
-    return;
+    return putReturnsLast(F);
   promoteVariables(F);
   constexpr unsigned MostModes = 4;
   for (Argument &Parameter : F.args())
@@ -105,6 +112,7 @@ void normalize(Function &F) {
       if (auto *Switch = dyn_cast<SwitchInst>(By);
           Switch && Switch->getNumCases() <= MostModes)
         expandSwitch(*Switch);
+  putReturnsLast(F);
 }
 
 } // namespace allocfn::infer

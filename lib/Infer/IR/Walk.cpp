@@ -24,10 +24,13 @@ static ArrayRef<Use> inputsOf(const User &U, Through Steps) {
 }
 
 void BackwardWalk::followResultsOf(const Function &F) {
-  for (const BasicBlock &Block : F)
-    if (isa<ReturnInst>(Block.getTerminator()))
-      for (const Use &Result : Block.getTerminator()->operands())
-        follow(Result);
+  // normalize has put the returns last.
+  auto First = F.end();
+  while (First != F.begin() && isa<ReturnInst>(std::prev(First)->back()))
+    --First;
+  for (const BasicBlock &Block : make_range(First, F.end()))
+    for (const Use &Result : Block.back().operands())
+      follow(Result);
 }
 
 void BackwardWalk::run(function_ref<void(const Value &)> Visit) {
@@ -36,6 +39,11 @@ void BackwardWalk::run(function_ref<void(const Value &)> Visit) {
     ArrayRef<Use> Inputs;
     if (isa<Operator>(V) && !isPastLimit())
       Inputs = inputsOf(*cast<User>(V), Steps);
+    // Each caller of a function may ask about the one phi of its huge switch.
+    if (Inputs.size() / 2 > Limit) {
+      Inputs = {};
+      Limit = 0;
+    }
     for (const Use &Input : Inputs)
       follow(Input);
     if (Inputs.empty())

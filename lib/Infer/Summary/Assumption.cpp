@@ -6,7 +6,7 @@ namespace allocfn::infer {
 
 void Program::markStale(const Instruction &Changed, StringRef Sentence) {
   if (Definition *Around = ById.lookup(Changed.getFunction()))
-    Around->markStale(Sentence);
+    Around->startAfresh(Sentence);
 }
 
 void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
@@ -15,8 +15,11 @@ void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
   D.Assumed = &Entry;
   D.RestsOn = Entry.Facts.Assumed;
   D.IsStale = D.hasBody();
-  if (D.hasBody())
+  if (D.hasBody()) {
+    for (InstructionId Call : Index.callsOf(D.Id))
+      markStale(Code[Call], D.RestsOn);
     return;
+  }
   for (const Module &M : Code.all())
     if (const Function *Same = M.getFunction(F.getName());
         Same && Same->isDeclaration())
@@ -84,7 +87,7 @@ bool Program::acceptAssumedEntries() {
   auto Accept = [&](CallTarget &Target, Definition *Caller) {
     Target.Listed = std::exchange(Target.Pending, nullptr);
     if (Caller)
-      Caller->markStale(Target.Listed->Facts.Assumed);
+      Caller->startAfresh(Target.Listed->Facts.Assumed);
     Found = true;
   };
   for (const ModuleIndex &Part : Index.ByModule)

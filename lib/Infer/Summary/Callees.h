@@ -7,6 +7,7 @@
 #include "Infer/Summary/HookView.h"
 #include "Table/Slot.h"
 
+#include <array>
 #include <map>
 
 namespace allocfn::infer {
@@ -82,6 +83,11 @@ struct Definition {
   /// Null until it has been analysed, and for a declaration.
   std::unique_ptr<infer::Summary> Summary;
 
+  /// For each table of its summary: the number of tracked objects with which it
+  /// has had too many paths. Without cases a callee gives its callers fewer
+  /// paths, so a cycle that tried again each time would never settle.
+  mutable std::array<std::optional<size_t>, 2> TooManyPathsWith;
+
   /// The latest obstacle to each assumption that was tried. Only reports read
   /// this, so a search may note one in a const Program.
   mutable std::map<Attempt, Obstacle> NotAssumed;
@@ -91,6 +97,11 @@ struct Definition {
     IsStale = true;
     if (RestsOn.empty())
       RestsOn = Sentence;
+  }
+  /// An assumption about its own code or callees may leave it fewer paths.
+  void startAfresh(StringRef Sentence) {
+    markStale(Sentence);
+    TooManyPathsWith = {};
   }
 };
 

@@ -85,7 +85,7 @@ std::vector<Decrement> findDecrements(const Program &Whole) {
       const auto *Parameter = dyn_cast<Argument>(Inner.Object);
       if (!Parameter ||
           !(Parameter->getParent()->getReturnType()->isIntegerTy() ||
-            Parameter->getParent()->size() <= SmallHelper) ||
+            hasNItemsOrLess(*Parameter->getParent(), SmallHelper)) ||
           !Seen.insert(Parameter).second)
         continue;
       for (InstructionId Id :

@@ -88,16 +88,19 @@ static StringRef sentencesBehind(const PointerOrigins &Origins,
 static CaseTable findCases(const PointerOrigins &Origins,
                            TrackedObjects::Table For) {
   using Tests = TrackedObjects::Tests;
-  std::optional<size_t> Tried;
+  std::optional<size_t> &TooMany =
+      Origins.Body.TooManyPathsWith[static_cast<size_t>(For)];
   for (Tests Level : {Tests::All, Tests::Sizes, Tests::None}) {
     TrackedObjects Tracked(Origins, For, Level);
     if (Tracked.Refused.Why != Refusal::Cause::None)
       return {{}, {}, Tracked.Refused};
-    if (std::exchange(Tried, Tracked.size()) == Tracked.size())
+    if (TooMany && Tracked.size() >= *TooMany)
       continue;
     std::optional<std::vector<Case>> Cases = explorePaths(Origins, Tracked);
-    if (!Cases)
+    if (!Cases) {
+      TooMany = Tracked.size();
       continue;
+    }
     Interner &Memory = Origins.Whole.Memory;
     if (StringRef Sentences = sentencesBehind(Origins, Tracked);
         !Sentences.empty())
