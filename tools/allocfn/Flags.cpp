@@ -109,7 +109,13 @@ Driver findDriver(ArrayRef<std::string> Words) {
 
 /// Returns nothing for a language that is not known here.
 StringRef languageOf(const BuildCommand &Command, const Driver &Compiler) {
-  StringRef Named = lastValue(Compiler.Arguments, "-x");
+  // An -x speaks only of the files after it.
+  ArrayRef<std::string> Before = Compiler.Arguments;
+  while (!Before.empty() && sys::path::filename(Before.back()) !=
+                                sys::path::filename(Command.File))
+    Before = Before.drop_back();
+  StringRef Named =
+      lastValue(Before.empty() ? Compiler.Arguments : Before, "-x");
   // Other compilers have options such as -xHost.
   if (startsWithOneOf("c objective-c assembler f77 f95", Named))
     return Named;

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <cstring>
 #include <sys/wait.h>
@@ -75,6 +76,31 @@ bool dropRefusedFlags(StringRef Messages, CommandLine &Flags) {
   return Flags.size() < Before;
 }
 
+/// GCC has headers that clang lacks, such as omp.h and quadmath.h. Its others
+/// do not all suit clang, so its folder is added only for a source that misses
+/// one. Returns false if that does not apply.
+bool addGccHeaders(const std::string &Clang, StringRef Messages,
+                   CommandLine &Flags) {
+  auto [Header, Rest] = Messages.split("fatal error: '").second.split('\'');
+  if (!compat::startsWith(Rest, " file not found"))
+    return false;
+  CommandLine Question = {Clang, "-print-file-name=include/" + Header.str()};
+  append_range(Question, Flags);
+  Expected<Captured> Answer = capture(Question);
+  if (!Answer) {
+    consumeError(Answer.takeError());
+    return false;
+  }
+  StringRef Folder = StringRef(Answer->Out).rtrim();
+  if (!sys::path::is_absolute(Folder) || !Folder.consume_back(Header))
+    return false;
+  std::string Flag = "-idirafter" + Folder.str();
+  if (is_contained(Flags, Flag))
+    return false;
+  Flags.push_back(Flag);
+  return true;
+}
+
 std::string firstError(const Captured &Run) {
   if (WIFSIGNALED(Run.WaitStatus))
     return std::string("clang was ended by a signal: ") +
@@ -99,7 +125,8 @@ Expected<std::string> recompile(const std::string &Clang, Source Unit) {
       return Run.takeError();
     if (Run->WaitStatus == 0)
       return std::move(Run->Out);
-    if (!dropRefusedFlags(Run->Err, Unit.Flags))
+    if (!dropRefusedFlags(Run->Err, Unit.Flags) &&
+        !addGccHeaders(Clang, Run->Err, Unit.Flags))
       return detail::makeError("does not compile: " + firstError(*Run));
   }
 }

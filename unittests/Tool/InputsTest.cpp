@@ -107,6 +107,27 @@ TEST_F(Inputs, KeepsAlwaysInlineFunctionsAndTheClassesOfVirtualCalls) {
   EXPECT_HAS(Profile, "Heap->vtable+0");
 }
 
+TEST_F(Inputs, TakesTheLanguageThatIsNamedBeforeTheSource) {
+  Here.write("src/part.inc",
+             Malloc + "void *new(void) { return malloc(1); }\n");
+  Here.write("build/compile_commands.json",
+             R"([{"directory": "../src", "file": "part.inc",
+                  "command": "g++ -x c part.inc -x none other.o"}])");
+  EXPECT_HAS(Here.output("allocfn infer -p build"), "void *new(");
+}
+
+TEST_F(Inputs, FindsAHeaderThatOnlyGccHas) {
+  REQUIRE("test -f \"$(clang -print-file-name=include/quadmath.h)\"",
+          "GCC's quadmath.h");
+  Here.write("src/quad.c", "#include <quadmath.h>\n" + Malloc +
+                               "void *get(void) { return malloc(1); }\n");
+  Here.write("src/lost.c", "#include <quadmath.h>\n#include <none-such.h>\n");
+  writeDatabase({{"quad.c", "gcc -fipa-pta"}, {"lost.c", "gcc"}});
+  Outcome Result = Here.run("allocfn infer -p build");
+  EXPECT_HAS(Result.Out, "void *get(");
+  EXPECT_HAS(Result.Err, "'none-such.h' file not found");
+}
+
 TEST_F(Inputs, TakesTheTargetFromACrossCompilersName) {
   Here.write("src/a.c",
              Malloc + "void *f(void) { return malloc(sizeof(long)); }\n");
