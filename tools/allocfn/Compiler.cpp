@@ -117,8 +117,16 @@ public:
 
     CommandLine Expanded = expandResponseFiles(Arguments);
     Analyzes = is_contained(Expanded, "--analyze");
+    // A makefile that is written for GCC names GCC's warnings, often with
+    // -Werror.
+    Defaults = {"-Wno-unknown-warning-option"};
     if (!Analyzes && !hasPrefixed(Expanded, "-fsanitize="))
-      Defaults = {"-fsanitize=address"};
+      Defaults.emplace_back("-fsanitize=address");
+    // Clang would put each report's path only in a .plist in the current
+    // folder.
+    if (Analyzes && !hasPrefixed(Expanded, "-o") &&
+        !hasPrefixed(Expanded, "--output"))
+      Defaults.insert(Defaults.end(), {"--analyzer-output", "text"});
     if (Error Fault = askDriver())
       return fail(std::move(Fault));
     if (!FrontEnds.empty())

@@ -119,6 +119,13 @@ TEST_F(Compiler, DrawsNoWarningAndLinksOnlyWhenClangWould) {
   EXPECT_EQ(Result.Err, "");
 }
 
+TEST_F(Compiler, IgnoresTheWarningOptionsOfGccUnlessAskedToCheck) {
+  const std::string Compile = "allocfn cc -Wall -Werror -Wlogical-op -c pool.c";
+  EXPECT_EQ(Here.output(Compile + " 2>&1"), "");
+  expectFailure(Compile + " -Werror=unknown-warning-option", 1,
+                "unknown warning option");
+}
+
 TEST_F(Compiler, LinksRelocatableObjectsAndStrictSharedLibraries) {
   Here.output(R"sh(
     cc='allocfn cc --config own.yaml -Werror -fPIC'
