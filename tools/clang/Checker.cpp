@@ -22,6 +22,10 @@ using namespace clang::ento;
 
 /// The blocks whose allocator may have reported a failure through an argument.
 REGISTER_SET_WITH_PROGRAMSTATE(DoubtedBlocks, const SymbolConjured *)
+/// The blocks whose allocator may have reported a failure in a global variable.
+REGISTER_SET_WITH_PROGRAMSTATE(FallibleBlocks, const SymbolConjured *)
+/// The blocks that an entry returned from its body, and not from a stand-in.
+REGISTER_SET_WITH_PROGRAMSTATE(UnmodelledBlocks, const SymbolConjured *)
 
 namespace allocfn::analyzer {
 namespace {
@@ -29,7 +33,8 @@ namespace {
 class ProfileChecker
     : public Checker<check::ASTDecl<TranslationUnitDecl>, check::PostCall,
                      check::BranchCondition, check::PostStmt<Expr>,
-                     check::DeadSymbols, check::Bind> {
+                     check::DeadSymbols, check::Bind, check::BlockEntrance,
+                     check::BeginFunction, check::EndFunction, check::PreCall> {
 public:
   void checkASTDecl(const TranslationUnitDecl *Unit, AnalysisManager &Manager,
                     BugReporter &) const;
@@ -39,8 +44,15 @@ public:
   void checkDeadSymbols(SymbolReaper &Reaper, CheckerContext &C) const;
   void checkBind(SVal Place, SVal Value, const Stmt *, bool,
                  CheckerContext &C) const;
+  void checkBlockEntrance(const BlockEntrance &, CheckerContext &C) const;
+  void checkBeginFunction(CheckerContext &C) const;
+  void checkEndFunction(const ReturnStmt *Return, CheckerContext &C) const;
+  void checkPreCall(const CallEvent &Call, CheckerContext &C) const;
 
 private:
+  StringRef familyOf(SVal Pointer) const;
+  const FunctionDecl *unmodelledEntry(CheckerContext &C) const;
+
   /// The models point into its tables.
   mutable std::optional<Lookup> Entries;
   mutable StandIns Placed;
@@ -64,10 +76,15 @@ void ProfileChecker::checkASTDecl(const TranslationUnitDecl *Unit,
       AST, Entries.emplace(AST, Manager.getPreprocessor(), C), Options.Explain);
 }
 
+/// Returns the block that \p Pointer points into, or null.
+const SymbolConjured *blockOf(SVal Pointer) {
+  return dyn_cast_or_null<SymbolConjured>(
+      Pointer.getAsLocSymbol(/*IncludeBaseRegions=*/true));
+}
+
 /// Returns the expression that made the block \p Pointer points into, or null.
 const Stmt *originOf(SVal Pointer) {
-  const auto *Block = dyn_cast_or_null<SymbolConjured>(
-      Pointer.getAsLocSymbol(/*IncludeBaseRegions=*/true));
+  const SymbolConjured *Block = blockOf(Pointer);
   return Block ? Block->getStmt() : nullptr;
 }
 
@@ -117,17 +134,46 @@ ProgramStateRef applyToBlock(Loc Block, const Model &M, ProgramStateRef State,
              : State;
 }
 
+/// Returns the global variables, and `errno`, that this path has set to zero.
+SmallVector<SVal, 2> clearedGlobals(const ProgramStateRef &State) {
+  struct Collector : StoreManager::BindingsHandler {
+    explicit Collector(ProgramStateRef State) : State(std::move(State)) {}
+    bool HandleBinding(StoreManager &, Store, const MemRegion *Region,
+                       SVal Value) override {
+      if (Value.isZeroConstant() &&
+          Region->hasMemorySpace<NonStaticGlobalSpaceRegion>(State))
+        Found.push_back(loc::MemRegionVal(Region));
+      return true;
+    }
+    ProgramStateRef State;
+    SmallVector<SVal, 2> Found;
+  } Globals(State);
+  State->getStateManager().iterBindings(State, Globals);
+  return Globals.Found;
+}
+
+ProgramStateRef noteFallible(const CallEvent &Call, const Model &M,
+                             const ProgramStateRef &State) {
+  const SymbolConjured *Block = blockOf(Call.getReturnValue());
+  return State && Block && !M.NeverNull && !clearedGlobals(State).empty()
+             ? State->add<FallibleBlocks>(Block)
+             : State;
+}
+
 void ProfileChecker::checkPostCall(const CallEvent &Call,
                                    CheckerContext &C) const {
   if (auto Found = Placed.Models.find(Call.getDecl());
       Found != Placed.Models.end()) {
     const Model &M = Found->second;
-    if (M.IsRealloc)
+    if (M.IsRealloc) {
+      C.addTransition(noteFallible(Call, M, C.getState()));
       return;
+    }
     ProgramStateRef State = applyToArguments(Call, M, C);
     if (auto Block = Call.getReturnValue().getAs<Loc>();
         Block && !M.Returns.empty())
-      State = applyToBlock(*Block, M, State, C.getLocationContext());
+      State = noteFallible(
+          Call, M, applyToBlock(*Block, M, State, C.getLocationContext()));
     C.addTransition(State);
     return;
   }
@@ -176,13 +222,20 @@ void ProfileChecker::checkPostStmt(const Expr *E, CheckerContext &C) const {
     checkBranchCondition(E, C);
 }
 
+template <typename Set>
+ProgramStateRef withoutDead(const ProgramStateRef &Old, SymbolReaper &Reaper) {
+  ProgramStateRef State = Old;
+  for (const SymbolConjured *Block : Old->get<Set>())
+    if (Reaper.isDead(Block))
+      State = State->remove<Set>(Block);
+  return State;
+}
+
 void ProfileChecker::checkDeadSymbols(SymbolReaper &Reaper,
                                       CheckerContext &C) const {
-  ProgramStateRef State = C.getState();
-  for (const SymbolConjured *Block : C.getState()->get<DoubtedBlocks>())
-    if (Reaper.isDead(Block))
-      State = State->remove<DoubtedBlocks>(Block);
-  C.addTransition(State);
+  ProgramStateRef State = withoutDead<DoubtedBlocks>(C.getState(), Reaper);
+  State = withoutDead<FallibleBlocks>(State, Reaper);
+  C.addTransition(withoutDead<UnmodelledBlocks>(State, Reaper));
 }
 
 /// The analyzer does not run a variable's `cleanup` function.
@@ -192,6 +245,81 @@ void ProfileChecker::checkBind(SVal Place, SVal Value, const Stmt *, bool,
   if (Variable && Variable->getDecl()->hasAttr<CleanupAttr>() &&
       Placed.Calls.contains(originOf(Value)))
     C.addTransition(escape(C.getState(), Value));
+}
+
+/// In `error = 0; if (!(p = get(n))) use(error);` the allocator may have set
+/// the global. To forget globals at every call would hide many bugs, so only
+/// the cleared ones are forgotten, and only where the result is null.
+void ProfileChecker::checkBlockEntrance(const BlockEntrance &,
+                                        CheckerContext &C) const {
+  ProgramStateRef State = C.getState();
+  for (const SymbolConjured *Block : C.getState()->get<FallibleBlocks>())
+    if (C.getConstraintManager().isNull(State, Block).isConstrainedTrue())
+      State = State->remove<FallibleBlocks>(Block)->invalidateRegions(
+          clearedGlobals(State), Block->getCFGElementRef(), C.blockCount(),
+          C.getLocationContext(), /*CausesPointerEscape=*/true);
+  C.addTransition(State);
+}
+
+// A `new`, a `delete` or a virtual call can lead the analyzer into the body of
+// an entry. There a block has the family of what it is made of, and elsewhere
+// that of the entry. So a block that crosses between the two is not tracked.
+
+/// A block that no stand-in made counts as the C library's.
+StringRef ProfileChecker::familyOf(SVal Pointer) const {
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(originOf(Pointer)))
+    if (auto Found = Placed.Models.find(Call->getCalleeDecl());
+        Found != Placed.Models.end() && !Found->second.Returns.empty())
+      return Found->second.Returns;
+  return detail::Ownership::LibcFamily;
+}
+
+/// Returns the current function if it is an entry that was reached that way.
+const FunctionDecl *ProfileChecker::unmodelledEntry(CheckerContext &C) const {
+  const auto *Function = dyn_cast<FunctionDecl>(C.getStackFrame()->getDecl());
+  if (!Entries || !Function || C.inTopFrame())
+    return nullptr;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  bool HasNoStandIn = Function->getDeclName().isAnyOperatorNewOrDelete() ||
+                      (Method && Method->isVirtual());
+  return HasNoStandIn && Entries->isListed(*Function) ? Function : nullptr;
+}
+
+void ProfileChecker::checkBeginFunction(CheckerContext &C) const {
+  const FunctionDecl *Entry = unmodelledEntry(C);
+  if (!Entry)
+    return;
+  ProgramStateRef State = C.getState();
+  for (const ParmVarDecl *Parameter : Entry->parameters()) {
+    Loc Place = State->getLValue(Parameter, C.getLocationContext());
+    SVal Pointer = State->getSVal(Place);
+    if (familyOf(Pointer) != detail::Ownership::LibcFamily)
+      State = escape(State, Pointer)
+                  ->bindLoc(Place, UnknownVal(), C.getLocationContext());
+  }
+  C.addTransition(State);
+}
+
+void ProfileChecker::checkEndFunction(const ReturnStmt *Return,
+                                      CheckerContext &C) const {
+  if (Return && Return->getRetValue() && unmodelledEntry(C))
+    if (const SymbolConjured *Block = blockOf(C.getSVal(Return->getRetValue())))
+      C.addTransition(C.getState()->add<UnmodelledBlocks>(Block));
+}
+
+void ProfileChecker::checkPreCall(const CallEvent &Call,
+                                  CheckerContext &C) const {
+  auto Found = Placed.Models.find(Call.getDecl());
+  if (Found == Placed.Models.end() || Found->second.Takes.empty())
+    return;
+  const Model &M = Found->second;
+  SVal Pointer = Call.getArgSVal(M.Released);
+  const SymbolConjured *Block = blockOf(Pointer);
+  if (Block && C.getState()->contains<UnmodelledBlocks>(Block) &&
+      familyOf(Pointer) != M.Takes)
+    C.addTransition(escape(C.getState(), Pointer)
+                        ->BindExpr(Call.getArgExpr(M.Released),
+                                   C.getLocationContext(), UnknownVal()));
 }
 
 } // namespace

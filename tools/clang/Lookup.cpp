@@ -22,6 +22,9 @@ const FunctionProtoType *prototypeOf(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   QualType Type = Callee ? Callee->getType()
                          : Call.getCallee()->getType()->getPointeeType();
+  if (Callee && Type->isFunctionNoProtoType() && Call.getNumArgs() == 0)
+    Type = Callee->getASTContext().getFunctionType(Callee->getReturnType(), {},
+                                                   {});
   return Type.isNull() ? nullptr : Type->getAs<FunctionProtoType>();
 }
 
@@ -78,16 +81,25 @@ std::optional<ListedCall> Lookup::find(const CallExpr &Call) {
                          : slotsOfPointer(*Call.getCallee(), AST, *Generator));
 }
 
+StringRef Lookup::symbolOf(const FunctionDecl &Function) {
+  StringRef Symbol = Generator->GetMangledName(&Function);
+  return Symbol.starts_with("\01") ? Rules::of(R).abi().undecorate(Symbol)
+                                   : Symbol;
+}
+
+bool Lookup::isListed(const FunctionDecl &Function) {
+  // These have several symbols.
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function))
+    return false;
+  const Rules &Judge = Rules::of(R);
+  StringRef Symbol = symbolOf(Function);
+  return hasOwnEntry(Judge, Symbol, Judge.table().lookup(Symbol));
+}
+
 std::optional<ListedCall> Lookup::findDirect(const CallExpr &Call,
                                              const FunctionDecl &Callee) {
   // One that only `sizeof` or `decltype` mentions may have no symbol.
-  if (!Callee.isUsed())
-    return std::nullopt;
-  const Rules &Judge = Rules::of(R);
-  StringRef Symbol = Generator->GetMangledName(&Callee);
-  if (Symbol.starts_with("\01"))
-    Symbol = Judge.abi().undecorate(Symbol);
-  if (!hasOwnEntry(Judge, Symbol, Judge.table().lookup(Symbol)))
+  if (!Callee.isUsed() || !isListed(Callee))
     return std::nullopt;
 
   auto *Lowered = dyn_cast<llvm::Function>(
@@ -98,7 +110,7 @@ std::optional<ListedCall> Lookup::findDirect(const CallExpr &Call,
     Lowered->setLinkage(llvm::GlobalValue::InternalLinkage);
   llvm::CallInst &IR = lower(Call, Lowered);
   IR.setCallingConv(Lowered->getCallingConv());
-  return ListedCall{detail::readableName(Symbol), R.identify(IR),
+  return ListedCall{detail::readableName(symbolOf(Callee)), R.identify(IR),
                     R.explain(IR)};
 }
 

@@ -31,6 +31,7 @@ struct ListedCall {
 };
 
 /// Returns the type of what \p Call calls, or null if that has no prototype.
+/// C's `f()` counts as `f(void)` if the call has no argument.
 const clang::FunctionProtoType *prototypeOf(const clang::CallExpr &Call);
 
 /// Returns true if the parameters in IR are `this`, if any, and then those of
@@ -47,7 +48,11 @@ public:
   /// The result is valid while this lives.
   std::optional<ListedCall> find(const clang::CallExpr &Call);
 
+  /// Returns true if the symbol of \p Function has an entry that is not hosted.
+  bool isListed(const clang::FunctionDecl &Function);
+
 private:
+  llvm::StringRef symbolOf(const clang::FunctionDecl &Function);
   llvm::Module &startModule(const clang::Preprocessor &Source);
   std::optional<ListedCall> findDirect(const clang::CallExpr &Call,
                                        const clang::FunctionDecl &Callee);

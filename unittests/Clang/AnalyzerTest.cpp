@@ -67,8 +67,9 @@ TEST_P(AnalyzerCase, GetsTheMarkedMessagesAndNoOthers) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Clang, AnalyzerCase,
-                         testing::Values("functions.c", "hooks.c", "library.c",
-                                         "limits.c", "methods.cpp"),
+                         testing::Values("bodies.cpp", "functions.c", "hooks.c",
+                                         "library.c", "limits.c",
+                                         "methods.cpp"),
                          nameOfFile);
 
 TEST(Analyzer, SaysWhatItLeftOutOnlyOnRequest) {
@@ -110,6 +111,19 @@ TEST(Analyzer, RunsUnderAllocfnCc) {
                                    "ALLOCFN_CLANG=./hosted allocfn cc --config "
                                    "pool.yaml --analyze a.c 2>&1"),
                        "leak"));
+}
+
+TEST(Analyzer, AllocfnCcPrintsThePathAndWritesAFileOnlyOnRequest) {
+  REQUIRE_ANALYZER_PLUGIN();
+  Shell Here;
+  Here.write("hosted", "#!/bin/sh\nexec $PLUGIN_HOST clang \"$@\"\n");
+  Here.output(LeakingProject + "chmod +x hosted");
+  const std::string Analyze =
+      "ALLOCFN_CLANG=./hosted allocfn cc --config pool.yaml --analyze a.c ";
+  EXPECT_TRUE(contains(Here.output(Analyze + "2>&1; test ! -e a.plist"),
+                       "note: Memory is allocated"));
+  Here.output(Analyze + "-o b.plist; grep -q leak b.plist");
+  Here.output(Analyze + "--analyzer-output plist; grep -q leak a.plist");
 }
 
 TEST(Analyzer, RunsUnderScanBuild) {

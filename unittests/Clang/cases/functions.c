@@ -82,3 +82,8 @@ int cleanup(void) {
   __attribute__((cleanup(put_variable))) void *p = get(8);
   return p != NULL;
 }
+
+void *old_style() { return malloc(8); }
+void *old_style_elsewhere();
+void empty_parentheses(void) { old_style_elsewhere(); } // BUG: leak
+void empty_definition(void) { put(old_style()); }

@@ -19,3 +19,4 @@ functions:
   - {declare: void *left(size_t n), kind: alloc, family: left}
   - {declare: void *right(size_t n), kind: alloc, family: right}
   - {declare: void put_either(void *p), kind: free, family: [left, right]}
+  - {declare: void *old_style(void), symbols: [old_style, old_style_elsewhere], kind: alloc}

@@ -63,3 +63,22 @@ void no_leaks(void *zone, struct pair both) {
   in_zone(zone);      // LEFT OUT: in_zone: a free-all
   zone_reset(zone);   // LEFT OUT: zone_reset: it does not name the blocks
 }
+
+extern const char *last_error;
+extern void *current;
+char failure_by_global(void) {
+  last_error = NULL;
+  void *p = get(8);
+  if (!p)
+    return *last_error;
+  put(p);
+  return *last_error; // BUG: null pointer
+}
+void other_globals_stay(void) {
+  last_error = NULL;
+  put(current);
+  void *p = get(8);
+  if (!p)
+    put(current); // BUG: Attempt to release already released
+  put(p);
+}
