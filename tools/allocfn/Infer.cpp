@@ -6,6 +6,7 @@
 #include "Output.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 
@@ -22,7 +23,10 @@ static Status addModules(const Options &Opts, Inference &Run, size_t &Count) {
         // Damage that the verifier has missed may still stop the writer.
         BlameScope Writing(Blame::Input);
         Findings.add(NameRecord, M.getModuleIdentifier());
-        Findings.add(ModuleRecord, Run.reduce(M));
+        std::string Reduced = Run.reduce(M);
+        Findings.add(ModuleRecord, Reduced);
+        // This is the worker's own copy, which serves its later modules.
+        Run.add(Reduced, "");
       },
       [&](char Record, StringRef Data) {
         if (Record == NameRecord) {
@@ -45,7 +49,9 @@ Status inferProfile(const Options &Opts) {
     if (Line)
       Line->show(Phase);
   };
-  Inference Run(Opts.Configuration, Wanted);
+  // Destroying it would take a tenth of the time.
+  Inference &Run = *new Inference(Opts.Configuration, Wanted);
+  BuryPointer(&Run);
   size_t Count = 0;
   Status Result = addModules(Opts, Run, Count);
   if (Count == 0)

@@ -9,9 +9,11 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Object/Archive.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <map>
@@ -194,6 +196,9 @@ private:
     bool BrokenDebugInfo = false;
     if (verifyModule(M, &Stream, &BrokenDebugInfo))
       return makeError("invalid IR: " + StringRef(Faults).split('\n').first);
+    if (BrokenDebugInfo ||
+        getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION)
+      StripDebugInfo(M);
     if (!Target.empty())
       compat::setTriple(M, Target);
     BlameScope Ours(Blame::Allocfn);
@@ -207,6 +212,12 @@ private:
 };
 
 } // namespace
+
+void leaveVerifyingToUs() {
+  constexpr StringRef Name = "disable-auto-upgrade-debug-info";
+  if (cl::Option *Flag = cl::getRegisteredOptions().lookup(Name))
+    Flag->addOccurrence(0, Name, "true");
+}
 
 void readModules(StringRef Path, StringRef Target, Report &Findings,
                  function_ref<void(Module &)> Visit) {

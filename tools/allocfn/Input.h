@@ -15,6 +15,10 @@ class Module;
 
 namespace allocfn::tool {
 
+/// LLVM's readers verify each module that has debug information, and so does
+/// readModules. This turns theirs off for the process, where LLVM allows that.
+void leaveVerifyingToUs();
+
 /// Calls \p Visit for each valid module in \p Path, and reports what cannot be
 /// read. A module's identifier is the path, or "archive.a(member.o)". \p
 /// Target, unless empty, replaces its triple. This may crash: call it in a

@@ -73,7 +73,7 @@ public:
     }
     if (!Names.empty() &&
         forEachInput(
-            Names, Opts.Jobs,
+            Names, Sources.size(), Opts.Jobs,
             [&](size_t Index, Report &Findings) { work(Index, Findings); },
             [&](char Tag, StringRef Data) { receive(Tag, Data); }) != Done)
       Result = Unreadable;
@@ -242,6 +242,7 @@ private:
 
 Status forEachModule(const Options &Opts, ModuleWork Work,
                      RecordReceiver Receive) {
+  leaveVerifyingToUs();
   return ModuleLoop(Opts, Work, Receive).run();
 }
 

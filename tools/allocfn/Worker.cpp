@@ -1,6 +1,9 @@
 // A child's standard error is a pipe to the parent. It carries whatever LLVM
 // prints, and then the report. The parent reads all the pipes as they fill, and
 // holds a report back until those of the earlier inputs are delivered.
+//
+// Starting a process takes as long as reading a small file, so a child takes
+// several. If it dies, each of them is read again in a child of its own.
 
 #include "Worker.h"
 
@@ -37,10 +40,10 @@ bool isStream(StringRef Path) {
 
 class WorkerPool {
 public:
-  WorkerPool(ArrayRef<std::string> Paths, unsigned Jobs, InputWork Work,
-             RecordReceiver Receive)
-      : Paths(Paths), Jobs(Jobs), Work(Work), Receive(Receive),
-        Line(Paths.size()) {}
+  WorkerPool(ArrayRef<std::string> Paths, size_t FirstFile, unsigned Jobs,
+             InputWork Work, RecordReceiver Receive)
+      : Paths(Paths), FirstFile(FirstFile), Jobs(Jobs), Work(Work),
+        Receive(Receive), Line(Paths.size()) {}
 
   Status run() {
     // If our own parent left this signal ignored, waitpid would fail.
@@ -69,6 +72,7 @@ public:
 
 private:
   struct Worker {
+    size_t Inputs = 1;
     pid_t Process = -1;
     /// -1 once the process has ended.
     int Pipe = -1;
@@ -77,7 +81,21 @@ private:
     std::string Output;
   };
 
-  size_t started() const { return Delivered + Undelivered.size(); }
+  /// It does not depend on the number of jobs, so neither does any result.
+  size_t inputsForNext() const {
+    constexpr size_t MostInputs = 16, MostBytes = 1 << 20, FewestWorkers = 64;
+    size_t Most = std::min(
+        {MostInputs, Paths.size() / FewestWorkers, Paths.size() - Started});
+    size_t Count = 0;
+    for (uint64_t Bytes = 0; Count < Most && Started >= FirstFile; ++Count) {
+      sys::fs::file_status File;
+      if (Paths[Started + Count] == "-" ||
+          sys::fs::status(Paths[Started + Count], File) ||
+          !is_regular_file(File) || (Bytes += File.getSize()) > MostBytes)
+        break;
+    }
+    return std::max<size_t>(Count, 1);
+  }
 
   Status cannotStart() {
     std::string Cause = sys::StrError();
@@ -88,18 +106,18 @@ private:
 
   void showProgress() {
     constexpr size_t NameWidth = 60;
-    Line.show("[" + Twine(started()) + "/" + Twine(Paths.size()) + "] " +
-              printable(StringRef(Paths[started() - 1]).take_back(NameWidth)));
+    Line.show("[" + Twine(Started) + "/" + Twine(Paths.size()) + "] " +
+              printable(StringRef(Paths[Started - 1]).take_back(NameWidth)));
   }
 
   bool mayStartNext() const {
     // Bounds the reports that pile up behind a slow input.
     constexpr size_t MostHeldBack = size_t{256} << 20;
-    if (started() == Paths.size() || Running.size() >= Jobs ||
+    if (Started == Paths.size() || Running.size() >= Jobs ||
         HeldBack > MostHeldBack)
       return false;
     return none_of(Running, [](const Worker *W) { return W->ReadsStream; }) ||
-           !isStream(Paths[started()]);
+           !isStream(Paths[Started]);
   }
 
   bool startNext() {
@@ -108,7 +126,7 @@ private:
     int Pipe[2];
     if (pipe(Pipe) != 0)
       return false;
-    size_t Index = started();
+    size_t Index = Started, Count = inputsForNext();
     pid_t Parent = getpid();
     pid_t Child = fork();
     if (Child == 0) {
@@ -116,28 +134,31 @@ private:
       dup2(Pipe[1], STDERR_FILENO);
       close(Pipe[0]);
       close(Pipe[1]);
-      runChild(Index);
+      runChild(Index, Count);
     }
     close(Pipe[1]);
     if (Child < 0) {
       close(Pipe[0]);
       return false;
     }
-    Undelivered.push_back({Child, Pipe[0], isStream(Paths[Index]), -1, ""});
+    Started += Count;
+    Undelivered.push_back(
+        {Count, Child, Pipe[0], isStream(Paths[Index]), -1, ""});
     Running.push_back(&Undelivered.back());
     return true;
   }
 
-  [[noreturn]] void runChild(size_t Index) {
+  [[noreturn]] void runChild(size_t First, size_t Count) {
     for (const Worker *Sibling : Running)
       close(Sibling->Pipe);
     // The parent may have failed to write, and LLVM aborts over that at exit.
     outs().clear_error();
     errs().clear_error();
     sys::Process::PreventCoreFiles();
-    leaveBlameIn(Blames[Index]);
+    leaveBlameIn(Blames[First]);
     Report Findings;
-    Work(Index, Findings);
+    for (size_t Index = First; Index < First + Count; ++Index)
+      Work(Index, Findings);
     Findings.send(errs());
     // Not _Exit, which would skip a sanitizer's check for leaks.
     std::exit(0);
@@ -175,25 +196,37 @@ private:
       Line.hide();
       std::optional<StringRef> Records =
           W.WaitStatus == 0 ? findRecords(W.Output) : std::nullopt;
-      if (!Records)
+      if (!Records && W.Inputs == 1)
         printError(printable(Paths[Delivered]) + ": " +
                    describeDeath(Blames[Delivered], W.WaitStatus, W.Output));
-      if (!Records || !deliverRecords(*Records, Receive))
+      if (Records ? !deliverRecords(*Records, Receive)
+                  : W.Inputs == 1 || readAlone(W.Inputs) != Done)
         Result = Unreadable;
       HeldBack -= W.Output.size();
+      Delivered += W.Inputs;
       Undelivered.pop_front();
-      ++Delivered;
     }
   }
 
+  /// Does the work again on the next \p Count inputs that are to be delivered.
+  Status readAlone(size_t Count) const {
+    return forEachInput(
+        Paths.slice(Delivered, Count), Count, 1,
+        [&](size_t Index, Report &Findings) {
+          Work(Delivered + Index, Findings);
+        },
+        Receive);
+  }
+
   ArrayRef<std::string> Paths;
+  size_t FirstFile;
   unsigned Jobs;
   InputWork Work;
   RecordReceiver Receive;
   Progress Line;
   /// One for each path, in memory that is shared with the workers.
   volatile Blame *Blames = nullptr;
-  size_t Delivered = 0;
+  size_t Started = 0, Delivered = 0;
   /// The workers of the paths that follow those delivered.
   std::deque<Worker> Undelivered;
   std::vector<Worker *> Running;
@@ -212,9 +245,9 @@ void endWithParent(pid_t Parent) {
     std::_Exit(Unreadable);
 }
 
-Status forEachInput(ArrayRef<std::string> Paths, unsigned Jobs, InputWork Work,
-                    RecordReceiver Receive) {
-  return WorkerPool(Paths, Jobs, Work, Receive).run();
+Status forEachInput(ArrayRef<std::string> Paths, size_t FirstFile,
+                    unsigned Jobs, InputWork Work, RecordReceiver Receive) {
+  return WorkerPool(Paths, FirstFile, Jobs, Work, Receive).run();
 }
 
 } // namespace allocfn::tool

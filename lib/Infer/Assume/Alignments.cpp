@@ -12,30 +12,30 @@
 namespace allocfn::infer {
 
 Assumptions findSmallAlignments(const Program &Whole) {
-  Assumptions All;
-  for (const Definition &D : Whole.definitions()) {
-    if (!D.hasBody())
-      continue;
-    Assumption New;
-    for (const Instruction &I : instructions(*D.F)) {
-      std::optional<Rounding> Found =
-          isa<BinaryOperator>(I) ? matchRounding(I) : std::nullopt;
-      if (Found && Found->Keeps != Rounding::Part::Quotient &&
-          !Found->Alignment.isConstant() &&
-          any_of(Found->Operand.Factors,
-                 [](auto Term) { return isa<PtrToIntInst>(Term.first); }) &&
-          !isBetween(1, Found->Alignment, LargestAlignment, I))
-        New.Roundings.push_back(Whole.Code.idOf(I));
-    }
-    if (New.Roundings.empty())
-      continue;
-    New.Sentence = Whole.Memory.text(
-        detail::printable(D.F->getName()) +
-        " rounds or divides an address only by a number from 1 to " +
-        Twine(LargestAlignment) + ".");
-    All.push_back(std::move(New));
-  }
-  return All;
+  return collect<Assumption>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](const Definition &D, Assumptions &All) {
+        if (!D.hasBody())
+          return;
+        Assumption New;
+        for (const Instruction &I : instructions(*D.F)) {
+          std::optional<Rounding> Found =
+              isa<BinaryOperator>(I) ? matchRounding(I) : std::nullopt;
+          if (Found && Found->Keeps != Rounding::Part::Quotient &&
+              !Found->Alignment.isConstant() &&
+              any_of(Found->Operand.Factors,
+                     [](auto Term) { return isa<PtrToIntInst>(Term.first); }) &&
+              !isBetween(1, Found->Alignment, LargestAlignment, I))
+            New.Roundings.push_back(Whole.Code.idOf(I));
+        }
+        if (New.Roundings.empty())
+          return;
+        New.Sentence = Whole.Memory.text(
+            detail::printable(D.F->getName()) +
+            " rounds or divides an address only by a number from 1 to " +
+            Twine(LargestAlignment) + ".");
+        All.push_back(std::move(New));
+      });
 }
 
 } // namespace allocfn::infer

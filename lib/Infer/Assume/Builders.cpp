@@ -183,9 +183,10 @@ struct Builder {
       Copies.push_back(&Copy);
     if (isa<AllocaInst>(Other))
       Pointers.insert({Other, 0});
-    const Value *Initial = constantAt(*Other, offset(), *Taken->getType(),
-                                      Copy.getModule()->getDataLayout());
-    if (Initial && !isa<ConstantPointerNull>(Initial))
+    const DataLayout &Layout = Copy.getModule()->getDataLayout();
+    const Constant *Initial = constantAt(
+        *Other, offset(), Layout.getTypeStoreSize(Taken->getType()), Layout);
+    if (Initial && !Initial->isNullValue())
       Borrows = &Copy;
     return Initial || Pointers.count({Other, 0});
   }
@@ -402,23 +403,25 @@ ValueSet structsOf(const Definition &D, const Program &Whole) {
 } // namespace
 
 Assumptions findBuilders(const Program &Whole) {
-  Assumptions All;
-  KeeperFinder Keepers(Whole);
-  for (const Definition &D : Whole.definitions()) {
-    if (!D.hasBody() || !D.Type->getReturnType()->isPointerTy())
-      continue;
-    D.NotAssumed.erase(Attempt::Builder);
-    for (const Value *Struct : structsOf(D, Whole)) {
-      Builder B{D, *Struct, Whole};
-      if (B.qualifies(Keepers) && B.Block) {
-        All.push_back(B.assumption(*B.Block));
-        break;
-      }
-      if (B.Why)
-        D.NotAssumed.try_emplace(Attempt::Builder, B.Why);
-    }
-  }
-  return All;
+  return collectInParts<Assumption>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](auto Part, Assumptions &All) {
+        KeeperFinder Keepers(Whole);
+        for (const Definition &D : Part) {
+          if (!D.hasBody() || !D.Type->getReturnType()->isPointerTy())
+            continue;
+          D.NotAssumed.erase(Attempt::Builder);
+          for (const Value *Struct : structsOf(D, Whole)) {
+            Builder B{D, *Struct, Whole};
+            if (B.qualifies(Keepers) && B.Block) {
+              All.push_back(B.assumption(*B.Block));
+              break;
+            }
+            if (B.Why)
+              D.NotAssumed.try_emplace(Attempt::Builder, B.Why);
+          }
+        }
+      });
 }
 
 } // namespace allocfn::infer

@@ -56,7 +56,7 @@ static double growthOf(const ValueSum &Sum, const Argument &Size,
     const auto *I = dyn_cast<Instruction>(&V);
     if (!I || Depth == MostDepth)
       return &V == &Size;
-    if (std::optional<LowerBound> Bound = findLowerBound(V, Layout))
+    if (std::optional<LowerBound> Bound = findLowerBound(V))
       return Of(Bound->Least);
     if (isa<PHINode, SelectInst>(I)) {
       double Least = HUGE_VAL;

@@ -141,10 +141,17 @@ bool isSlice(const Value &Pointer) {
 }
 
 const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
-  auto [Known, IsNew] = Usages.try_emplace(Path);
-  Usage &Found = Known->second;
-  if (!IsNew)
-    return Found;
+  std::unique_lock<std::mutex> Lock(Mutex);
+  if (auto Known = Usages.find(Path); Known != Usages.end())
+    return Known->second;
+  Lock.unlock();
+  Usage Found = findUsage(Path);
+  Lock.lock();
+  return Usages.try_emplace(Path, Found).first->second;
+}
+
+ChunkFinder::Usage ChunkFinder::findUsage(const LocationPath &Path) const {
+  Usage Found;
   auto IsStatic = [&](const Value &Stored) {
     return Stored.getType()->isPointerTy() &&
            any_of(leavesOf(Stored, Whole), [](const Value *Leaf) {

@@ -57,9 +57,11 @@ public:
   const Usage &usageOf(const LocationPath &Path);
 
 private:
+  Usage findUsage(const LocationPath &Path) const;
   ChunkStores chunksFromElsewhere(const Function &F,
                                   const PathSet &Bases) const;
 
+  std::mutex Mutex;
   std::map<LocationPath, Usage> Usages;
 };
 

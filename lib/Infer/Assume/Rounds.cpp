@@ -23,7 +23,7 @@ static Conclusion conclude(const Definition &D, Assuming Mode,
 
 /// Weakens the keys of new findings that the rest of the program may make
 /// false.
-static void weakenByUse(Findings &All, const Findings &Earlier,
+static void weakenByUse(Findings &All, const std::vector<bool> &HadFacts,
                         const Program &Whole) {
   DenseMap<const Definition *, const Finding *> Allocators;
   for (const Finding &F : All)
@@ -36,8 +36,7 @@ static void weakenByUse(Findings &All, const Findings &Earlier,
   auto IsMeasured = findMeasured(Whole);
   for (size_t I = 0; I < All.size(); ++I) {
     std::optional<HeapFacts> &Facts = All[I].Facts;
-    if (!Facts || !Facts->allocates() ||
-        (I < Earlier.size() && Earlier[I].Facts))
+    if (!Facts || !Facts->allocates() || HadFacts[I])
       continue;
     if (Facts->Lifetime == Lifetime::Manual && Counted.contains(All[I].Body))
       Facts->Lifetime = Lifetime::Unknown;
@@ -70,22 +69,27 @@ static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
 /// Adds what the summaries now show. An earlier finding rests on less, and so
 /// it stays.
 static void update(Findings &All, const Program &Whole, Assuming Mode) {
-  Findings Earlier = All;
   All.resize(Whole.definitions().size());
-  auto Hidden = findHiddenFrees(Whole);
-  for (auto [Found, D] : zip(All, Whole.definitions())) {
+  std::vector<bool> HadFacts;
+  for (const Finding &F : All)
+    HadFacts.push_back(F.Facts.has_value());
+  const auto Hidden = findHiddenFrees(Whole);
+  forEachIndex(Whole.Code.Threads, All.size(), [&](size_t Index) {
+    Finding &Found = All[Index];
+    const Definition &D = Whole.definitions()[Index];
     if (Found.Facts)
-      continue;
+      return;
     Found = {conclude(D, Mode, Whole.Memory), &D};
-    for (auto [Parameter, At] : D.F &&Hidden.count(D.Id)
-                                    ? Hidden[D.Id]
-                                    : std::map<unsigned, InstructionId>())
+    auto Own = D.F ? Hidden.find(D.Id) : Hidden.end();
+    if (Own == Hidden.end())
+      return;
+    for (auto [Parameter, At] : Own->second)
       if (Found.Facts && Found.Facts->Pool != Parameter &&
           !(Found.Facts->Releases && Found.Facts->Releases->Index == Parameter))
         Found = {Conclusion::refuse({Refusal::Cause::SeveralReleased, At}), &D};
-  }
+  });
   settleFamilies(All, Whole, Mode);
-  weakenByUse(All, Earlier, Whole);
+  weakenByUse(All, HadFacts, Whole);
   TouchedParameters Touched(Whole);
   for (Finding &F : All)
     if (F.Facts)
@@ -130,27 +134,39 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
       Whole.assume(std::move(Next));
     return !New.empty();
   };
-  auto ForEachWithoutEntry = [&](function_ref<bool(const Definition &)> Try) {
+  // One assumption may change what the next function is taken for. So all
+  // threads only pick the functions that are worth trying in order.
+  using Finder = function_ref<Assumptions(const Definition &)>;
+  auto ForEachWithoutEntry = [&](Finder Find) {
+    auto Try = [&](const Definition &D) {
+      return D.hasBody() && D.F->getReturnType()->isPointerTy() &&
+                     !hasEntry(D, Whole)
+                 ? Find(D)
+                 : Assumptions();
+    };
     bool Found = false;
-    for (const Definition &D : Whole.definitions())
-      if (D.hasBody() && D.F->getReturnType()->isPointerTy() &&
-          !hasEntry(D, Whole))
-        Found |= Try(D);
+    for (const Definition *D : collect<const Definition *>(
+             Whole.Code.Threads, Whole.definitions(),
+             [&](const Definition &Next, auto &Worthwhile) {
+               if (!Try(Next).empty())
+                 Worthwhile.push_back(&Next);
+             }))
+      Found |= Assume(Try(*D));
     return Found;
   };
   // Hooks come first, and attributes last: they say the least.
-  bool Found =
-      Assume(findHookAssumptions(Whole)) ||
-      ForEachWithoutEntry([&](const Definition &D) {
-        return Assume(findPool(D, Chunks)) || Assume(findFreeLists(D, Chunks));
-      });
+  bool Found = Assume(findHookAssumptions(Whole)) ||
+               ForEachWithoutEntry([&](const Definition &D) {
+                 Assumptions Pool = findPool(D, Chunks);
+                 return Pool.empty() ? findFreeLists(D, Chunks) : Pool;
+               });
   if (Assume(findPuts(Whole)) || Found)
     return true;
   for (const auto &[Id, Used] : countVotes(
            Whole, [&](const Definition &D) { return hasEntry(D, Whole); }))
     Found |= Assume(findRoot(*Whole.definitionOf(Id), Used, Chunks));
   if (Found || ForEachWithoutEntry([&](const Definition &D) {
-        return Assume(findResize(D, Whole));
+        return findResize(D, Whole);
       }) ||
       Assume(findFrees(Chunks)))
     return true;
@@ -162,7 +178,7 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
           Assume(findFatalHandlers(Whole))))
     solve(Whole);
   return Found || ForEachWithoutEntry([&](const Definition &D) {
-           return Assume(findDeclaredAllocator(D, Whole));
+           return findDeclaredAllocator(D, Whole);
          });
 }
 

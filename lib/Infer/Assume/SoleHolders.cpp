@@ -151,28 +151,30 @@ static Obstacle findOtherObstacle(const Definition &D,
 }
 
 Assumptions findSoleHolders(const Program &Whole) {
-  Assumptions All;
-  KeeperFinder Keepers(Whole);
-  for (const Definition &D : Whole.definitions()) {
-    D.NotAssumed.erase(Attempt::Constructor);
-    std::optional<Place> Where =
-        D.hasBody() && !D.OnlyHolder ? findPlace(D) : std::nullopt;
-    if (!Where || hasEntry(D, Whole))
-      continue;
-    Obstacle &Why = D.NotAssumed[Attempt::Constructor];
-    Why = findOtherHolder(D, *Where, Keepers, Whole);
-    if (Why)
-      continue;
-    Assumption New;
-    New.Sentence = Whole.Memory.text(
-        "The block that " + detail::printable(D.F->getName()) +
-        " hands out is still live, and its caller is the only holder.");
-    New.OnlyHolder = {D.Id, *Where};
-    Why = findOtherObstacle(D, {*Where, New.Sentence}, Whole);
-    if (!Why)
-      All.push_back(std::move(New));
-  }
-  return All;
+  return collectInParts<Assumption>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](auto Part, Assumptions &All) {
+        KeeperFinder Keepers(Whole);
+        for (const Definition &D : Part) {
+          D.NotAssumed.erase(Attempt::Constructor);
+          std::optional<Place> Where =
+              D.hasBody() && !D.OnlyHolder ? findPlace(D) : std::nullopt;
+          if (!Where || hasEntry(D, Whole))
+            continue;
+          Obstacle &Why = D.NotAssumed[Attempt::Constructor];
+          Why = findOtherHolder(D, *Where, Keepers, Whole);
+          if (Why)
+            continue;
+          Assumption New;
+          New.Sentence = Whole.Memory.text(
+              "The block that " + detail::printable(D.F->getName()) +
+              " hands out is still live, and its caller is the only holder.");
+          New.OnlyHolder = {D.Id, *Where};
+          Why = findOtherObstacle(D, {*Where, New.Sentence}, Whole);
+          if (!Why)
+            All.push_back(std::move(New));
+        }
+      });
 }
 
 } // namespace allocfn::infer

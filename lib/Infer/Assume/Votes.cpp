@@ -169,11 +169,18 @@ void addVote(const CallBase &Call, const Program &Whole, Votes &Total) {
 std::map<FunctionId, Votes>
 countVotes(const Program &Whole,
            function_ref<bool(const Definition &)> HasEntry) {
-  std::map<FunctionId, Votes> Own;
-  for (const Definition &D : Whole.definitions())
-    if (D.hasBody() && D.F->getReturnType()->isPointerTy() && !HasEntry(D))
-      for (const CallBase *Call : callsThroughHooks(*D.F, Whole))
-        addVote(*Call, Whole, Own[D.Id]);
+  auto Counted = collect<std::pair<FunctionId, Votes>>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](const Definition &D, auto &Found) {
+        if (!D.hasBody() || !D.F->getReturnType()->isPointerTy() || HasEntry(D))
+          return;
+        Votes Total;
+        for (const CallBase *Call : callsThroughHooks(*D.F, Whole))
+          addVote(*Call, Whole, Total);
+        if (Total.Calls > 0)
+          Found.emplace_back(D.Id, std::move(Total));
+      });
+  std::map<FunctionId, Votes> Own(Counted.begin(), Counted.end());
 
   // The one call whose result each thin wrapper passes on.
   std::map<FunctionId, std::pair<const CallBase *, FunctionId>> Inner;

@@ -3,6 +3,7 @@
 #include "Support/Compat.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace allocfn::infer {
@@ -97,9 +98,15 @@ std::optional<Sum> SymbolicExecutor::lookUp(const LoadInst &Load,
     Path.Numbers.enumerate(Offset.Factors.begin()->first,
                            [&] { return choose(); });
   Offset = Path.Numbers.simplify(Offset);
+  // Folding writes to the context, so only one thread may run an executor.
   if (Offset.isConstant())
-    if (const auto *Number = dyn_cast_or_null<ConstantInt>(
-            constantAt(*Table, Offset.Constant, *Load.getType(), *Layout)))
+    if (const auto *Number =
+            dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(
+                const_cast<Constant *>(Table), Load.getType(),
+                APInt(64, Offset.Constant)
+                    .sextOrTrunc(
+                        Layout->getIndexTypeSizeInBits(Table->getType())),
+                *Layout)))
       return Number->getSExtValue();
   return Path.Numbers.resultOf(Instruction::Load, bitsOf(Load), Offset,
                                reinterpret_cast<uintptr_t>(Table));

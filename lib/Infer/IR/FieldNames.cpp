@@ -5,22 +5,31 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
 
-#include <set>
-
 namespace allocfn::infer {
+
+const FieldNames::Members &
+FieldNames::membersOf(const DICompositeType &Struct) {
+  auto [Known, IsNew] = ByStruct.try_emplace(&Struct);
+  if (IsNew)
+    for (const DINode *Element : Struct.getElements())
+      if (const auto *Field = dyn_cast_or_null<DIDerivedType>(Element);
+          Field && !Field->isStaticMember() && !Field->isVirtual())
+        Known->second[Field->getOffsetInBits()].push_back(Field);
+  return Known->second;
+}
 
 /// Adds the names of the innermost fields that start \p Bits into \p Outer. A
 /// union may have several.
-static void addFieldsAt(const DIType *Outer, uint64_t Bits, unsigned Depth,
-                        std::set<StringRef> &Found) {
+void FieldNames::addFieldsAt(const DIType *Outer, uint64_t Bits, unsigned Depth,
+                             std::set<StringRef> &Found) {
   const auto *Struct = dyn_cast_or_null<DICompositeType>(underlyingType(Outer));
   if (!Struct || Depth == MostTypeDepth)
     return;
-  for (const DINode *Element : Struct->getElements()) {
-    const auto *Field = dyn_cast_or_null<DIDerivedType>(Element);
-    if (!Field || Field->isStaticMember() || Field->isVirtual() ||
-        Bits < Field->getOffsetInBits())
-      continue;
+  const Members &All = membersOf(*Struct);
+  auto After = All.upper_bound(Bits);
+  if (After == All.begin())
+    return;
+  for (const DIDerivedType *Field : std::prev(After)->second) {
     const DIType *T = underlyingType(Field->getBaseType());
     uint64_t Inside = Bits - Field->getOffsetInBits();
     if (!T)

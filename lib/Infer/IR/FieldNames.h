@@ -8,6 +8,7 @@
 #include "llvm/IR/Module.h"
 
 #include <map>
+#include <set>
 
 namespace allocfn::infer {
 
@@ -20,6 +21,13 @@ public:
   StringRef nameOf(const Instruction &I);
 
 private:
+  /// By their offsets in bits.
+  using Members = std::map<uint64_t, SmallVector<const DIDerivedType *, 1>>;
+  const Members &membersOf(const DICompositeType &Struct);
+  void addFieldsAt(const DIType *Outer, uint64_t Bits, unsigned Depth,
+                   std::set<StringRef> &Found);
+
+  std::map<const DICompositeType *, Members> ByStruct;
   /// The structs, and the typedefs of those without a name. They get into
   /// ByName at the first need, as most calls in C++ go through no field.
   std::vector<const DIType *> Unsorted;

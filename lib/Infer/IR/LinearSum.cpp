@@ -2,7 +2,6 @@
 
 #include "Support/Compat.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -188,25 +187,41 @@ Choice choiceOf(const PHINode &Phi, unsigned Index) {
           Branch->getSuccessor(0) == To};
 }
 
-bool impliesAtMost(const Choice &C, const Value *Small, const Value *Large,
-                   const DataLayout &Layout) {
-  if (!C.Condition)
-    return false;
-  auto Implied = isImpliedCondition(C.Condition, CmpInst::ICMP_ULE, Small,
-                                    Large, Layout, C.Holds);
-  return Implied && *Implied;
+/// Returns the most that \p V can be where \p C is chosen.
+APInt mostUnder(const Choice &C, const Value &V) {
+  ConstantRange Range =
+      ConstantRange::getFull(V.getType()->getIntegerBitWidth());
+  narrow(Range, V, *C.Condition, C.Holds);
+  return Range.getUnsignedMax();
 }
 
-std::optional<LowerBound> boundOf(const Choice &A, const Choice &B,
-                                  const DataLayout &Layout) {
+/// Returns true if \p C is chosen only where it is at least \p Small.
+bool isAtLeast(const Choice &C, const Value &Small) {
+  if (const auto *Number = dyn_cast<ConstantInt>(C.Chosen))
+    return mostUnder(C, Small).ule(Number->getValue());
+  const auto *Compare = dyn_cast<ICmpInst>(C.Condition);
+  if (!Compare)
+    return false;
+  CmpInst::Predicate Test =
+      C.Holds ? Compare->getPredicate() : Compare->getInversePredicate();
+  const Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
+  if (Right == &Small) {
+    std::swap(Left, Right);
+    Test = CmpInst::getSwappedPredicate(Test);
+  }
+  return Left == &Small && Right == C.Chosen &&
+         (Test == CmpInst::ICMP_ULT || Test == CmpInst::ICMP_ULE ||
+          Test == CmpInst::ICMP_EQ);
+}
+
+std::optional<LowerBound> boundOf(const Choice &A, const Choice &B) {
   for (auto [Usual, Raised] : {std::pair(A, B), std::pair(B, A)}) {
     const Value *Least = Usual.Chosen;
-    if (isa<Constant>(Least))
+    if (isa<Constant>(Least) || !Raised.Condition)
       continue;
-    if (impliesAtMost(Raised, Least, Constant::getNullValue(Least->getType()),
-                      Layout))
+    if (mostUnder(Raised, *Least).isZero())
       return LowerBound{Least, true};
-    if (impliesAtMost(Raised, Least, Raised.Chosen, Layout))
+    if (isAtLeast(Raised, *Least))
       return LowerBound{Least, false};
   }
   return std::nullopt;
@@ -214,8 +229,7 @@ std::optional<LowerBound> boundOf(const Choice &A, const Choice &B,
 
 } // namespace
 
-std::optional<LowerBound> findLowerBound(const Value &V,
-                                         const DataLayout &Layout) {
+std::optional<LowerBound> findLowerBound(const Value &V) {
   if (!V.getType()->isIntegerTy())
     return std::nullopt;
   if (const auto *Call = dyn_cast<IntrinsicInst>(&V);
@@ -225,11 +239,10 @@ std::optional<LowerBound> findLowerBound(const Value &V,
   }
   if (const auto *Select = dyn_cast<SelectInst>(&V))
     return boundOf({Select->getTrueValue(), Select->getCondition(), true},
-                   {Select->getFalseValue(), Select->getCondition(), false},
-                   Layout);
+                   {Select->getFalseValue(), Select->getCondition(), false});
   if (const auto *Phi = dyn_cast<PHINode>(&V);
       Phi && Phi->getNumIncomingValues() == 2)
-    return boundOf(choiceOf(*Phi, 0), choiceOf(*Phi, 1), Layout);
+    return boundOf(choiceOf(*Phi, 0), choiceOf(*Phi, 1));
   return std::nullopt;
 }
 

@@ -103,8 +103,7 @@ struct LowerBound {
 };
 
 /// Returns nothing unless \p V chooses the larger of two values.
-std::optional<LowerBound> findLowerBound(const Value &V,
-                                         const DataLayout &Layout);
+std::optional<LowerBound> findLowerBound(const Value &V);
 
 } // namespace allocfn::infer
 

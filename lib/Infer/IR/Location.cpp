@@ -7,7 +7,6 @@
 #include "Support/Compat.h"
 #include "Support/Demangle.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -15,25 +14,38 @@
 
 namespace allocfn::infer {
 
-const Value *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
-                            Type &Loaded) {
-  const Constant *Found = ConstantFoldLoadFromConst(
-      cast<Constant>(Variable.getOperand(0)), &Loaded, APInt(64, Offset),
-      Variable.getParent()->getDataLayout());
-  return Found ? Found->stripPointerCasts() : nullptr;
+const Constant *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
+                               uint64_t Bytes) {
+  const DataLayout &Layout = Variable.getParent()->getDataLayout();
+  const Constant *Part = Variable.getInitializer();
+  for (APInt Rest(64, Offset, /*isSigned=*/true); !Rest.isNegative();) {
+    Type *Whole = Part->getType();
+    uint64_t Size = Layout.getTypeStoreSize(Whole).getKnownMinValue();
+    if (Rest.getZExtValue() + Bytes > Size)
+      break;
+    if (Part->isNullValue() || (!Whole->isAggregateType() && Size == Bytes))
+      return Part->stripPointerCasts();
+    if (!isa<ConstantArray, ConstantStruct>(Part))
+      break;
+    auto Index = Layout.getGEPIndexForOffset(Whole, Rest);
+    if (!Index || Index->uge(Part->getNumOperands()))
+      break;
+    Part = cast<Constant>(Part->getOperand(Index->getZExtValue()));
+  }
+  return nullptr;
 }
 
-const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
-                        const DataLayout &Layout) {
-  APInt Bytes =
+const Constant *constantAt(const Value &Address, int64_t Offset, uint64_t Bytes,
+                           const DataLayout &Layout) {
+  APInt Start =
       APInt(64, Offset)
           .sextOrTrunc(Layout.getIndexTypeSizeInBits(Address.getType()));
   const auto *Variable = dyn_cast<GlobalVariable>(
-      Address.stripAndAccumulateConstantOffsets(Layout, Bytes, true));
+      Address.stripAndAccumulateConstantOffsets(Layout, Start, true));
   if (!Variable || !Variable->isConstant() ||
       !Variable->hasDefinitiveInitializer())
     return nullptr;
-  return initialValueOf(*Variable, Bytes.getSExtValue(), Loaded);
+  return initialValueOf(*Variable, Start.getSExtValue(), Bytes);
 }
 
 Location Locator::fieldOf(std::string Type, int64_t Offset,

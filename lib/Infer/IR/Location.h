@@ -87,15 +87,16 @@ private:
   std::set<Location> Fronts, All;
 };
 
-/// Returns what a load of \p Loaded at \p Offset first finds, without casts; or
-/// null. \p Variable must have an initializer.
-const Value *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
-                            Type &Loaded);
+/// Returns what the \p Bytes at \p Offset first hold: one value without its
+/// casts, or zeros of any type. Else returns null. \p Variable must have an
+/// initializer.
+const Constant *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
+                               uint64_t Bytes);
 
-/// Returns what a load of \p Loaded finds \p Offset bytes after \p Address, if
-/// that is in a constant; and else null.
-const Value *constantAt(const Value &Address, int64_t Offset, Type &Loaded,
-                        const DataLayout &Layout);
+/// The same for what is \p Offset bytes after \p Address, if that is in a
+/// constant.
+const Constant *constantAt(const Value &Address, int64_t Offset, uint64_t Bytes,
+                           const DataLayout &Layout);
 
 /// Works out the locations in one module.
 class Locator {

@@ -6,6 +6,7 @@
 #include "Support/Text.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
 
 namespace allocfn::infer {
 
@@ -32,6 +33,49 @@ static std::vector<size_t> splitIntoRuns(ArrayRef<ReducedModule> Reduced) {
   return Starts;
 }
 
+/// Works out now what LLVM would work out at the first question, without a
+/// lock.
+static void fillCaches(Module &M) {
+  SetVector<Type *> Types;
+  SetVector<const Value *> Constants;
+  auto AddOperands = [&](const User &U) {
+    if (const auto *GEP = dyn_cast<GEPOperator>(&U))
+      Types.insert(GEP->getSourceElementType());
+    if (U.getType()->isAggregateType())
+      Types.insert(U.getType());
+    for (const Value *Operand : U.operand_values())
+      if (isa<ConstantExpr, ConstantAggregate>(Operand))
+        Constants.insert(Operand);
+      else if (Operand->getType()->isAggregateType())
+        Types.insert(Operand->getType());
+  };
+  for (const GlobalValue &Global : M.global_values()) {
+    Types.insert(Global.getValueType());
+    AddOperands(Global);
+  }
+  for (Function &F : M) {
+    for (const Argument &Parameter : F.args())
+      if (Type *Pointee = Parameter.getPointeeInMemoryValueType())
+        Types.insert(Pointee);
+    for (BasicBlock &Block : F) {
+      Block.renumberInstructions();
+      for (const Instruction &I : Block) {
+        AddOperands(I);
+        if (const auto *Variable = dyn_cast<AllocaInst>(&I))
+          Types.insert(Variable->getAllocatedType());
+      }
+    }
+  }
+  for (size_t I = 0; I < Constants.size(); ++I)
+    AddOperands(*cast<User>(Constants[I]));
+  for (size_t I = 0; I < Types.size(); ++I) {
+    Type *Next = Types[I];
+    Types.insert(Next->subtype_begin(), Next->subtype_end());
+    if (isa<StructType>(Next) && Next->isSized())
+      M.getDataLayout().getStructLayout(cast<StructType>(Next));
+  }
+}
+
 Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
                  unsigned Threads)
     : Threads(Threads) {
@@ -53,22 +97,27 @@ Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
     }
   });
 
-  for (auto [U, Fault] : zip(Loaded, Faults)) {
+  for (size_t I = 0; I < Loaded.size(); ++I) {
+    if (I == Starts[Runs.size()])
+      Runs.push_back(Units.size());
+    Unit &U = Loaded[I];
     if (!U.M) {
-      Errors.push_back(detail::printable(Fault));
+      Errors.push_back(detail::printable(Faults[I]));
       continue;
     }
     U.R = &ByPlatform.try_emplace(platformKey(*U.M), *U.M, C).first->second;
     const Unit &Kept = Units.emplace_back(std::move(U));
     UnitOf[Kept.M.get()] = &Kept;
   }
+  Runs.push_back(Units.size());
   useMemoryIntrinsics();
   locate();
   for (const Module &M : all())
     for (const Function &F : M)
       Ids.try_emplace(&F, static_cast<FunctionId>(Ids.size()));
   Functions.resize(Ids.size());
-  forEach([&](const Module &M, size_t) {
+  forEach([&](Module &M, size_t) {
+    fillCaches(M);
     for (const Function &F : M)
       number(F);
   });
@@ -103,14 +152,11 @@ void Modules::useMemoryIntrinsics() {
   });
 }
 
-void Modules::forEach(function_ref<void(const Module &, size_t)> Work) const {
-  DenseMap<const LLVMContext *, unsigned> Lanes;
-  std::vector<Task> Tasks;
-  Tasks.reserve(Units.size());
-  for (const Unit &U : Units)
-    Tasks.push_back(
-        {Lanes.try_emplace(U.Context.get(), Lanes.size()).first->second, {}});
-  runTasks(Threads, Tasks, [&](unsigned I) { Work(*Units[I].M, I); });
+void Modules::forEach(function_ref<void(Module &, size_t)> Work) const {
+  forEachIndex(Threads, Runs.size() - 1, [&](size_t Run) {
+    for (size_t I = Runs[Run]; I < Runs[Run + 1]; ++I)
+      Work(*Units[I].M, I);
+  });
 }
 
 void Modules::number(const Function &F) {

@@ -1,5 +1,8 @@
 // Private copies of the user's modules, in SSA form, and the ids of their
-// functions and instructions. After loading, no instruction changes.
+// functions and instructions.
+//
+// After loading nothing changes, so any number of threads may read any module.
+// They must create no type or constant, which would write to its context.
 
 #ifndef ALLOCFN_INFER_IR_MODULES_H
 #define ALLOCFN_INFER_IR_MODULES_H
@@ -30,8 +33,8 @@ public:
     return map_range(Units, [](const Unit &U) -> Module & { return *U.M; });
   }
   /// Calls \p Work with each module and its index, on several threads. No two
-  /// of them work in one LLVMContext at once.
-  void forEach(function_ref<void(const Module &, size_t)> Work) const;
+  /// of them work in one LLVMContext at once, so it may change the module.
+  void forEach(function_ref<void(Module &, size_t)> Work) const;
 
   const Recognizer &recognizerFor(const Module &M) const {
     return *UnitOf.lookup(&M)->R;
@@ -81,6 +84,8 @@ private:
   StringMap<Recognizer> ByPlatform;
   PathIndex HeadPointers;
   std::deque<Unit> Units;
+  /// Where each run of units that may share a context starts, and then the end.
+  std::vector<size_t> Runs;
   DenseMap<const Module *, const Unit *> UnitOf;
   std::vector<NumberedFunction> Functions;
   DenseMap<const Function *, FunctionId> Ids;

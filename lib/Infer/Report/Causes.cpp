@@ -124,6 +124,9 @@ void CauseTracer::traceFunction(const Finding &Refused) {
   if (!Visited.insert(D.F).second)
     return say(*D.F, "is recursive, so its proof would rest on itself");
   sayWhyNotAssumed(D);
+  if (!D.HasSettled)
+    say(*D.F, "is in a cycle of calls that needs more rounds than inference "
+              "makes");
   Refusal Why = Refused.Refused;
   // A block that is gone when the function returns is in none of its cases.
   if (Why.Why == Cause::NothingOnHeap)

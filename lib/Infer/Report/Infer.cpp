@@ -43,6 +43,10 @@ struct Inference::State {
   infer::Reducer Inputs{C, Options.Why.empty()
                                ? infer::FieldsOf::Calls
                                : infer::FieldsOf::CallsAndAccesses};
+  /// These outlive finish, as a program that is about to end need not spend
+  /// the time to destroy them.
+  std::optional<infer::Modules> Code = {};
+  std::optional<infer::Program> Whole = {};
 };
 
 Inference::Inference(Config C, InferOptions Options)
@@ -69,8 +73,10 @@ Expected<InferredProfile> Inference::finish() && {
       Options.OnPhase(Phase.str());
   };
   Begin("loading " + Twine(Own->Inputs.Kept.size()) + " modules");
-  Modules Code(std::move(Own->Inputs.Kept), C, threadsFor(Options));
-  Program Whole(Code);
+  const Modules &Code =
+      Own->Code.emplace(std::move(Own->Inputs.Kept), C, threadsFor(Options));
+  Begin("following calls and hooks");
+  Program &Whole = Own->Whole.emplace(Code);
   LibraryInternals Hidden(Code);
   Expected<Explainer> Why = Explainer::create(Options.Why, Whole);
   if (!Why)
@@ -86,6 +92,7 @@ Expected<InferredProfile> Inference::finish() && {
     Begin("looking for hooks, pools and free lists");
     All = findAssumed(Whole, std::move(All));
     Why->note(All, Assuming::Yes);
+    Begin("writing the profile");
     InferredProfile Other = report(Whole, All, Hidden, Options.Assume);
     if (Options.Assume)
       std::swap(Result, Other);

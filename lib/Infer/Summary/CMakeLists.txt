@@ -2,6 +2,7 @@ allocfn_layer(Summary
   ApplyCase.cpp
   Assumption.cpp
   BasicBlockStates.cpp
+  CallGraph.cpp
   Cases.cpp
   Classify.cpp
   Counted.cpp

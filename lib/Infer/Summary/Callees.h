@@ -80,6 +80,9 @@ struct Definition {
   StringRef RestsOn;
   /// Something that it calls has changed since it was last analysed.
   bool IsStale = true;
+  /// False if its cycle of calls was left before its summaries stopped
+  /// changing.
+  bool HasSettled = true;
   /// Null until it has been analysed, and for a declaration.
   std::unique_ptr<infer::Summary> Summary;
 

@@ -61,21 +61,27 @@ uint64_t structBytesAt(const Value &Address, const Instruction &In) {
 }
 
 std::vector<Decrement> findDecrements(const Program &Whole) {
-  std::vector<Decrement> All;
-  for (const Definition &D : Whole.definitions())
-    if (D.hasBody())
-      for (const Instruction &I : instructions(*D.F))
-        if (const Value *Count = countLoweredBy(I).Address) {
-          // The count may be in a block of its own, which the object points to.
-          const auto *Holder = dyn_cast<LoadInst>(Count->stripPointerCasts());
-          const Instruction &Access = Holder ? *Holder : I;
-          const Value &Address = Holder ? *Holder->getPointerOperand() : *Count;
-          auto [Object, Offset] = baseOf(Address, I);
-          All.push_back({&I, Object, Offset, structsAt(Address, Access, Whole),
-                         structBytesAt(Address, I)});
-          if (Holder)
-            All.push_back({&I, Holder, 0, structsAt(*Count, I, Whole), 0});
-        }
+  std::vector<Decrement> All = collect<Decrement>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](const Definition &D, auto &Found) {
+        if (!D.hasBody())
+          return;
+        for (const Instruction &I : instructions(*D.F))
+          if (const Value *Count = countLoweredBy(I).Address) {
+            // The count may be in a block of its own, which the object points
+            // to.
+            const auto *Holder = dyn_cast<LoadInst>(Count->stripPointerCasts());
+            const Instruction &Access = Holder ? *Holder : I;
+            const Value &Address =
+                Holder ? *Holder->getPointerOperand() : *Count;
+            auto [Object, Offset] = baseOf(Address, I);
+            Found.push_back({&I, Object, Offset,
+                             structsAt(Address, Access, Whole),
+                             structBytesAt(Address, I)});
+            if (Holder)
+              Found.push_back({&I, Holder, 0, structsAt(*Count, I, Whole), 0});
+          }
+      });
   // A small helper, or one that returns what is left, does it for its callers.
   constexpr size_t SmallHelper = 4;
   DenseSet<const Value *> Seen;

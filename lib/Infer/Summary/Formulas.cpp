@@ -184,8 +184,7 @@ struct Restater {
     auto IsZero = [&](unsigned N) {
       return N == Index ? Presence::Zero : Presence::Undecided;
     };
-    std::optional<LowerBound> Bound =
-        findLowerBound(*Operand, Origins.layout());
+    std::optional<LowerBound> Bound = findLowerBound(*Operand);
     if (!Bound ||
         !(Depth == 0 || (Bound->DiffersOnlyAtZero &&
                          presenceOf(Bounded, IsZero) == Presence::Zero)))

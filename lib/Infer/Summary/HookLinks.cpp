@@ -48,6 +48,7 @@ void Program::resolve(HookTarget &Target, const CallBase &Call) {
 
 void Program::link(Hook &H, StringRef Sentence) {
   assert(H.Sentence.empty() && (H.IsComplete || !Sentence.empty()));
+  Graph.reset();
   H.IsLinked = true;
   H.Sentence = Sentence;
   H.Joined->markStale(Sentence);

@@ -5,7 +5,6 @@
 
 #include "Infer/IR/Walk.h"
 #include "Recognizer/VirtualCalls.h"
-#include "Support/Compat.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -56,9 +55,9 @@ static std::map<ClassKey, VTables> findVTables(const Modules &Code) {
 static void addOverriders(const VTables &Tables, uint64_t Offset, Hook &H) {
   std::set<std::pair<StringRef, const Function *>> Seen;
   for (auto [Table, Start] : Tables) {
-    const Value *Held = initialValueOf(
-        *Table, static_cast<int64_t>(Start + Offset),
-        *compat::pointerTo(Type::getInt8Ty(Table->getContext()), 0));
+    const Value *Held =
+        initialValueOf(*Table, static_cast<int64_t>(Start + Offset),
+                       Table->getParent()->getDataLayout().getPointerSize());
     const auto *Global = dyn_cast_or_null<GlobalValue>(Held);
     const auto *F = Global
                         ? dyn_cast_or_null<Function>(Global->getAliaseeObject())

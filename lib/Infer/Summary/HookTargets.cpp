@@ -121,9 +121,12 @@ static std::optional<HookTarget> fallbackOf(const CallBase &Call) {
 /// indexed.
 static bool startsAsPointer(const LoadInst &Load,
                             const GlobalVariable &Variable, int64_t Offset) {
-  return !Variable.hasInitializer() ||
-         isa_and_nonnull<ConstantPointerNull, GlobalValue>(
-             initialValueOf(Variable, Offset, *Load.getType()));
+  if (!Variable.hasInitializer())
+    return true;
+  const Constant *First = initialValueOf(
+      Variable, Offset,
+      Load.getModule()->getDataLayout().getTypeStoreSize(Load.getType()));
+  return First && (First->isNullValue() || isa<GlobalValue>(First));
 }
 
 /// Returns the array of pointers in which \p Load picks by a variable index, or

@@ -113,12 +113,10 @@ struct OperandEffects {
     if (const auto *Fill = dyn_cast<MemSetInst>(&I))
       return Origins.isNull(Fill->getValue());
     const auto *Copy = dyn_cast<MemTransferInst>(&I);
-    const Value *Loaded =
-        Copy ? constantAt(*Copy->getRawSource(), Offset,
-                          *Type::getIntNTy(I.getContext(), Bytes * 8),
-                          Origins.layout())
-             : nullptr;
-    return Loaded && Origins.isNull(Loaded);
+    const Constant *Loaded = Copy ? constantAt(*Copy->getRawSource(), Offset,
+                                               Bytes, Origins.layout())
+                                  : nullptr;
+    return Loaded && Loaded->isNullValue();
   }
 
   bool isWholeField(const Value &V, const TrackedObjects::Field &F) const {

@@ -12,14 +12,13 @@ Program::Program(const Modules &Code)
     for (const Function &F : M)
       if (Link.isAnalysed(F))
         define(F).IsKnown = Link.isKnown(F);
-  for (const ModuleIndex &Part : Index.ByModule)
-    for (const ModuleIndex::Call &Call : Part.Calls)
-      resolve(cast<CallBase>(Code[Call.At]));
+  resolveCalls();
   addHooks();
   Link.learnLibrary();
 }
 
 Definition &Program::define(const Function &F) {
+  Graph.reset();
   Definition &D = *(ById[&F] = &Definitions.emplace_back());
   D.Id = Code.idOf(F);
   D.F = &F;
@@ -75,19 +74,42 @@ CallTarget Program::resolve(const Value &Called, const Function *Body,
   return Found;
 }
 
-void Program::resolve(const CallBase &Call) {
-  const Value &Called = *Call.getCalledOperand()->stripPointerCasts();
-  const Recognizer &R = Code.recognizerFor(*Call.getModule());
-  if (auto Query = detail::findSizeQuery(R, Call);
-      Query && !Link.isOverridden(Called)) {
-    Targets[&Call].Measures = Query->Block;
-    return;
+void Program::resolveCalls() {
+  struct Resolved {
+    const CallBase *Call;
+    CallTarget Target;
+    bool IsOnHeap;
+  };
+  auto CalledBy = [](const CallBase &Call) -> const Value & {
+    return *Call.getCalledOperand()->stripPointerCasts();
+  };
+  std::vector<Resolved> All = collect<Resolved>(
+      Code.Threads, Index.ByModule, [&](const ModuleIndex &Part, auto &Found) {
+        for (const ModuleIndex::Call &At : Part.Calls) {
+          const auto &Call = cast<CallBase>(Code[At.At]);
+          const Recognizer &R = Code.recognizerFor(*Call.getModule());
+          Resolved New{&Call, {}, false};
+          if (auto Query = detail::findSizeQuery(R, Call);
+              Query && !Link.isOverridden(CalledBy(Call))) {
+            New.Target.Measures = Query->Block;
+          } else {
+            New.IsOnHeap = R.identify(Call).has_value();
+            New.Target.Body = At.Callee ? definitionOf(*At.Callee) : nullptr;
+          }
+          if (New.IsOnHeap || New.Target.Body || New.Target.Measures)
+            Found.push_back(New);
+        }
+      });
+  Targets.reserve(All.size());
+  for (auto &[Call, Target, IsOnHeap] : All) {
+    // Keeping an entry writes to the Program.
+    const Module &In = *Call->getModule();
+    if (std::optional<HeapCall> Heap =
+            IsOnHeap ? Code.recognizerFor(In).identify(*Call) : std::nullopt)
+      Target = resolve(CalledBy(*Call), Target.Body ? Target.Body->F : nullptr,
+                       &*Heap, Call->hasFnAttr(Attribute::Builtin), In);
+    Targets[Call] = Target;
   }
-  std::optional<HeapCall> Heap = R.identify(Call);
-  if (const Function *Body = Link.bodyOf(Call, Called); Body || Heap)
-    Targets[&Call] =
-        resolve(Called, Body, Heap ? &*Heap : nullptr,
-                Call.hasFnAttr(Attribute::Builtin), *Call.getModule());
 }
 
 } // namespace allocfn::infer

@@ -6,7 +6,7 @@
 
 #include "Infer/Index/Index.h"
 #include "Infer/Summary/Assumption.h"
-#include "Infer/Summary/Callees.h"
+#include "Infer/Summary/CallGraph.h"
 #include "Infer/Summary/Interner.h"
 
 namespace allocfn::infer {
@@ -23,6 +23,9 @@ public:
   const std::deque<Definition> &definitions() const { return Definitions; }
   const std::deque<Hook> &hooks() const { return Hooks; }
   const std::deque<Assumption> &assumptions() const { return Assumptions; }
+
+  /// It is made anew after an assumption that changes what a call reaches.
+  CallGraph &callGraph() { return Graph ? *Graph : Graph.emplace(*this); }
 
   /// Makes \p New hold, and marks the definitions that it changes as stale.
   void assume(Assumption New);
@@ -92,7 +95,7 @@ private:
   CallTarget resolve(const Value &Called, const Function *Body,
                      const HeapFunction *Heap, bool IsBuiltin,
                      const Module &In);
-  void resolve(const CallBase &Call);
+  void resolveCalls();
   void resolve(HookTarget &Target, const CallBase &Call);
   void addHooks();
   void link(Hook &H, StringRef Sentence);
@@ -112,6 +115,7 @@ private:
   DenseMap<const CallBase *, const Hook *> HookOf;
   DenseMap<const Value *, Effects> Assumed;
   Effects NoEffects;
+  std::optional<CallGraph> Graph;
   /// The families that have a `free-all` or a `free-some`.
   std::map<const Recognizer *, StringSet<>> Resettable;
 };

@@ -3,70 +3,11 @@
 
 #include "Infer/Summary/Program.h"
 
-#include "Infer/IR/Threads.h"
 #include "Infer/Summary/Hooks.h"
 #include "Infer/Summary/PointerUses.h"
 #include "Infer/Summary/State.h"
 
-#include "llvm/ADT/SCCIterator.h"
-
 namespace allocfn::infer {
-
-struct CallNode {
-  /// Null for the root, which calls everything.
-  Definition *Body = nullptr;
-  std::vector<CallNode *> Callees;
-  std::vector<CallNode *> Callers;
-  /// The index of its component, callees first.
-  unsigned Component = 0;
-  /// The index of its LLVMContext.
-  unsigned Context = 0;
-  /// Its summary has changed, or whether it may jump.
-  bool HasChanged = false;
-};
-
-} // namespace allocfn::infer
-
-template <> struct llvm::GraphTraits<allocfn::infer::CallNode *> {
-  using NodeRef = allocfn::infer::CallNode *;
-  using ChildIteratorType = std::vector<NodeRef>::iterator;
-  // NOLINTBEGIN(readability-identifier-naming): LLVM chooses these names.
-  static NodeRef getEntryNode(NodeRef Root) { return Root; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Callees.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Callees.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
-
-namespace allocfn::infer {
-
-/// The last node is the root.
-static std::vector<CallNode> buildCallGraph(Program &Whole) {
-  std::vector<CallNode> Nodes(Whole.definitions().size() + 1);
-  DenseMap<const Definition *, CallNode *> ByBody;
-  for (Definition &D : Whole.definitions()) {
-    CallNode &N = Nodes[ByBody.size()];
-    N.Body = &D;
-    ByBody[&D] = &N;
-    Nodes.back().Callees.push_back(&N);
-  }
-  forEachIndex(Whole.Code.Threads, ByBody.size(), [&](size_t Index) {
-    SmallSetVector<CallNode *, 16> Callees;
-    const Definition &D = *Nodes[Index].Body;
-    if (!D.StandsFor)
-      for (const ModuleIndex::Call &Call : Whole.Index.callsIn(D.Id))
-        Callees.insert(
-            ByBody.lookup(Whole.calleeOf(cast<CallBase>(Whole.Code[Call.At]))));
-    else if (!D.StandsFor->IsCallback)
-      for (const HookTarget &Target : D.StandsFor->Targets)
-        Callees.insert(ByBody.lookup(Target.Body));
-    Callees.remove(nullptr);
-    Nodes[Index].Callees.assign(Callees.begin(), Callees.end());
-  });
-  for (CallNode *N : Nodes.back().Callees)
-    for (CallNode *Callee : N->Callees)
-      Callee->Callers.push_back(N);
-  return Nodes;
-}
 
 /// That a block is kept nowhere else may rest on assumptions, and so may that a
 /// path ends.
@@ -139,93 +80,106 @@ Summary summarize(const Definition &D, const Program &Whole) {
 
 namespace {
 
-/// Solves functions that call each other. It writes only to their own nodes and
-/// definitions, so components whose callees are done can be solved at once.
+/// Solves functions that call each other. The work on a node writes only to
+/// that and its definition, and reads only its callees.
 struct ComponentSolver {
-  ArrayRef<CallNode *> Component;
+  const Component &Own;
   const Program &Whole;
-  MutableArrayRef<std::mutex> ContextLocks;
+  /// With this, several threads work. The result is the same.
+  ArrayRef<Dependents> Order = {};
+
+  void forEachNode(function_ref<void(CallNode &)> Work) const {
+    if (Order.empty())
+      for (CallNode *N : Own)
+        Work(*N);
+    else
+      runTasks(Whole.Code.Threads, Order, [&](unsigned I) { Work(*Own[I]); });
+  }
 
   /// A callee without a summary may do anything, and each summary rests on
   /// those before it. So every stage is sound, and the iteration may stop
   /// early.
-  void run() {
+  void run() const {
     // Keeps the time linear in a large cycle.
     constexpr unsigned MostSweeps = 16;
-    for (const CallNode *N : Component)
+    for (CallNode *N : Own)
       for (const CallNode *Callee : N->Callees)
-        if (Callee->HasChanged)
+        if (Callee->ChangedInSweep || Callee->JumpHasChanged)
           N->Body->markStale(Callee->Body->RestsOn);
-    auto IsStale = [](const CallNode *N) { return N->Body->IsStale; };
-    if (any_of(Component, IsStale))
-      findJumps();
-    for (unsigned Sweep = 0; Sweep < MostSweeps && any_of(Component, IsStale);
-         ++Sweep) {
-      for (CallNode *N : make_filter_range(Component, IsStale)) {
-        // Folding a constant or laying out a struct writes to the context.
-        std::lock_guard<std::mutex> Lock(ContextLocks[N->Context]);
-        Definition &D = *N->Body;
-        Summary New = summarize(D, Whole);
-        assert(isWellFormed(New.General) && isWellFormed(New.WithFields));
-        D.IsStale = false;
-        if (!D.Summary || !(*D.Summary == New) || (D.Assumed && Sweep == 0))
-          noteChange(*N);
-        D.Summary = std::make_unique<Summary>(std::move(New));
-      }
+    if (none_of(Own, [](const CallNode *N) { return N->Body->IsStale; }))
+      return;
+    findJumps();
+    for (unsigned Sweep = 1; Sweep <= MostSweeps; ++Sweep) {
+      forEachNode([&](CallNode &N) { update(N, Sweep); });
+      if (none_of(
+              Own,
+              [&](const CallNode *N) { return N->ChangedInSweep == Sweep; }) ||
+          !isCycle())
+        return;
     }
+    for (const CallNode *N : Own)
+      N->Body->HasSettled = false;
   }
 
-  static void noteChange(CallNode &N) {
-    N.HasChanged = true;
-    for (const CallNode *Caller : N.Callers)
-      if (Caller->Component == N.Component)
-        Caller->Body->markStale(N.Body->RestsOn);
+  bool isCycle() const {
+    return Own.size() > 1 || is_contained(Own.front()->Callees, Own.front());
+  }
+
+  void update(CallNode &N, unsigned Sweep) const {
+    Definition &D = *N.Body;
+    for (const CallNode *Callee : N.Callees)
+      if (Callee->Component == N.Component && Callee->ChangedInSweep &&
+          Callee->ChangedInSweep + (Callee->Place >= N.Place) == Sweep)
+        D.markStale(Callee->Body->RestsOn);
+    if (!D.IsStale)
+      return;
+    Summary New = summarize(D, Whole);
+    assert(isWellFormed(New.General) && isWellFormed(New.WithFields));
+    D.IsStale = false;
+    if (!D.Summary || !(*D.Summary == New) || (D.Assumed && Sweep == 1))
+      N.ChangedInSweep = Sweep;
+    D.Summary = std::make_unique<Summary>(std::move(New));
   }
 
   /// If one function of a component may jump, all may.
-  void findJumps() {
-    SmallVector<Jump, 1> Before;
-    for (CallNode *N : Component)
-      Before.push_back(std::exchange(N->Body->Jumps, Jump::No));
+  void findJumps() const {
+    Jump Before = Own.front()->Body->Jumps;
+    bool WereAlike = true;
+    for (CallNode *N : Own)
+      WereAlike &= std::exchange(N->Body->Jumps, Jump::No) == Before;
     Jump Most = Jump::No;
-    for (const CallNode *N : Component)
-      Most = std::max(Most, Whole.jumpOf(*N->Body));
-    for (auto [N, Earlier] : zip(Component, Before)) {
-      N->Body->Jumps = Most;
-      if (Most != Earlier)
-        noteChange(*N);
+    for (CallNode *N : Own) {
+      if (N->Body->IsStale || !N->OwnJump)
+        N->OwnJump = Whole.jumpOf(*N->Body);
+      Most = std::max(Most, N->OwnJump.value_or(Jump::May));
     }
+    for (CallNode *N : Own) {
+      N->Body->Jumps = Most;
+      N->JumpHasChanged = !WereAlike || Most != Before;
+    }
+    for (CallNode *N : Own)
+      for (const CallNode *Callee : N->Callees)
+        if (Callee->JumpHasChanged)
+          N->Body->markStale(Callee->Body->RestsOn);
   }
 };
 
 } // namespace
 
 void solve(Program &Whole) {
-  std::vector<CallNode> Nodes = buildCallGraph(Whole);
-  std::vector<SmallVector<CallNode *, 1>> Components;
-  DenseMap<const LLVMContext *, unsigned> Contexts;
-  for (auto Next = scc_begin(&Nodes.back()); (*Next).front()->Body; ++Next) {
-    for (CallNode *N : *Next) {
-      N->Component = Components.size();
-      N->Context =
-          Contexts.try_emplace(&N->Body->Type->getContext(), Contexts.size())
-              .first->second;
-    }
-    Components.emplace_back((*Next).begin(), (*Next).end());
+  CallGraph &Graph = Whole.callGraph();
+  for (CallNode &N : Graph.Nodes) {
+    N.ChangedInSweep = 0;
+    N.JumpHasChanged = false;
   }
-
-  // With a lane for each context, a thread seldom waits for a context's lock.
-  std::vector<Task> Tasks(Components.size());
-  for (const CallNode *N : Nodes.back().Callees) {
-    Tasks[N->Component].Lane = N->Context;
-    for (const CallNode *Caller : N->Callers)
-      if (Caller->Component != N->Component)
-        Tasks[N->Component].Dependents.push_back(Caller->Component);
+  for (const Stage &Next : Graph.Stages) {
+    runTasks(Whole.Code.Threads, Next.Order, [&](unsigned Task) {
+      ComponentSolver{Graph.Components[Next.Small[Task]], Whole}.run();
+    });
+    for (const LargeCycle &Cycle : Next.Large)
+      ComponentSolver{Graph.Components[Cycle.Component], Whole, Cycle.Order}
+          .run();
   }
-  std::vector<std::mutex> ContextLocks(Contexts.size());
-  runTasks(Whole.Code.Threads, Tasks, [&](unsigned Index) {
-    ComponentSolver{Components[Index], Whole, ContextLocks}.run();
-  });
 }
 
 } // namespace allocfn::infer

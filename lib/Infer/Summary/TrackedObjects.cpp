@@ -298,7 +298,7 @@ static SmallVector<unsigned, 2> factorsOf(Formula Bytes) {
 }
 
 void TrackedObjects::addSite(const CallBase &Call, const CaseTable &Callee) {
-  if (is_contained(Sites, &Call))
+  if (Sites.size() > MostSites || is_contained(Sites, &Call))
     return;
   Sites.push_back(&Call);
   MayBeReset |= any_of(Callee.Cases, [](const Case &C) {
