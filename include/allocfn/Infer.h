@@ -30,7 +30,8 @@ struct InferOptions {
   /// A name for InferredProfile::Explanation, as for `--why`. It is an error if
   /// the program has nothing of that name.
   std::string Why;
-  /// Is told of each phase as it starts, on the calling thread.
+  /// Is told of each phase as it starts and as it goes on, on the calling
+  /// thread.
   std::function<void(llvm::StringRef Phase)> OnPhase;
 };
 

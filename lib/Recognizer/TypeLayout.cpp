@@ -9,12 +9,10 @@ namespace allocfn::detail {
 /// Returns how many of \p Types, from the start, are the same. A table of an
 /// API has thousands of pointers, and comparing arrays reads many at a time.
 static size_t countEqual(ArrayRef<Type *> Types) {
-  constexpr size_t Chunk = 64;
+  if (Types.drop_front() == Types.drop_back())
+    return Types.size();
   size_t Count = 1;
-  while (Types.size() - Count >= Chunk &&
-         Types.slice(Count, Chunk) == Types.slice(Count - 1, Chunk))
-    Count += Chunk;
-  while (Count < Types.size() && Types[Count] == Types.front())
+  while (Types[Count] == Types.front())
     ++Count;
   return Count;
 }
@@ -28,7 +26,10 @@ TypeLayout::placeFields(const StructType &T,
     if (!Field)
       return std::nullopt;
     Align Alignment = T.isPacked() ? Align() : Field->Alignment;
-    Run Next{T.getNumElements() - Rest.size(), countEqual(Rest),
+    // The field that is wanted may be near.
+    constexpr size_t LongestRun = 512;
+    Run Next{T.getNumElements() - Rest.size(),
+             countEqual(Rest.take_front(LongestRun)),
              alignTo(Whole.Size, Alignment), Field->Size};
     Whole = {Next.Start + (Next.Count * Next.Stride),
              std::max(Whole.Alignment, Alignment)};

@@ -39,16 +39,13 @@ static Status addModules(const Options &Opts, Inference &Run, size_t &Count) {
 }
 
 Status inferProfile(const Options &Opts) {
-  std::optional<Progress> Line;
+  Progress Line;
   InferOptions Wanted;
   Wanted.Assume = Opts.Assume;
   Wanted.Threads = Opts.Jobs;
   Wanted.Advise = Opts.Why.empty();
   Wanted.Why = Opts.Why;
-  Wanted.OnPhase = [&](StringRef Phase) {
-    if (Line)
-      Line->show(Phase);
-  };
+  Wanted.OnPhase = [&](StringRef Phase) { Line.show(Phase); };
   // Destroying it would take a tenth of the time.
   Inference &Run = *new Inference(Opts.Configuration, Wanted);
   BuryPointer(&Run);
@@ -57,9 +54,8 @@ Status inferProfile(const Options &Opts) {
   if (Count == 0)
     return Result;
 
-  Line.emplace(Count);
   Expected<InferredProfile> Found = std::move(Run).finish();
-  Line.reset();
+  Line.hide();
   if (!Found) {
     printError(llvm::toString(Found.takeError()));
     return Result == Done ? WrongUsage : Result;

@@ -21,8 +21,7 @@ void printWarning(const Twine &Message) {
   WithColor::warning(errs(), "allocfn") << Message << "\n";
 }
 
-Progress::Progress(size_t Inputs)
-    : Wanted(Inputs >= 3 && sys::Process::StandardErrIsDisplayed()) {}
+Progress::Progress() : Wanted(sys::Process::StandardErrIsDisplayed()) {}
 
 void Progress::show(const Twine &Text) {
   if (!Wanted)

@@ -14,10 +14,10 @@ namespace allocfn::tool {
 void printError(const llvm::Twine &Message);
 void printWarning(const llvm::Twine &Message);
 
-/// A line on a terminal that says how far the work on many inputs has got.
+/// A line on a terminal that says how far the work has got.
 class Progress {
 public:
-  explicit Progress(size_t Inputs);
+  Progress();
   ~Progress() { hide(); }
 
   void show(const llvm::Twine &Text);

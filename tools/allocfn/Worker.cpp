@@ -43,7 +43,7 @@ public:
   WorkerPool(ArrayRef<std::string> Paths, size_t FirstFile, unsigned Jobs,
              InputWork Work, RecordReceiver Receive)
       : Paths(Paths), FirstFile(FirstFile), Jobs(Jobs), Work(Work),
-        Receive(Receive), Line(Paths.size()) {}
+        Receive(Receive) {}
 
   Status run() {
     // If our own parent left this signal ignored, waitpid would fail.

@@ -192,6 +192,8 @@ Findings findAssumed(Program &Whole, Findings Proved) {
   solve(Whole);
   for (unsigned Round = 0; Round < MostRounds && assumeMore(Whole, Chunks);
        ++Round) {
+    Whole.Code.Progress.begin("following round " + Twine(Round + 1) +
+                              " of the assumptions");
     assumeForCopies(Whole);
     solve(Whole);
   }

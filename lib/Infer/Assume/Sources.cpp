@@ -110,12 +110,13 @@ std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
         S.IsWrapper = true;
         S.VariesIn = D.Id;
       }
-  for (const ModuleIndex &Part : Whole.Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls)
-      if (blockFrom(Whole.Code[At.At], Whole))
-        for (Source &S : make_second_range(All))
-          if (allocatesBy(Whole.Code[At.At], S, Whole))
-            addHomes(Whole.Code[At.At], Whole, S.Homes);
+  if (All.empty())
+    return All;
+  for (const CallBase *Call : Whole.callsWhere(
+           [&](const CallBase &Next) { return blockFrom(Next, Whole); }))
+    for (Source &S : make_second_range(All))
+      if (allocatesBy(*Call, S, Whole))
+        addHomes(*Call, Whole, S.Homes);
   return All;
 }
 

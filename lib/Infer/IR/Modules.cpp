@@ -77,8 +77,10 @@ static void fillCaches(Module &M) {
 }
 
 Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
-                 unsigned Threads)
-    : Threads(Threads) {
+                 unsigned Threads, std::function<void(StringRef)> OnProgress)
+    : Threads(Threads), Progress(std::move(OnProgress)) {
+  Progress.begin("loading the modules");
+  Progress.expect(Reduced.size());
   std::vector<size_t> Starts = splitIntoRuns(Reduced);
   std::vector<Unit> Loaded(Reduced.size());
   std::vector<std::string> Faults(Reduced.size());
@@ -86,6 +88,7 @@ Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
     auto Shared = std::make_shared<LLVMContext>();
     for (size_t I = Starts[Run]; I < Starts[Run + 1]; ++I) {
       ReducedModule Next = std::move(Reduced[I]);
+      Progress.advance();
       Unit &U = Loaded[I];
       U.Context = Shared;
       if (errorToBool(Next.load(*Shared).moveInto(U.M))) {
@@ -157,6 +160,15 @@ void Modules::forEach(function_ref<void(Module &, size_t)> Work) const {
     for (size_t I = Runs[Run]; I < Runs[Run + 1]; ++I)
       Work(*Units[I].M, I);
   });
+}
+
+std::vector<const Instruction *>
+Modules::instructionsWhere(function_ref<bool(const Instruction &)> Test) const {
+  return collect<const Instruction *>(
+      Threads, Functions, [&](const NumberedFunction &F, auto &Found) {
+        copy_if(F.Instructions, std::back_inserter(Found),
+                [&](const Instruction *I) { return Test(*I); });
+      });
 }
 
 void Modules::number(const Function &F) {

@@ -9,6 +9,7 @@
 
 #include "Infer/IR/Ids.h"
 #include "Infer/IR/Location.h"
+#include "Infer/IR/Meter.h"
 #include "Infer/IR/Reduce.h"
 #include "allocfn/Recognizer.h"
 
@@ -22,8 +23,8 @@ namespace allocfn::infer {
 
 class Modules {
 public:
-  Modules(std::vector<ReducedModule> Reduced, const Config &C,
-          unsigned Threads);
+  Modules(std::vector<ReducedModule> Reduced, const Config &C, unsigned Threads,
+          std::function<void(StringRef)> OnProgress = {});
 
   /// One line for each module that could not be read, and is left out.
   std::vector<std::string> Errors;
@@ -35,6 +36,10 @@ public:
   /// Calls \p Work with each module and its index, on several threads. No two
   /// of them work in one LLVMContext at once, so it may change the module.
   void forEach(function_ref<void(Module &, size_t)> Work) const;
+
+  /// Returns, in order, the instructions that pass \p Test. All threads test.
+  std::vector<const Instruction *>
+  instructionsWhere(function_ref<bool(const Instruction &)> Test) const;
 
   const Recognizer &recognizerFor(const Module &M) const {
     return *UnitOf.lookup(&M)->R;
@@ -58,6 +63,7 @@ public:
   }
 
   const unsigned Threads;
+  mutable Meter Progress;
 
 private:
   struct Unit {

@@ -63,24 +63,22 @@ coverageOf(StringRef Profile, Config C, ArrayRef<const Function *> Callers,
                       Result.Warnings.push_back(
                           StringRef(Fault.message()).split('\n').first.str());
                     });
-  SiteCount All, Assumed;
   std::map<const Recognizer *, Recognizer> WithProfile;
-  for (const Function *F : Callers) {
-    const Module &M = *F->getParent();
-    const Recognizer &R =
-        WithProfile.try_emplace(&Whole.Code.recognizerFor(M), M, C)
-            .first->second;
-    for (const CallBase &Call : callsIn(*F, Whole)) {
-      std::optional<HeapCall> Heap = R.identify(Call);
-      if (!Heap)
-        continue;
-      if (R.isHeapFunction(*F))
-        break;
-      bool Makes = Heap->kind() == Kind::Alloc || Heap->kind() == Kind::Realloc;
-      ++(Makes ? All.Allocations : All.Frees);
-      (Makes ? Assumed.Allocations : Assumed.Frees) +=
-          !Heap->assumption().empty();
-    }
+  for (const Module &M : Whole.Code.all())
+    WithProfile.try_emplace(&Whole.Code.recognizerFor(M), M, C);
+  SiteCount All, Assumed;
+  for (const HeapCall &Heap : collect<HeapCall>(
+           Whole.Code.Threads, Callers, [&](const Function *F, auto &Found) {
+             const Recognizer &R =
+                 WithProfile.at(&Whole.Code.recognizerFor(*F->getParent()));
+             for (const CallBase &Call : callsIn(*F, Whole))
+               if (std::optional<HeapCall> Own = R.identify(Call);
+                   Own && !R.isHeapFunction(*F))
+                 Found.push_back(*Own);
+           })) {
+    bool Makes = Heap.kind() == Kind::Alloc || Heap.kind() == Kind::Realloc;
+    ++(Makes ? All.Allocations : All.Frees);
+    (Makes ? Assumed.Allocations : Assumed.Frees) += !Heap.assumption().empty();
   }
   return {All, Assumed};
 }
@@ -90,14 +88,18 @@ coverageOf(StringRef Profile, Config C, ArrayRef<const Function *> Callers,
 static void nameLibraries(ArrayRef<const Function *> Defined,
                           const Program &Whole, raw_ostream &Out) {
   std::map<std::string, std::set<StringRef>> ByLibrary;
-  for (const Function *F : Defined) {
-    if (F->hasLocalLinkage())
-      continue;
-    Explanation Why =
-        Whole.Code.recognizerFor(*F->getParent()).explainFunction(*F);
-    if (Why.verdict() == Verdict::NotEnabled && !Why.suggestedLibrary().empty())
-      ByLibrary[Why.suggestedLibrary().str()].insert(F->getName());
-  }
+  for (const auto &[Library, Symbol] :
+       collect<std::pair<std::string, StringRef>>(
+           Whole.Code.Threads, Defined, [&](const Function *F, auto &Found) {
+             if (F->hasLocalLinkage())
+               return;
+             Explanation Why =
+                 Whole.Code.recognizerFor(*F->getParent()).explainFunction(*F);
+             if (Why.verdict() == Verdict::NotEnabled &&
+                 !Why.suggestedLibrary().empty())
+               Found.emplace_back(Why.suggestedLibrary().str(), F->getName());
+           }))
+    ByLibrary[Library].insert(Symbol);
   for (const auto &[Library, Symbols] : ByLibrary)
     if (Symbols.size() > 1)
       Out << "The program defines " << counted(Symbols.size(), "function")

@@ -68,31 +68,26 @@ Expected<InferredProfile> Inference::finish() && {
   using namespace infer;
   const Config &C = Own->C;
   const InferOptions &Options = Own->Options;
-  auto Begin = [&](const Twine &Phase) {
-    if (Options.OnPhase)
-      Options.OnPhase(Phase.str());
-  };
-  Begin("loading " + Twine(Own->Inputs.Kept.size()) + " modules");
-  const Modules &Code =
-      Own->Code.emplace(std::move(Own->Inputs.Kept), C, threadsFor(Options));
-  Begin("following calls and hooks");
+  const Modules &Code = Own->Code.emplace(std::move(Own->Inputs.Kept), C,
+                                          threadsFor(Options), Options.OnPhase);
+  Code.Progress.begin("following calls and hooks");
   Program &Whole = Own->Whole.emplace(Code);
   LibraryInternals Hidden(Code);
   Expected<Explainer> Why = Explainer::create(Options.Why, Whole);
   if (!Why)
     return Why.takeError();
 
-  Begin("looking for wrappers");
+  Code.Progress.begin("looking for wrappers");
   Findings All = findProved(Whole);
   InferredProfile Result =
       report(Whole, All, Hidden, /*WithRefusals=*/!Options.Assume);
   // The summaries change with the assumptions, and so do the causes.
   Why->note(All, Assuming::No);
   if (Options.Assume || Options.Advise || !Options.Why.empty()) {
-    Begin("looking for hooks, pools and free lists");
+    Code.Progress.begin("looking for hooks, pools and free lists");
     All = findAssumed(Whole, std::move(All));
     Why->note(All, Assuming::Yes);
-    Begin("writing the profile");
+    Code.Progress.begin("writing the profile");
     InferredProfile Other = report(Whole, All, Hidden, Options.Assume);
     if (Options.Assume)
       std::swap(Result, Other);

@@ -90,11 +90,9 @@ bool Program::acceptAssumedEntries() {
       Caller->startAfresh(Target.Listed->Facts.Assumed);
     Found = true;
   };
-  for (const ModuleIndex &Part : Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls)
-      if (const auto &Call = cast<CallBase>(Code[At.At]);
-          targetOf(Call).Pending)
-        Accept(Targets[&Call], ById.lookup(Call.getFunction()));
+  for (const CallBase *Call :
+       callsWhere([&](const CallBase &Next) { return targetOf(Next).Pending; }))
+    Accept(Targets[Call], ById.lookup(Call->getFunction()));
   for (Hook &H : Hooks)
     for (HookTarget &Target : H.Targets)
       if (Target.Pending)

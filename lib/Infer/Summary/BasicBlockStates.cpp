@@ -28,13 +28,24 @@ const BasicBlock *BasicBlockStates::takeNext(States &Waiting) {
   return Values.Origins.blocks()[First.key()];
 }
 
+/// LLVM searches the phi, which takes too long after a switch of many cases.
+const Use &BasicBlockStates::incoming(const PHINode &Phi,
+                                      const Instruction &From) {
+  constexpr unsigned MostSearched = 32;
+  if (Phi.getNumIncomingValues() <= MostSearched)
+    return Phi.getOperandUse(Phi.getBasicBlockIndex(From.getParent()));
+  if (!Incoming.count({&Phi, From.getParent()}))
+    for (const Use &U : Phi.incoming_values())
+      Incoming.try_emplace({&Phi, Phi.getIncomingBlock(U)}, &U);
+  return *Incoming.lookup({&Phi, From.getParent()});
+}
+
 State BasicBlockStates::afterPhis(const BasicBlock &Block,
                                   const Instruction &From,
-                                  const State &Before) const {
+                                  const State &Before) {
   State S = Before;
   for (const PHINode &Phi : Block.phis()) {
-    AbstractValue Given = Values.locateOrName(
-        Phi.getOperandUse(Phi.getBasicBlockIndex(From.getParent())), Before);
+    AbstractValue Given = Values.locateOrName(incoming(Phi, From), Before);
     bool IsTracked = Given.isAddress()
                          ? !Values.Tracked.isOnlyTested(Given.Object)
                          : Given.Kind != AbstractValue::Form::Number;
@@ -54,8 +65,7 @@ void BasicBlockStates::enter(const BasicBlock &Block, const Instruction &From,
   if (Flag == Phis.end())
     return arrive(Block, afterPhis(Block, From, S));
   for (bool Holds : {true, false}) {
-    for (const State &Before : Values.assume(
-             Flag->getIncomingValueForBlock(From.getParent()), Holds, S)) {
+    for (const State &Before : Values.assume(incoming(*Flag, From), Holds, S)) {
       State After = afterPhis(Block, From, Before);
       After.set(*Flag,
                 AbstractValue::number(Holds ? sign::MinusOne : sign::Zero));
@@ -115,31 +125,39 @@ void BasicBlockStates::forgetDead(const BasicBlock &Block, State &S) {
 }
 
 /// Returns true if the two point into the same objects in the same places.
-static bool haveSameShape(State &A, State &B) {
-  auto Left = valuesOf(A), Right = valuesOf(B);
-  return llvm::equal(make_first_range(A.Values), make_first_range(B.Values)) &&
-         std::equal(Left.begin(), Left.end(), Right.begin(),
-                    [](AbstractValue *L, AbstractValue *R) {
-                      return L->shape() == R->shape();
+static bool haveSameShape(const State &A, const State &B) {
+  return std::equal(A.Values.begin(), A.Values.end(), B.Values.begin(),
+                    B.Values.end(),
+                    [](const auto &L, const auto &R) {
+                      return L.first == R.first &&
+                             L.second.shape() == R.second.shape();
+                    }) &&
+         std::equal(A.Fields.begin(), A.Fields.end(), B.Fields.begin(),
+                    [](const AbstractValue &L, const AbstractValue &R) {
+                      return L.shape() == R.shape();
                     });
 }
 
 /// Widening: after three offsets of a pointer at a basic block, its offset is
 /// unknown. A pointer that moves would else give a new state in each round.
-static void forgetVaryingOffsets(std::vector<State> &Known, State &S) {
+/// Returns true if it has changed \p S.
+static bool forgetVaryingOffsets(std::vector<State> &Known, State &S) {
   constexpr size_t MostOffsets = 3;
   auto All = valuesOf(S);
   SmallVector<SmallVector<std::optional<int64_t>, MostOffsets>, 8> Others(
       All.size());
   for (State &Old : Known)
-    if (haveSameShape(Old, S))
+    if (haveSameShape(Old, S) &&
+        (Old.Fields != S.Fields || Old.Values != S.Values))
       for (auto [Offsets, Earlier, Now] : zip(Others, valuesOf(Old), All))
         if (Earlier->Offset != Now->Offset &&
             !is_contained(Offsets, Earlier->Offset))
           Offsets.push_back(Earlier->Offset);
+  bool Changed = false;
   for (auto [Offsets, Now] : zip(Others, All))
     if (Offsets.size() >= MostOffsets || is_contained(Offsets, std::nullopt))
-      Now->Offset.reset();
+      Changed |= std::exchange(Now->Offset, std::nullopt).has_value();
+  return Changed;
 }
 
 void BasicBlockStates::arrive(const BasicBlock &Block, State S) {
@@ -149,13 +167,10 @@ void BasicBlockStates::arrive(const BasicBlock &Block, State S) {
   std::vector<State> &Known = Seen[&Block];
   auto IsKnown = [&] {
     return any_of(Known, [&](const State &Old) {
-      return coversCondition(Old, S) && haveSameOutcome(Old, S);
+      return haveSameOutcome(Old, S) && coversCondition(Old, S);
     });
   };
-  if (IsKnown())
-    return;
-  forgetVaryingOffsets(Known, S);
-  if (IsKnown())
+  if (IsKnown() || (forgetVaryingOffsets(Known, S) && IsKnown()))
     return;
   addMerging(Known, S);
   Overflowed |= Known.size() > MostStates || S.Values.size() > MostValues;

@@ -30,14 +30,17 @@ private:
   using BlockSet = SmallDenseSet<const BasicBlock *, 4>;
 
   bool isLive(const Instruction &Base, const BasicBlock &Block);
+  const Use &incoming(const PHINode &Phi, const Instruction &From);
   State afterPhis(const BasicBlock &Block, const Instruction &From,
-                  const State &Before) const;
+                  const State &Before);
   void forgetDead(const BasicBlock &Block, State &S);
   void arrive(const BasicBlock &Block, State S);
 
   const Evaluator &Values;
   /// For each value, the basic blocks at whose start it is still needed.
   DenseMap<const Instruction *, BlockSet> Live;
+  DenseMap<std::pair<const PHINode *, const BasicBlock *>, const Use *>
+      Incoming;
   /// By the rank of the basic block.
   std::map<unsigned, States> Pending;
   DenseMap<const BasicBlock *, std::vector<State>> Seen;

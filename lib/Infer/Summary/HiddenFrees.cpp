@@ -105,9 +105,11 @@ findHiddenFrees(const Program &Whole) {
       if (Variable.hasInitializer() &&
           Variable.getName().take_front(4) == "_ZTV")
         Tracer.noteVtable(Variable);
-  for (const ModuleIndex &Part : Whole.Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls)
-      Tracer.noteCall(cast<CallBase>(Whole.Code[At.At]));
+  for (const CallBase *Call : Whole.callsWhere([&](const CallBase &Next) {
+         const Summary *Callee = Whole.summaryOf(Next);
+         return Callee ? Callee->General.releases() : Next.isIndirectCall();
+       }))
+    Tracer.noteCall(*Call);
   DenseMap<const Function *, SmallVector<const Hook *, 1>> HooksOf;
   for (const Hook &H : Whole.hooks())
     for (const HookTarget &Target : H.Targets)

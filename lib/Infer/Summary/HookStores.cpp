@@ -36,14 +36,16 @@ static std::vector<uint64_t> outlineOf(StructType &Struct,
 }
 
 HiddenStores::HiddenStores(const Program &Whole) : Whole(Whole) {
-  for (const Module &M : Whole.Code.all()) {
+  for (const Module &M : Whole.Code.all())
     for (const GlobalVariable &Variable : M.globals())
       if (Variable.hasInitializer() && !Variable.hasAppendingLinkage())
         addConstant(*Variable.getInitializer(), Variable, 0);
-    for (const Function &F : M)
-      for (const Instruction &I : instructions(F))
-        addInstruction(I);
-  }
+  for (const Instruction *I :
+       Whole.Code.instructionsWhere([](const Instruction &Next) {
+         return isa<AtomicRMWInst, AtomicCmpXchgInst>(Next) ||
+                (isa<StoreInst>(Next) && isa<Argument>(Next.getOperand(1)));
+       }))
+    addInstruction(*I);
 }
 
 void HiddenStores::add(const Value &Stored, const Value &Address,
@@ -58,10 +60,7 @@ void HiddenStores::addInstruction(const Instruction &I) {
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return add(*I.getOperand(I.getNumOperands() - 1), *I.getOperand(0), 0,
                *I.getModule());
-  const auto *Parameter =
-      isa<StoreInst>(I) ? dyn_cast<Argument>(I.getOperand(1)) : nullptr;
-  if (!Parameter)
-    return;
+  const auto *Parameter = cast<Argument>(I.getOperand(1));
   for (InstructionId Id :
        Whole.Index.callsOf(Whole.Code.idOf(*I.getFunction()))) {
     const Instruction &Call = Whole.Code[Id];

@@ -398,13 +398,11 @@ static Hook hookFor(const CallBase &Call, Searches &Search,
 }
 
 std::deque<Hook> findHooks(const Program &Whole) {
-  std::vector<const CallBase *> Calls;
-  for (const ModuleIndex &Part : Whole.Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls)
-      if (const auto &Call = cast<CallBase>(Whole.Code[At.At]);
-          Call.isIndirectCall() && !Whole.entryOf(Call) &&
-          !Whole.targetOf(Call).Pending)
-        Calls.push_back(&Call);
+  std::vector<const CallBase *> Calls =
+      Whole.callsWhere([&](const CallBase &Call) {
+        return Call.isIndirectCall() && !Whole.entryOf(Call) &&
+               !Whole.targetOf(Call).Pending;
+      });
   std::deque<Hook> All = takeVirtualCalls(Calls, Whole.Code);
 
   std::vector<Hook> Single;

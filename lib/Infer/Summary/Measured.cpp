@@ -11,16 +11,16 @@ namespace allocfn::infer {
 
 std::function<bool(const Definition &)> findMeasured(const Program &Whole) {
   BackwardWalk Walk(Through::Offsets, SIZE_MAX);
-  for (const ModuleIndex &Part : Whole.Index.ByModule)
-    for (const ModuleIndex::Call &At : Part.Calls) {
-      const auto &Call = cast<CallBase>(Whole.Code[At.At]);
-      std::optional<unsigned> Block = Whole.measuredBy(Call);
-      if (const Hook *H = Whole.hookOf(Call))
-        for (const HookTarget &Target : H->Targets)
-          Block = Block ? Block : Target.Measures;
-      if (Block && *Block < Call.arg_size())
-        Walk.follow(Call.getArgOperand(*Block));
-    }
+  auto MeasuredBy = [&](const CallBase &Call) -> const Value * {
+    std::optional<unsigned> Block = Whole.measuredBy(Call);
+    if (const Hook *H = Whole.hookOf(Call))
+      for (const HookTarget &Target : H->Targets)
+        Block = Block ? Block : Target.Measures;
+    return Block && *Block < Call.arg_size() ? Call.getArgOperand(*Block)
+                                             : nullptr;
+  };
+  for (const CallBase *Call : Whole.callsWhere(MeasuredBy))
+    Walk.follow(MeasuredBy(*Call));
 
   DenseSet<const Definition *> Makers;
   // A block that comes out of memory, or from an unknown caller, may be any.

@@ -12,12 +12,12 @@ namespace allocfn::infer {
 
 /// Returns true if the two are equal, but for their conditions.
 template <typename T> bool haveSameOutcome(const T &A, const T &B) {
-  return std::equal(A.Objects.begin(), A.Objects.end(), B.Objects.begin(),
+  return A.rest() == B.rest() &&
+         std::equal(A.Objects.begin(), A.Objects.end(), B.Objects.begin(),
                     B.Objects.end(),
                     [](const ObjectState &L, const ObjectState &R) {
                       return L.effects() == R.effects();
-                    }) &&
-         A.rest() == B.rest();
+                    });
 }
 
 /// Returns true if the condition of \p Wide holds wherever that of \p Narrow

@@ -56,8 +56,10 @@ struct PathExplorer {
         exposeParameterFields(I, S);
     const auto *Call = dyn_cast<CallBase>(&I);
     if (Call) {
-      for (State &S : std::exchange(Current, {}))
-        call(*Call, std::move(S), Current);
+      States Before = std::exchange(Current, {});
+      Current.reserve(Before.size());
+      for (State &S : Before)
+        call(*Call, S, Current);
     } else {
       erase_if(Current, [&](State &S) { return !useOperands(I, nullptr, S); });
     }
@@ -167,7 +169,7 @@ struct PathExplorer {
         S.Objects[Value.Object].Exposed = true;
   }
 
-  void call(const CallBase &Call, State S, States &Successors) {
+  void call(const CallBase &Call, State &S, States &Successors) {
     const CaseTable *Callee = Tracked.casesOf(Call);
     if (Callee && !needsCases(Call, *Callee, S))
       Callee = nullptr;
@@ -192,11 +194,11 @@ struct PathExplorer {
     if (Callee)
       callByCases(Call, *Callee, S, Successors);
     else
-      callUnknown(Call, std::move(S), Successors);
+      callUnknown(Call, S, Successors);
   }
 
-  void callByCases(const CallBase &Call, const CaseTable &Callee,
-                   const State &S, States &Successors) {
+  void callByCases(const CallBase &Call, const CaseTable &Callee, State &S,
+                   States &Successors) {
     // An entry says how it fails, and not whether that is by an exception.
     bool IsEntry = Whole.entryOf(Call) != nullptr;
     if (IsEntry)
@@ -213,7 +215,7 @@ struct PathExplorer {
     }
   }
 
-  void callUnknown(const CallBase &Call, State S, States &Successors) {
+  void callUnknown(const CallBase &Call, State &S, States &Successors) {
     bool Stops = Whole.neverReturns(Call);
     if (Stops)
       unwind(Call, S);
@@ -226,13 +228,14 @@ struct PathExplorer {
     if (Stops)
       end(S, Ending::Terminates, Call);
     else
-      addMerging(Successors, std::move(S));
+      Successors.push_back(std::move(S));
   }
 
   /// That a call may throw does not make it the answer to an earlier failure.
-  void unwindByChance(const CallBase &Call, State S) {
-    S.Failed &= isa<InvokeInst>(Call);
+  void unwindByChance(const CallBase &Call, State &S) {
+    bool Failed = std::exchange(S.Failed, S.Failed && isa<InvokeInst>(Call));
     unwind(Call, S);
+    S.Failed = Failed;
   }
 
   void unwind(const CallBase &Call, const State &S) {

@@ -11,7 +11,10 @@ Program::Program(const Modules &Code)
   for (const Module &M : Code.all())
     for (const Function &F : M)
       if (Link.isAnalysed(F))
-        define(F).IsKnown = Link.isKnown(F);
+        define(F);
+  forEachIndex(Code.Threads, Definitions.size(), [&](size_t I) {
+    Definitions[I].IsKnown = Link.isKnown(*Definitions[I].F);
+  });
   resolveCalls();
   addHooks();
   Link.learnLibrary();

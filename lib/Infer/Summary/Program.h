@@ -62,6 +62,11 @@ public:
     return targetOf(Call).Measures;
   }
 
+  /// Returns, in order, the calls that pass \p Test, without those of
+  /// intrinsics. All threads test.
+  std::vector<const CallBase *>
+  callsWhere(function_ref<bool(const CallBase &)> Test) const;
+
   /// What the assumptions say of one instruction.
   struct Effects {
     /// The pointers that are new blocks from here on.

@@ -7,6 +7,16 @@
 
 namespace allocfn::infer {
 
+std::vector<const CallBase *>
+Program::callsWhere(function_ref<bool(const CallBase &)> Test) const {
+  return collect<const CallBase *>(
+      Code.Threads, Index.ByModule, [&](const ModuleIndex &Part, auto &Found) {
+        for (const ModuleIndex::Call &At : Part.Calls)
+          if (const auto &Call = cast<CallBase>(Code[At.At]); Test(Call))
+            Found.push_back(&Call);
+      });
+}
+
 bool Program::neverReturns(const CallBase &Call) const {
   const Summary *Callee = bodySummaryOf(Call);
   return Call.doesNotReturn() || (Callee && Callee->NeverReturns);

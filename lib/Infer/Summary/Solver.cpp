@@ -100,6 +100,7 @@ struct ComponentSolver {
   /// those before it. So every stage is sound, and the iteration may stop
   /// early.
   void run() const {
+    Whole.Code.Progress.advance(Own.size());
     // Keeps the time linear in a large cycle.
     constexpr unsigned MostSweeps = 16;
     for (CallNode *N : Own)
@@ -172,6 +173,7 @@ void solve(Program &Whole) {
     N.ChangedInSweep = 0;
     N.JumpHasChanged = false;
   }
+  Whole.Code.Progress.expect(Graph.Nodes.size());
   for (const Stage &Next : Graph.Stages) {
     runTasks(Whole.Code.Threads, Next.Order, [&](unsigned Task) {
       ComponentSolver{Graph.Components[Next.Small[Task]], Whole}.run();
