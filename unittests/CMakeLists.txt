@@ -117,6 +117,7 @@ allocfn_test(allocfn-infer-tests
   Infer/LinearSumTest.cpp
   Infer/LocationTest.cpp
   Infer/ReviewTest.cpp
+  Infer/ScaleTest.cpp
   Infer/SolverTest.cpp
   Infer/WhyTest.cpp)
 add_dependencies(allocfn-infer-tests allocfn-tool)

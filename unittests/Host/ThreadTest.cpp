@@ -39,6 +39,7 @@ TEST(Threads, ShareAConfigARecognizerAndAModule) {
 
 /// Module I has a hook, wrappers of its own and of other modules' functions,
 /// and a cycle with the next one. Its table is too large to share a context.
+/// It has a part of a cycle through all modules, which threads solve together.
 std::string moduleOfProgram(unsigned I, unsigned Count) {
   std::string Text = formatv(R"(
       @table{0} = global [100000 x i8] c"{4}"
@@ -73,6 +74,16 @@ std::string moduleOfProgram(unsigned I, unsigned Count) {
       })",
                              I, (I + 3) % Count, (I + 5) % Count, I ^ 1,
                              std::string(100'000, 'x'));
+  constexpr unsigned Spokes = 8;
+  Text += formatv("declare i8* @hub{0}(i64)\ndefine i8* @hub{1}(i64 %n) {{\n",
+                  (I + 1) % Count, I);
+  for (unsigned N = 0; N < Spokes; ++N)
+    Text += formatv("call i8* @spoke{0}.{1}(i64 1)\n", I, N);
+  Text += formatv("%p = call i8* @hooked{0}(i64 %n)\nret i8* %p\n}\n", I);
+  for (unsigned N = 0; N < Spokes; ++N)
+    Text += formatv("define i8* @spoke{0}.{1}(i64 %n) {{\n"
+                    "%p = call i8* @hub{2}(i64 %n)\nret i8* %p\n}\n",
+                    I, N, (I + 1) % Count);
   return Text;
 }
 
@@ -95,6 +106,7 @@ TEST(Threads, InferTheSameAsOneThread) {
   };
   std::string Expected = Infer(1);
   EXPECT_TRUE(contains(Expected, "hooked11"));
+  EXPECT_TRUE(contains(Expected, "spoke11.7"));
   EXPECT_TRUE(contains(Expected, "FF11' is left out"));
   for (int Round = 0; Round < 5; ++Round)
     EXPECT_EQ(Expected, Infer(4));

@@ -193,7 +193,7 @@ TEST(TypeLayout, GivesUpOnATypeThatWouldTakeExponentialTime) {
   LLVMContext Context;
   Type *T = Type::getInt8Ty(Context);
   for (int Depth = 0; Depth < 50; ++Depth)
-    T = StructType::get(T, T);
+    T = StructType::get(T, Type::getInt8Ty(Context), T);
   DataLayout Layout("");
   EXPECT_EQ(detail::TypeLayout(Layout).sizeOf(*T), std::nullopt);
 }

@@ -388,6 +388,9 @@ TEST(Scan, ShowsProgressOnATerminalAndNowhereElse) {
   EXPECT_EQ(Here.run(Command).Err, "");
   EXPECT_TRUE(contains(Here.output("script -qec '" + Command + "' /dev/null"),
                        "[2/3] mixed.ll"));
+  EXPECT_TRUE(
+      contains(Here.output("script -qec 'allocfn infer mixed.ll' /dev/null"),
+               "looking for wrappers"));
 }
 
 TEST(CommandLine, WrongUsageEndsWithStatusTwo) {

@@ -50,6 +50,23 @@ TEST(Jobs, ChangeNeitherOutputNorWarningsNorStatus) {
   }
 }
 
+// So many small files share their workers.
+TEST(Workers, ADamagedFileAmongManyCostsNoOther) {
+  Shell Here;
+  Here.write("bad.ll", "@g = global " + std::string(1'000'000, '{'));
+  Here.output(R"(
+      for n in $(seq 100 229); do
+        printf 'declare i8* @malloc(i64)\ndefine i8* @get%d() {
+          %%p = call i8* @malloc(i64 8)\n ret i8* %%p\n}\n' $n >$n.ll
+      done
+      mv bad.ll 151.ll)");
+  Outcome Result = Here.run("ulimit -s 1024; allocfn infer ./*.ll");
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_EQ(StringRef(Result.Err).count("error:"), 1U) << Result.Err;
+  EXPECT_TRUE(contains(Result.Err, "error: ./151.ll: "));
+  EXPECT_EQ(StringRef(Result.Out).count("declare:"), 129U);
+}
+
 TEST(Jobs, LaterInputsAreReadWhileAnEarlierOneWaits) {
   REQUIRE_PROC();
   // The second input is gone by the time that the first can be read.

@@ -1,0 +1,105 @@
+// What keeps inference small and linear must not change its answers.
+
+#include "Infer/Loaded.h"
+#include "Support/Shell.h"
+
+#include "llvm/IR/Verifier.h"
+
+namespace allocfn::test {
+namespace {
+
+using namespace infer;
+
+std::string withInlineGet(const std::string &Caller, const std::string &Bytes) {
+  return "declare i8* @malloc(i64)\n"
+         "define linkonce_odr i8* @get(i64 %n) {\n"
+         "  %p = call i8* @malloc(i64 " +
+         Bytes + ")\n  ret i8* %p\n}\ndefine i8* @" + Caller +
+         "() {\n  %p = call i8* @get(i64 8)\n  ret i8* %p\n}\n";
+}
+
+size_t bodiesOf(llvm::StringRef Name, const Modules &Code) {
+  return count_if(Code.all(), [&](const Module &M) {
+    return M.getFunction(Name) && !M.getFunction(Name)->isDeclaration();
+  });
+}
+
+TEST(Copies, OfAnInlineFunctionAreOneUnlessTheirCodeDiffers) {
+  Loaded P{withInlineGet("a", "%n"), withInlineGet("b", "%n"),
+           withInlineGet("c", "16"), withInlineGet("d", "16")};
+  EXPECT_EQ(bodiesOf("get", P.Code), 2U);
+  EXPECT_EQ(P.Whole.calleeOf(cast<CallBase>(P.instruction("b", "p"))),
+            &P["get"]);
+}
+
+TEST(Copies, ThatUseAStaticVariableAllStay) {
+  std::string IR = "@last = internal global i8* null\n"
+                   "define linkonce_odr i8* @get() {\n"
+                   "  %p = load i8*, i8** @last\n  ret i8* %p\n}\n";
+  EXPECT_EQ(bodiesOf("get", Loaded{IR, IR}.Code), 2U);
+}
+
+TEST(Copies, InModulesThatWereReducedSideBySideGoWhenTheyAreLoaded) {
+  Config Default;
+  Reducer All(Default, FieldsOf::Calls);
+  std::string First = All.reduce(*TestModule(withInlineGet("a", "%n")).M);
+  std::string Second = All.reduce(*TestModule(withInlineGet("b", "%n")).M);
+  All.add(First, "a");
+  All.add(Second, "b");
+  Modules Code(std::move(All.Kept), Default, 1);
+  EXPECT_EQ(bodiesOf("get", Code), 1U);
+  for (const Module &M : Code.all())
+    EXPECT_FALSE(verifyModule(M, &errs()));
+}
+
+TEST(Copies, StillNameTheInstanceThatTheirModuleUses) {
+  auto Reader = [](const std::string &Head) {
+    return "define " + Head +
+           "(%struct.Stack* %p) {\n"
+           "  %a = getelementptr %struct.Stack, %struct.Stack* %p, i64 0, "
+           "i32 0\n  %v = load i8*, i8** %a\n  ret i8* %v\n}\n";
+  };
+  std::string Shared = "%struct.Stack = type { i8* }\n" +
+                       Reader("linkonce_odr i8* @_ZN5StackI3JobE3popEv");
+  Loaded P{Shared, Shared + Reader("i8* @peek")};
+  EXPECT_TRUE(
+      mayAlias(P.Code.pathOf(P.instruction("_ZN5StackI3JobE3popEv", "v")),
+               P.Code.pathOf(P.instruction("peek", "v"))));
+}
+
+TEST(Unsanitized, InferNeedsLittleMemoryForFurtherCopiesOfTemplates) {
+  REQUIRE_LLVM_TOOL("clang++");
+  REQUIRE_LLVM_TOOL("llvm-ar");
+  Shell Here;
+  Here.output(R"(
+      clang++ -std=c++17 -g -c -emit-llvm "$SOURCE/benchmarks/inputs/stl_unit.cpp"
+      for n in $(seq 1000 1079); do
+        LC_ALL=C sed s/unitXXXX/unit$n/g stl_unit.bc >unit$n.bc
+      done
+      llvm-ar qcS all.a unit*.bc)");
+  std::string Expected = Here.output("allocfn infer --assume unit1000.bc");
+  EXPECT_TRUE(contains(Expected, "make_unique"));
+  // Whole modules would take 300 MB.
+  for (std::string Inputs : {"-j 1 unit*.bc", "-j 3 unit*.bc", "all.a"})
+    EXPECT_EQ(Here.output("ulimit -d 100000; allocfn infer --assume " + Inputs),
+              Expected);
+}
+
+TEST(Shapes, ThatTemptAnAnalysisToTakeLongGetTheirAnswers) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  auto Why = [&](const std::string &Shape, const std::string &Name) {
+    return Here.output("\"$SOURCE/benchmarks/shape\" " + Shape +
+                       " 600 | clang -g -c -emit-llvm -x c - -o a.bc\n"
+                       "allocfn infer --assume a.bc --why " +
+                       Name);
+  };
+  EXPECT_TRUE(contains(Why("switch_size", "for_format"), "kind: alloc"));
+  EXPECT_TRUE(contains(Why("star_cycle", "w7"), "than inference tracks"));
+  EXPECT_TRUE(
+      contains(Why("api_table", "w600"), "'api+4792' (the field 'f600')"));
+  EXPECT_TRUE(contains(Why("wide_struct", "make"), "size: 4800"));
+}
+
+} // namespace
+} // namespace allocfn::test
