@@ -1,5 +1,6 @@
 #include "Recognizer/AccessPath.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Metadata.h"
 
@@ -36,10 +37,15 @@ SmallVector<TaggedField, 4> fieldsInTag(const Instruction &Access) {
     if (!Name || Path.size() == MaxDepth)
       return {};
     Path.push_back({Name->getString(), Offset});
-    unsigned Field = 1;
-    while (Field + 3 < Type->getNumOperands() &&
-           offsetOperand(*Type, Field + 3) <= Offset)
-      Field += 2;
+    // The last field that starts at the offset or before. They are in order.
+    auto Later = seq(1U, std::max(1U, (Type->getNumOperands() - 1) / 2));
+    unsigned Field =
+        (2 * *partition_point(Later,
+                              [&](unsigned N) {
+                                return offsetOperand(*Type, (2 * N) + 2) <=
+                                       Offset;
+                              })) -
+        1;
     Offset -= offsetOperand(*Type, Field + 1);
     Type = operandAs<MDNode>(*Type, Field);
   }
