@@ -63,6 +63,9 @@ static void fillCaches(Module &M) {
         AddOperands(I);
         if (const auto *Variable = dyn_cast<AllocaInst>(&I))
           Types.insert(Variable->getAllocatedType());
+        // This makes the integer type that is as wide as a pointer.
+        if (const auto *Cast = dyn_cast<CastInst>(&I))
+          static_cast<void>(Cast->isNoopCast(M.getDataLayout()));
       }
     }
   }
