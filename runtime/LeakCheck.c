@@ -95,7 +95,7 @@ static void tieToChunk(Block *Twin) {
 }
 
 void prepareLeakCheck(void) {
-  if (!HasTwins)
+  if (!TwinsLeft)
     return;
   // The loader's lock comes before ours.
   dl_iterate_phdr(scanGlobals, NULL);

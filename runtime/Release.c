@@ -198,7 +198,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
     B->Releaser = At;
   B->State = Releasing;
   // The allocator beneath may write to a chunk that it gets back.
-  if (HasTwins)
+  if (TwinsLeft)
     visitNested(B, now(), unpoison);
 }
 

@@ -145,7 +145,8 @@ void noteSweep(const CallFrame *Call);
 bool mayBeSwept(const Block *B);
 
 // Twins.c
-extern atomic_bool HasTwins;
+/// It may be too high, and may be read without the lock.
+extern volatile size_t TwinsLeft;
 
 /// Returns the twin for the caller of the allocator that made \p B, or null.
 Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New);

@@ -15,7 +15,7 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
-atomic_bool HasTwins;
+volatile size_t TwinsLeft;
 
 /// Returns true for the sanitizer's heap and the program's globals.
 static bool isPlainMemory(const Block *B) {
@@ -129,6 +129,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
     __interceptor_free(bytesAt(Start));
     return NULL;
   }
+  ++TwinsLeft;
   copyBytes(Start, B->Start, New->Size);
   forgetRelease(Start);
   ThisThread.LastMade = handleOf(Twin);
@@ -146,8 +147,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   Twin->Partner = handleOf(B);
   B->Partner = handleOf(Twin);
   B->Of->UncheckedCount -= B->IsUnchecked;
-  if (!B->Of->TwinCount++)
-    HasTwins = true;
+  ++B->Of->TwinCount;
   fileBlock(Twin);
   hideReal(Twin);
   return Twin;
@@ -183,6 +183,7 @@ void removeTwin(Block *Twin) {
   if (Twin->TwinBytes && (HasHooks || __sanitizer_get_ownership(Bytes)))
     __interceptor_free(Bytes);
   removeBlock(Twin);
+  --TwinsLeft;
 }
 
 Block *twinAround(uint64_t Address) {
@@ -195,7 +196,7 @@ Block *twinAround(uint64_t Address) {
 }
 
 EXPORTED void *allocfn_trace_v2_real(uint64_t Address) {
-  if (!HasTwins || !enterRuntime())
+  if (!TwinsLeft || !enterRuntime())
     return NULL;
   const Block *Twin = twinAround(Address);
   void *Real = Twin ? bytesAt(Twin->Real + (Address - Twin->Start)) : NULL;
