@@ -292,8 +292,8 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New) {
     setRoot(B, !B->IsManual);
   } else if (endOf(B) > EarlierEnd) {
     const Block *Before = blockAtOrBelow(B->Of, B->Start - 1);
-    visitRange(B->Of, Before ? Before->Start : 0, endOf(B), displace,
-               &(Arrival){B, Call});
+    const Block *First = Before && endOf(Before) > B->Start ? Before : B;
+    visitRange(B->Of, First->Start, endOf(B), displace, &(Arrival){B, Call});
   }
   checkZeroes(Call, New);
   return Continued ? B : insertBlock(B);

@@ -9,20 +9,18 @@ Family *UsedFamilies;
 Block *AllRecords;
 Family Empties = {.Name = "", .Own = &Empties};
 
-static _Atomic uint64_t Clock;
+_Atomic uint64_t Clock;
 static Block *UnusedRecords, *PoolBuckets[1 << 14];
-/// The blocks that visitPool has yet to visit. Removing one takes it out.
-static Block *Unvisited;
+/// Where visitPool goes on. It moves along if that block leaves the list.
+static Block *NextToVisit;
 /// A later release whose address has the same hash takes the place. In a
-/// global, the addresses would hide leaks.
-static ReleasedBlock *_Atomic Released;
-
-uint64_t now(void) { return Clock; }
-
-uint64_t tick(void) {
-  atomic_store_explicit(&Clock, Clock + 1, memory_order_relaxed);
-  return Clock;
-}
+/// global, the addresses would hide leaks. A place gets its slot in Blocks at
+/// its first use, so that a short run touches few pages.
+static struct {
+  _Atomic uint64_t Starts[1 << 14];
+  uint16_t Slots[1 << 14], SlotsUsed;
+  ReleasedBlock Blocks[1 + (1 << 14)];
+} *_Atomic Released;
 
 /// Returns the new root: the block at \p Address, or else one next to it.
 static Block *splay(Block *Root, uint64_t Address) {
@@ -74,17 +72,13 @@ void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
   }
 }
 
-uint64_t endOf(const Block *B) {
-  uint64_t Size = B->Size == UNKNOWN_SIZE ? 1 : B->Size;
-  return Size > UINT64_MAX - B->Start ? UINT64_MAX : B->Start + Size;
-}
-
 Block *newBlock(Family *Of, uint64_t Start) {
   Block *B = UnusedRecords ? UnusedRecords : takeMemory(sizeof(Block));
   if (!B)
     return NULL;
   bool IsFresh = !UnusedRecords;
-  UnusedRecords = B->Children[0];
+  UnusedRecords = IsFresh ? NULL : B->Children[0];
+  prefetch(UnusedRecords);
   memset(B, 0, offsetof(Block, NextRecord));
   B->NextRecord = IsFresh ? AllRecords : B->NextRecord;
   Of->NextUsed = Of->IsUsed ? Of->NextUsed : UsedFamilies;
@@ -116,6 +110,8 @@ Block *insertBlock(Block *B) {
 
 /// A \p List of null takes \p B out of any.
 static void moveToList(Block *B, Block **List) {
+  if (B == NextToVisit)
+    NextToVisit = B->NextInList;
   if (B->LinkInList) {
     *B->LinkInList = B->NextInList;
     if (B->NextInList)
@@ -139,10 +135,8 @@ void fileBlock(Block *B) {
 }
 
 void visitPool(uint64_t Pool, Visitor *Visit, void *Context) {
-  for (Block **Bucket = bucketOf(Pool); *Bucket;)
-    moveToList(*Bucket, &Unvisited);
-  for (Block *B = Unvisited; B; B = Unvisited) {
-    fileBlock(B);
+  for (Block *B = *bucketOf(Pool); B; B = NextToVisit) {
+    NextToVisit = prefetch(B->NextInList);
     if (B->Pool == Pool)
       Visit(B, Context);
   }
@@ -151,10 +145,12 @@ void visitPool(uint64_t Pool, Visitor *Visit, void *Context) {
 void removeBlock(Block *B) {
   B->Made = 0;
   splay(B->Of->Blocks, B->Start);
-  Block *Lower = splay(B->Children[0], B->Start);
-  if (Lower)
-    Lower->Children[1] = B->Children[1];
-  B->Of->Blocks = Lower ? Lower : B->Children[1];
+  Block *Lower = B->Children[0], *Upper = B->Children[1];
+  if (Lower && Upper) {
+    Lower = splay(Lower, B->Start);
+    Lower->Children[1] = Upper;
+  }
+  B->Of->Blocks = Lower ? Lower : Upper;
   moveToList(B, NULL);
   if (B->Root)
     *B->Root = 0;
@@ -164,7 +160,7 @@ void removeBlock(Block *B) {
 
 void repairBlocks(void) {
   memset((void *)PoolBuckets, 0, sizeof PoolBuckets);
-  UnusedRecords = Unvisited = NULL;
+  UnusedRecords = NextToVisit = NULL;
   for (Family *F = UsedFamilies; F; F = F->NextUsed)
     F->Blocks = F->Poisoned = NULL;
   for (Block *B = AllRecords; B; B = B->NextRecord) {
@@ -174,31 +170,34 @@ void repairBlocks(void) {
   }
 }
 
-static ReleasedBlock *placeOfRelease(uint64_t Start) {
+static size_t placeOfRelease(uint64_t Start) {
   // Neighbours stay neighbours, or each call would miss the processor's cache.
   uint64_t Near = Start & 0xfff0;
-  return &Released[((mixHash(0, Start - Near) >> 48) + Near / 16) % (1 << 14)];
+  return ((mixHash(0, Start - Near) >> 48) + Near / 16) % (1 << 14);
 }
 
 void rememberRelease(const Block *B) {
   if (!Released)
-    Released = mapBytes(sizeof(ReleasedBlock) << 14);
+    Released = mapBytes(sizeof *Released);
   if (!Released || !B->From.At)
     return;
-  ReleasedBlock *Place = placeOfRelease(B->Start);
-  atomic_store_explicit(&Place->Start, B->Start, memory_order_relaxed);
-  Place->Of = B->Of;
-  Place->From = B->From;
-  Place->Releaser = B->State == Live ? NULL : B->Releaser;
-  Place->Time = B->IsWatched ? UINT64_MAX : now();
+  size_t I = placeOfRelease(B->Start);
+  atomic_store_explicit(&Released->Starts[I], B->Start, memory_order_relaxed);
+  if (!Released->Slots[I])
+    Released->Slots[I] = ++Released->SlotsUsed;
+  Released->Blocks[Released->Slots[I]] =
+      (ReleasedBlock){B->Of, B->From, B->State == Live ? NULL : B->Releaser,
+                      B->IsWatched ? UINT64_MAX : now()};
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {
-  const ReleasedBlock *Found = Released ? placeOfRelease(Start) : NULL;
-  return Found && Found->Start == Start ? Found : NULL;
+  size_t I = placeOfRelease(Start);
+  bool IsThere = Released && Released->Starts[I] == Start;
+  return IsThere ? &Released->Blocks[Released->Slots[I]] : NULL;
 }
 
 void forgetRelease(uint64_t Start) {
   if (findRelease(Start))
-    placeOfRelease(Start)->Start = 0;
+    atomic_store_explicit(&Released->Starts[placeOfRelease(Start)], 0,
+                          memory_order_relaxed);
 }

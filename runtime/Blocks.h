@@ -79,6 +79,13 @@ extern Block *AllRecords;
 /// The addresses that were given for 0 bytes. Room counts the unreleased.
 extern Family Empties;
 
+/// Starts to load all of a record at once. Accepts null, and returns \p B.
+static inline Block *prefetch(Block *B) {
+  for (size_t Line = 0; B && Line < sizeof *B; Line += 64)
+    __builtin_prefetch((char *)B + Line);
+  return B;
+}
+
 static inline BlockHandle handleOf(Block *B) {
   return (BlockHandle){B, B ? B->Made : 0};
 }
@@ -97,9 +104,14 @@ static inline bool endsByCall(const Block *B) {
   return (B->IsManual || B->IsArena) && !B->IsOnStack && !IsLoose;
 }
 
-/// Returns the time, which each new block advances. now() needs no lock.
-uint64_t now(void);
-uint64_t tick(void);
+/// The time, which each new block advances. now() needs no lock.
+extern _Atomic uint64_t Clock;
+static inline uint64_t now(void) { return Clock; }
+
+static inline uint64_t tick(void) {
+  atomic_store_explicit(&Clock, Clock + 1, memory_order_relaxed);
+  return Clock;
+}
 
 /// Returns a Live record that is in no tree yet, or null if memory is out.
 Block *newBlock(Family *Of, uint64_t Start);
@@ -117,7 +129,10 @@ Block *blockAt(Family *Of, uint64_t Address);
 Block *blockAtOrBelow(Family *Of, uint64_t Address);
 
 /// A block of unknown size is taken to have one byte.
-uint64_t endOf(const Block *B);
+static inline uint64_t endOf(const Block *B) {
+  uint64_t Size = B->Size == UNKNOWN_SIZE ? 1 : B->Size;
+  return Size > UINT64_MAX - B->Start ? UINT64_MAX : B->Start + Size;
+}
 
 /// Puts \p B in the list that its flags call for.
 void fileBlock(Block *B);
@@ -130,7 +145,6 @@ void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
 
 /// What is left of a block after its release.
 typedef struct {
-  _Atomic uint64_t Start;
   const Family *Of;
   Origin From;
   /// Null for untraced code.

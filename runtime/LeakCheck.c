@@ -9,16 +9,18 @@
 #include <link.h>
 #include <string.h>
 
+/// These are a global, since a region of roots slows each check down.
+static uint64_t FirstRoots[4096];
+
 void setRoot(Block *B, bool IsRoot) {
-  enum { RootsAtOnce = 8192 };
-  static uint64_t *Roots;
-  static size_t Used = RootsAtOnce;
+  static uint64_t *Roots = FirstRoots;
+  static size_t Used;
   if (IsRoot && !B->Root) {
-    if (Used == RootsAtOnce) {
-      Roots = takeMemory(RootsAtOnce * sizeof *Roots);
+    if (Used * sizeof *Roots == sizeof FirstRoots) {
+      Roots = takeMemory(sizeof FirstRoots);
       if (!Roots)
         return;
-      __lsan_register_root_region(Roots, RootsAtOnce * sizeof *Roots);
+      __lsan_register_root_region(Roots, sizeof FirstRoots);
       Used = 0;
     }
     B->Root = &Roots[Used++];
@@ -54,7 +56,9 @@ __attribute__((no_sanitize("address", "thread"))) static void
 scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
-    Block *Twin = Value ? twinAround(Value) : NULL;
+    if (!Value || From - (uintptr_t)FirstRoots < sizeof FirstRoots)
+      continue;
+    Block *Twin = twinAround(Value);
     if (Twin && Twin->IsManual && isInStaleCopy(From))
       __sync_bool_compare_and_swap(Word, Value, 0);
     else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&

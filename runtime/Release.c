@@ -131,7 +131,8 @@ static void visitIfNested(Block *B, void *Context) {
 static void visitNested(const Block *B, uint64_t Until, Visitor *Visit) {
   uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
   for (Family *F = UsedFamilies; F && B->HasParts; F = F->NextUsed)
-    if ((F != B->Of || B->IsHeader) && F->Own == F)
+    if ((F != B->Of || B->IsHeader) && F->Own == F &&
+        (Visit != unpoison || F->Poisoned))
       visitRange(F, B->Start, End, visitIfNested, &(Nesting){B, Until, Visit});
 }
 
@@ -180,6 +181,8 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
   }
   if (!B)
     return;
+  prefetch(B->Partner.Record);
+  __builtin_prefetch(bytesAt(B->Real));
   // A wrapper may have asked for more than it claims.
   if (Size != UNKNOWN_SIZE && B->SizeIsExact && Size != B->Size &&
       Size != B->FirstSize && B->State == Live && isCurrent(B) &&

@@ -39,6 +39,9 @@ static bool isSweptSince(const Block *B, uint64_t Time) {
 }
 
 bool mayBeSwept(const Block *B) {
+  // A twin lies in no older block.
+  if (isTwin(B))
+    return isSweptSince(B, B->Made);
   for (Family *F = UsedFamilies; F; F = F->NextUsed) {
     const Block *Outer =
         F->Own->SomePoolSweptAt < B->Made ? NULL : blockAtOrBelow(F, B->Start);

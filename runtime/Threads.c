@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -87,10 +88,13 @@ bool enterRuntime(void) {
   afterFork();
   // To yield is not enough for an owner of a lower priority. The C library's
   // sleep is a cancellation point.
-  for (int Tries = 0; !atomic_compare_exchange_weak(&Owner, &Nobody, T);
-       ++Tries, Nobody = NULL)
-    syscall(Tries < 200 ? SYS_sched_yield : SYS_clock_nanosleep,
-            CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = 100000}, NULL);
+  if (__libc_single_threaded)
+    atomic_store_explicit(&Owner, T, memory_order_relaxed);
+  else
+    for (int Tries = 0; !atomic_compare_exchange_weak(&Owner, &Nobody, T);
+         ++Tries, Nobody = NULL)
+      syscall(Tries < 200 ? SYS_sched_yield : SYS_clock_nanosleep,
+              CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = 100000}, NULL);
   if (__tsan_acquire)
     __tsan_acquire((void *)&Owner);
   int Left = UntilNextLook;

@@ -11,6 +11,7 @@
 #include "Tracer.h"
 
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
@@ -24,6 +25,9 @@ static bool isPlainMemory(const Block *B) {
 
 /// Another process would not see what is written to a twin.
 static bool isSharedMemory(const Block *B) {
+  // The kernel puts these bytes on the main stack, far from other mappings.
+  if (getauxval(AT_RANDOM) - B->Start < 1 << 23)
+    return false;
   // Only a shared mapping can be mapped a second time in this way.
   size_t Page = getpagesize();
   void *Again = mremap(bytesAt(B->Start & -Page), 0, Page, MREMAP_MAYMOVE);
