@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define FALSE_CLAIM(...) ((Finding){.Kind = FalseClaim, .Key = __VA_ARGS__})
 
@@ -101,7 +102,13 @@ static void displace(Block *Old, void *Context) {
     reportOverlap(Old, A->New, A->Call);
   Block *Twin = blockOf(Old->Partner);
   unpoison(Old, NULL);
-  removeNested(Old, A->Call->Time);
+  // A mapping may have gone only in part, or have been used by others since.
+  Block Gone = *Old;
+  if (Old->State == Live && !endsByCall(Old) && Old->Of->IsShared) {
+    Gone.Start = MAX(Old->Start, A->New->Start);
+    Gone.Size = MIN(endOf(Old), endOf(A->New)) - Gone.Start;
+  }
+  removeNested(&Gone, A->Call->Time);
   removeBlock(Old);
   if (Twin && IsInUse)
     setRoot(Twin, true);
@@ -233,13 +240,16 @@ void findChunk(Block *B) {
   const Block *Last = blockOf(B->Of->Chunk);
   bool IsSame = Last && Last->Start <= B->Start && B->Start < endOf(Last);
   B->IsOnHeap = B->IsWatched || (IsSame && Last->IsOnHeap);
+  uint64_t Youngest = 0;
   for (Family *F = UsedFamilies; F && !IsSame; F = F->NextUsed) {
     Block *Outer = F == B->Of ? NULL : blockAtOrBelow(F, B->Start);
     if (!Outer || B->Start >= endOf(Outer))
       continue;
     Outer->HasParts = true;
     B->IsOnHeap |= Outer->IsOnHeap;
-    B->Of->Chunk = handleOf(Outer);
+    if (Outer->Born > Youngest)
+      B->Of->Chunk = handleOf(Outer);
+    Youngest = MAX(Youngest, Outer->Born);
   }
   // Only the main thread's stack lies above the thread's own record.
   uint64_t Frame = (uintptr_t)__builtin_frame_address(0);
