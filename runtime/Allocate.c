@@ -86,34 +86,26 @@ static void reportOverlap(const Block *Old, const Block *New,
            Old->From.At->Text);
 }
 
-typedef struct {
-  const Block *New;
-  const CallFrame *Call;
-} Arrival;
-
-/// Removes \p Old if the new block overlaps it.
-static void displace(Block *Old, void *Context) {
-  const Arrival *A = Context;
-  if (Old == A->New || endOf(Old) <= A->New->Start)
-    return;
-  bool IsInUse = Old->State == Live && endsByCall(Old) && endsByCall(A->New) &&
+/// Removes \p Old, which \p New overlaps.
+static void displace(Block *Old, const Block *New, const CallFrame *Call) {
+  bool IsInUse = Old->State == Live && endsByCall(Old) && endsByCall(New) &&
                  !mayBeSwept(Old);
   if (IsInUse)
-    reportOverlap(Old, A->New, A->Call);
+    reportOverlap(Old, New, Call);
   Block *Twin = blockOf(Old->Partner);
-  unpoison(Old, NULL);
+  unpoison(Old);
   // A mapping may have gone only in part, or have been used by others since.
   Block Gone = *Old;
   if (Old->State == Live && !endsByCall(Old) && Old->Of->IsShared) {
-    Gone.Start = MAX(Old->Start, A->New->Start);
-    Gone.Size = MIN(endOf(Old), endOf(A->New)) - Gone.Start;
+    Gone.Start = MAX(Old->Start, New->Start);
+    Gone.Size = MIN(endOf(Old), endOf(New)) - Gone.Start;
   }
-  removeNested(&Gone, A->Call->Time);
+  removeNested(&Gone, Call->Time);
   removeBlock(Old);
   if (Twin && IsInUse)
     setRoot(Twin, true);
   else if (Twin && Twin->State != Releasing)
-    retireBlock(Twin, A->Call->Time);
+    retireBlock(Twin, Call->Time);
 }
 
 /// Returns the record that \p New continues: the block of a wrapper's callee,
@@ -302,8 +294,10 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New) {
     setRoot(B, !B->IsManual);
   } else if (endOf(B) > EarlierEnd) {
     const Block *Before = blockAtOrBelow(B->Of, B->Start - 1);
-    const Block *First = Before && endOf(Before) > B->Start ? Before : B;
-    visitRange(B->Of, First->Start, endOf(B), displace, &(Arrival){B, Call});
+    uint64_t From = (Before && endOf(Before) > B->Start ? Before : B)->Start;
+    for (Block *Old; (Old = nextInRange(B->Of, &From, endOf(B)));)
+      if (Old != B)
+        displace(Old, B, Call);
   }
   checkZeroes(Call, New);
   return Continued ? B : insertBlock(B);

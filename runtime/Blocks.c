@@ -63,13 +63,10 @@ Block *blockAt(Family *Of, uint64_t Address) {
   return Root && Root->Start == Address ? Root : NULL;
 }
 
-void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
-                void *Context) {
-  for (Block *B = nearest(Of, From, true); B && B->Start < To;
-       B = nearest(Of, From, true)) {
-    From = B->Start + 1;
-    Visit(B, Context);
-  }
+Block *nextInRange(Family *Of, uint64_t *From, uint64_t To) {
+  Block *B = nearest(Of, *From, true);
+  *From = B ? B->Start + 1 : To;
+  return B && B->Start < To ? B : NULL;
 }
 
 Block *newBlock(Family *Of, uint64_t Start) {
@@ -134,7 +131,7 @@ void fileBlock(Block *B) {
   moveToList(B, B->IsPoisoned ? &B->Of->Poisoned : OfPool);
 }
 
-void visitPool(uint64_t Pool, Visitor *Visit, void *Context) {
+void visitPool(uint64_t Pool, Visitor *Visit, const void *Context) {
   for (Block *B = *bucketOf(Pool); B; B = NextToVisit) {
     NextToVisit = prefetch(B->NextInList);
     if (B->Pool == Pool)

@@ -128,6 +128,9 @@ void repairBlocks(void);
 Block *blockAt(Family *Of, uint64_t Address);
 Block *blockAtOrBelow(Family *Of, uint64_t Address);
 
+/// Returns the first block from \p From up to \p To, and moves \p From past it.
+Block *nextInRange(Family *Of, uint64_t *From, uint64_t To);
+
 /// A block of unknown size is taken to have one byte.
 static inline uint64_t endOf(const Block *B) {
   uint64_t Size = B->Size == UNKNOWN_SIZE ? 1 : B->Size;
@@ -137,11 +140,9 @@ static inline uint64_t endOf(const Block *B) {
 /// Puts \p B in the list that its flags call for.
 void fileBlock(Block *B);
 
-/// A visitor may remove any block. visitPool leaves out the poisoned ones.
-typedef void Visitor(Block *, void *Context);
-void visitPool(uint64_t Pool, Visitor *Visit, void *Context);
-void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
-                void *Context);
+/// A visitor may remove any block. The poisoned ones are left out.
+typedef void Visitor(Block *, const void *Context);
+void visitPool(uint64_t Pool, Visitor *Visit, const void *Context);
 
 /// What is left of a block after its release.
 typedef struct {

@@ -44,10 +44,7 @@ static bool isInStaleCopy(uint64_t Address) {
   return false;
 }
 
-static void hold(Block *B, void *Unused) {
-  (void)Unused;
-  B->IsHeld = true;
-}
+static void hold(Block *B, UNUSED const void *Context) { B->IsHeld = true; }
 
 /// A released block keeps no twin alive, as it would not on the sanitizer's
 /// heap. Any other pointer keeps the arena that it points into: if its holder
@@ -67,8 +64,8 @@ scanWords(uint64_t From, uint64_t To, const Block *In) {
   }
 }
 
-static int scanGlobals(struct dl_phdr_info *Module, size_t Size, void *Unused) {
-  (void)Size, (void)Unused;
+static int scanGlobals(struct dl_phdr_info *Module, UNUSED size_t Size,
+                       UNUSED void *Context) {
   for (int I = 0; I < Module->dlpi_phnum; ++I) {
     const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];
     uint64_t Start = Module->dlpi_addr + Segment->p_vaddr;
@@ -93,7 +90,7 @@ static void tieToChunk(Block *Twin) {
   uint64_t Word = (Real->Start + 7) / 8 * 8;
   if (Word + 8 > Real->Start + Real->TwinBytes || mayBeSwept(Twin))
     return;
-  unpoison(Real, NULL);
+  unpoison(Real);
   *(uint64_t *)bytesAt(Word) = Twin->Start;
   setRoot(Twin, false);
 }

@@ -14,8 +14,8 @@ static bool IsClean = true;
 static bool IsInProgram;
 
 /// Reads the first module, which is the program.
-static int readProgram(struct dl_phdr_info *Module, size_t Size, void *Unused) {
-  (void)Size, (void)Unused;
+static int readProgram(struct dl_phdr_info *Module, UNUSED size_t Size,
+                       UNUSED void *Context) {
   bool CanUnwind = false;
   for (int I = 0; I < Module->dlpi_phnum; ++I) {
     const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];
@@ -75,8 +75,7 @@ static void reportAtExit(void) {
   allocfn_trace_v2_exiting();
 }
 
-static void stop(int Status, void *Unused) {
-  (void)Unused;
+static void stop(int Status, UNUSED void *Context) {
   reportAtExit();
   // glibc runs the remaining exit handlers, and flushes the files.
   if ((!IsClean && TheOptions.ExitCode) || (TheFindings.IsLost && !Status))

@@ -115,29 +115,7 @@ static Block *releaseUnknown(CallFrame *Call) {
   return B;
 }
 
-typedef struct {
-  const Block *Outer;
-  uint64_t Until;
-  Visitor *Visit;
-} Nesting;
-
-static void visitIfNested(Block *B, void *Context) {
-  const Nesting *N = Context;
-  if (B->Born > N->Outer->Born && B->Born <= N->Until && !isTwin(B))
-    N->Visit(B, Context);
-}
-
-/// Visits the blocks that were made inside \p B up to the time \p Until.
-static void visitNested(const Block *B, uint64_t Until, Visitor *Visit) {
-  uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
-  for (Family *F = UsedFamilies; F && B->HasParts; F = F->NextUsed)
-    if ((F != B->Of || B->IsHeader) && F->Own == F &&
-        (Visit != unpoison || F->Poisoned))
-      visitRange(F, B->Start, End, visitIfNested, &(Nesting){B, Until, Visit});
-}
-
-static void removePart(Block *Part, void *Context) {
-  const Nesting *N = Context;
+static void removePart(Block *Part, uint64_t Until) {
   Block *Twin = blockOf(Part->Partner);
   if (Part->State != Live)
     rememberRelease(Part);
@@ -149,11 +127,25 @@ static void removePart(Block *Part, void *Context) {
                 !entryHas(Twin->From.At, TraceAssumed) && !mayBeSwept(Twin) &&
                 !ThisThread.InsideCount;
   if (!IsLeak)
-    retireBlock(Twin, N->Until);
+    retireBlock(Twin, Until);
+}
+
+/// Removes, or else unpoisons, what was made inside \p B up to \p Until.
+static void releaseNested(const Block *B, uint64_t Until, bool Removes) {
+  uint64_t End = B->IsHeader ? B->Start + B->Room : endOf(B);
+  for (Family *F = UsedFamilies; F && B->HasParts; F = F->NextUsed) {
+    if ((F == B->Of && !B->IsHeader) || F->Own != F ||
+        !(Removes || F->Poisoned))
+      continue;
+    uint64_t From = B->Start;
+    for (Block *Part; (Part = nextInRange(F, &From, End));)
+      if (Part->Born > B->Born && Part->Born <= Until)
+        Removes ? removePart(Part, Until) : unpoison(Part);
+  }
 }
 
 void removeNested(const Block *B, uint64_t Until) {
-  visitNested(B, Until, removePart);
+  releaseNested(B, Until, true);
 }
 
 void beginRelease(CallFrame *Call, uint64_t Size) {
@@ -201,8 +193,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
     B->Releaser = At;
   B->State = Releasing;
   // The allocator beneath may write to a chunk that it gets back.
-  if (TwinsLeft)
-    visitNested(B, now(), unpoison);
+  releaseNested(B, now(), false);
 }
 
 void retireBlock(Block *B, uint64_t Until) {

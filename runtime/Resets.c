@@ -26,7 +26,7 @@ void noteSweep(const CallFrame *Call) {
   excuseOlderBlocks(Call);
   for (Family **F = Call->At->Callee->Releases; *F; ++F)
     while ((*F)->Poisoned)
-      unpoison((*F)->Poisoned, NULL);
+      unpoison((*F)->Poisoned);
 }
 
 /// Returns true if a sweep that covers \p B has run at \p Time or later. A
@@ -53,15 +53,18 @@ bool mayBeSwept(const Block *B) {
 }
 
 static void visitReset(const CallFrame *Call, Visitor *Visit) {
-  if (entryHas(Call->At, TraceHasPool))
-    visitPool(Call->Pool, Visit, (void *)Call);
-  else
-    for (Family *F = UsedFamilies; F; F = F->NextUsed)
-      if (releasesFamily(Call->At, F))
-        visitRange(F, 0, UINT64_MAX, Visit, (void *)Call);
+  if (entryHas(Call->At, TraceHasPool)) {
+    visitPool(Call->Pool, Visit, Call);
+    return;
+  }
+  for (Family *F = UsedFamilies; F; F = F->NextUsed) {
+    uint64_t From = 0, To = releasesFamily(Call->At, F) ? UINT64_MAX : 0;
+    for (Block *B; To && (B = nextInRange(F, &From, To));)
+      Visit(B, Call);
+  }
 }
 
-static void markForReset(Block *B, void *Context) {
+static void markForReset(Block *B, const void *Context) {
   const CallFrame *Call = Context;
   if (B->State == Releasing || !releasesFamily(Call->At, B->Of))
     return;
@@ -71,7 +74,7 @@ static void markForReset(Block *B, void *Context) {
     lendReal(B, true);
 }
 
-static void retireAfterReset(Block *B, void *Context) {
+static void retireAfterReset(Block *B, const void *Context) {
   const CallFrame *Call = Context;
   if (B->State == Releasing && B->Releaser == Call->At && B->Made <= Call->Time)
     retireBlock(B, Call->Time);

@@ -5,8 +5,7 @@
 
 bool HasHooks;
 
-static void onMalloc(const void *Pointer, size_t Size) {
-  (void)Size;
+static void onMalloc(const void *Pointer, UNUSED size_t Size) {
   forgetRelease((uintptr_t)Pointer);
   if (!ThisThread.IsBusy)
     ThisThread.LastFromHeap = ~(uintptr_t)Pointer;
@@ -35,8 +34,7 @@ static void onFree(const void *Pointer) {
 }
 
 /// If the program has touched a poisoned real block, the fault is the entry's.
-static void onReport(const char *Text) {
-  (void)Text;
+static void onReport(UNUSED const char *Text) {
   if (!enterRuntime())
     return;
   uint64_t Address = (uintptr_t)__asan_get_report_address();

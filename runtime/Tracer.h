@@ -20,6 +20,7 @@
 #include "Sanitizer.h"
 
 #define EXPORTED __attribute__((visibility("default")))
+#define UNUSED __attribute__((unused))
 
 /// Where a call loads or stores a pointer. It may be a packed struct's field.
 typedef struct __attribute__((packed, may_alias)) {
@@ -156,7 +157,7 @@ void removeTwin(Block *Twin);
 /// returns its record or null. hideReal takes it away from the allocator.
 Block *lendReal(Block *Twin, bool IsReset);
 void hideReal(Block *Twin);
-Visitor unpoison;
+void unpoison(Block *B);
 
 /// Returns the twin that \p Address points into or just after, or null.
 Block *twinAround(uint64_t Address);

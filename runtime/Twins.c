@@ -94,8 +94,7 @@ static void setPoisoned(Block *Real, bool IsPoisoned) {
   fileBlock(Real);
 }
 
-void unpoison(Block *B, void *Unused) {
-  (void)Unused;
+void unpoison(Block *B) {
   if (B->IsPoisoned)
     setPoisoned(B, false);
 }
@@ -163,7 +162,7 @@ Block *lendReal(Block *Twin, bool IsReset) {
   Block *Real = blockOf(Twin->Partner);
   if (!Real)
     return NULL;
-  unpoison(Real, NULL);
+  unpoison(Real);
   setRoot(Real, false);
   // At a reset the real bytes may be gone, read-only or in other use.
   if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
@@ -175,7 +174,7 @@ Block *lendReal(Block *Twin, bool IsReset) {
 
 void removeTwin(Block *Twin) {
   if (blockOf(Twin->Partner))
-    unpoison(Twin->Partner.Record, NULL);
+    unpoison(Twin->Partner.Record);
   // The sanitizer cannot be called in a handler, so the twin stays as no leak.
   if (Twin->TwinBytes && ThisThread.MayBeInHandler) {
     Twin->State = Kept;
