@@ -17,7 +17,7 @@ static Block *NextToVisit;
 /// global, the addresses would hide leaks. A place gets its slot in Blocks at
 /// its first use, so that a short run touches few pages.
 static struct {
-  _Atomic uint64_t Starts[1 << 14];
+  volatile uint64_t Starts[1 << 14];
   uint16_t Slots[1 << 14], SlotsUsed;
   ReleasedBlock Blocks[1 + (1 << 14)];
 } *_Atomic Released;
@@ -142,12 +142,10 @@ void visitPool(uint64_t Pool, Visitor *Visit, const void *Context) {
 void removeBlock(Block *B) {
   B->Made = 0;
   splay(B->Of->Blocks, B->Start);
-  Block *Lower = B->Children[0], *Upper = B->Children[1];
-  if (Lower && Upper) {
-    Lower = splay(Lower, B->Start);
-    Lower->Children[1] = Upper;
-  }
-  B->Of->Blocks = Lower ? Lower : Upper;
+  Block *Lower = splay(B->Children[0], B->Start);
+  if (Lower)
+    Lower->Children[1] = B->Children[1];
+  B->Of->Blocks = Lower ? Lower : B->Children[1];
   moveToList(B, NULL);
   if (B->Root)
     *B->Root = 0;
@@ -179,12 +177,12 @@ void rememberRelease(const Block *B) {
   if (!Released || !B->From.At)
     return;
   size_t I = placeOfRelease(B->Start);
-  atomic_store_explicit(&Released->Starts[I], B->Start, memory_order_relaxed);
   if (!Released->Slots[I])
     Released->Slots[I] = ++Released->SlotsUsed;
   Released->Blocks[Released->Slots[I]] =
       (ReleasedBlock){B->Of, B->From, B->State == Live ? NULL : B->Releaser,
                       B->IsWatched ? UINT64_MAX : now()};
+  Released->Starts[I] = B->Start;
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {
@@ -195,6 +193,5 @@ const ReleasedBlock *findRelease(uint64_t Start) {
 
 void forgetRelease(uint64_t Start) {
   if (findRelease(Start))
-    atomic_store_explicit(&Released->Starts[placeOfRelease(Start)], 0,
-                          memory_order_relaxed);
+    Released->Starts[placeOfRelease(Start)] = 0;
 }

@@ -116,8 +116,7 @@ static inline uint64_t tick(void) {
 /// Returns a Live record that is in no tree yet, or null if memory is out.
 Block *newBlock(Family *Of, uint64_t Start);
 
-/// Takes the place of any record at its address. Accepts null, and returns \p
-/// B.
+/// Replaces any record at its address. Accepts null, and returns \p B.
 Block *insertBlock(Block *B);
 void removeBlock(Block *B);
 

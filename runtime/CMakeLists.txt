@@ -1,7 +1,7 @@
 # What a traced program links. See docs/trace.md.
 add_library(allocfn-trace-objects OBJECT
-  Allocate.c Blocks.c Calls.c LeakCheck.c Live.c Memory.c Options.c Output.c Process.c
-  Release.c Report.c Resets.c Sanitizer.c Sites.c Stacks.c Summary.c Threads.c Twins.c)
+  Allocate.c Blocks.c Calls.c LeakCheck.c Memory.c Output.c Process.c Release.c
+  Report.c Resets.c Sanitizer.c Sites.c Stacks.c Summary.c Threads.c Twins.c)
 target_include_directories(allocfn-trace-objects PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_features(allocfn-trace-objects PRIVATE c_std_11)
 target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE)

@@ -9,18 +9,16 @@
 #include <link.h>
 #include <string.h>
 
-/// These are a global, since a region of roots slows each check down.
-static uint64_t FirstRoots[4096];
-
 void setRoot(Block *B, bool IsRoot) {
-  static uint64_t *Roots = FirstRoots;
-  static size_t Used;
+  enum { RootsAtOnce = 8192 };
+  static uint64_t *Roots;
+  static size_t Used = RootsAtOnce;
   if (IsRoot && !B->Root) {
-    if (Used * sizeof *Roots == sizeof FirstRoots) {
-      Roots = takeMemory(sizeof FirstRoots);
+    if (Used == RootsAtOnce) {
+      Roots = takeMemory(RootsAtOnce * sizeof *Roots);
       if (!Roots)
         return;
-      __lsan_register_root_region(Roots, sizeof FirstRoots);
+      __lsan_register_root_region(Roots, RootsAtOnce * sizeof *Roots);
       Used = 0;
     }
     B->Root = &Roots[Used++];
@@ -53,9 +51,7 @@ __attribute__((no_sanitize("address", "thread"))) static void
 scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
-    if (!Value || From - (uintptr_t)FirstRoots < sizeof FirstRoots)
-      continue;
-    Block *Twin = twinAround(Value);
+    Block *Twin = Value ? twinAround(Value) : NULL;
     if (Twin && Twin->IsManual && isInStaleCopy(From))
       __sync_bool_compare_and_swap(Word, Value, 0);
     else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&

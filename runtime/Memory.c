@@ -1,6 +1,6 @@
 #include "Memory.h"
 
-#include "Options.h"
+#include "Output.h"
 
 #include <string.h>
 #include <sys/mman.h>

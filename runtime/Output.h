@@ -1,5 +1,6 @@
-// Writes the report where the options say. A message is built in memory and
-// written at once, so that the lines of several processes do not mix.
+// The options in the environment variable ALLOCFN_TRACE, and writing the report
+// where they say. A message is built in memory and written at once, so that the
+// lines of several processes do not mix.
 
 #ifndef ALLOCFN_RUNTIME_OUTPUT_H
 #define ALLOCFN_RUNTIME_OUTPUT_H
@@ -7,6 +8,21 @@
 #include "Memory.h"
 
 #include <inttypes.h>
+#include <limits.h>
+
+enum { MostCallers = 64 };
+
+extern struct Options {
+  /// An ExitCode of 0 leaves the program's own status.
+  uint64_t Callers, ExitCode, MemoryMiB;
+  bool Json, Live;
+  /// An absolute path, or empty for standard error.
+  char Log[PATH_MAX];
+} TheOptions;
+
+/// Ends the program if an option is bad: a job in CI must not pass because its
+/// `exitcode` was misspelt.
+void readOptions(void);
 
 #define PRINTS(Index) __attribute__((format(printf, Index, (Index) + 1)))
 

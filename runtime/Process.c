@@ -67,8 +67,6 @@ static void reportAtExit(void) {
   int Before = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Before);
   enterRuntime();
-  if (TheOptions.Live)
-    reportLiveBlocks();
   IsClean = reportSummary();
   leaveRuntime();
   pthread_setcancelstate(Before, NULL);

@@ -3,7 +3,6 @@
 #ifndef ALLOCFN_RUNTIME_REPORT_H
 #define ALLOCFN_RUNTIME_REPORT_H
 
-#include "Options.h"
 #include "Output.h"
 #include "Sites.h"
 
@@ -56,9 +55,6 @@ bool isNew(const Finding *F);
 
 /// Also frees its words.
 void reportFinding(Finding *F);
-
-/// Reports the `manual` blocks that are left.
-void reportLiveBlocks(void);
 
 /// Returns true if something was traced, to the end, and nothing was found.
 bool reportSummary(void);

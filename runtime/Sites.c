@@ -5,17 +5,13 @@
 Buffer EntryNames;
 _Atomic size_t FileCount, SiteCount, SitesRun;
 
-static bool hasText(const Name *N, const void *Text, size_t Length) {
-  return N->Length == Length && memcmp(N->Text, Text, Length) == 0;
-}
-
 Name *intern(const void *Text, size_t Length) {
   static Name *_Atomic Buckets[1 << 14];
   uint64_t Hash = 0;
   for (size_t I = 0; I < Length; ++I)
     Hash = mixHash(Hash, ((const unsigned char *)Text)[I]);
   for (Name *N = Buckets[Hash >> 50]; N; N = N->NextInBucket)
-    if (hasText(N, Text, Length))
+    if (N->Length == Length && memcmp(N->Text, Text, Length) == 0)
       return N;
   Name *N = takeMemory(sizeof(Name) + Length + 1);
   if (!N)
@@ -69,13 +65,14 @@ Site *addModule(const struct TraceModule *Module) {
       (const void *)(EntryRecords + Header->EntryCount);
   // Most modules have the same profile, which may be long.
   static const Name *Known;
-  size_t Length = strlen(Module->OwnEntries);
-  if (!Known || !hasText(Known, Module->OwnEntries, Length)) {
-    for (const char *List = Module->OwnEntries; *List;)
+  const char *List = Module->OwnEntries;
+  if (!Known || Known->Length != strlen(List) ||
+      memcmp(Known->Text, List, Known->Length) != 0) {
+    Known = intern(List, strlen(List));
+    while (*List)
       asEntry(takeLine(&List));
-    Known = intern(Module->OwnEntries, Length);
   }
-  const char *List = Module->Text + Header->SharedFamilies;
+  List = Module->Text + Header->SharedFamilies;
   for (Family *F = familyOf(takeLine(&List)); F; F = familyOf(takeLine(&List)))
     F->IsShared = true;
 
