@@ -74,8 +74,7 @@ Block *newBlock(Family *Of, uint64_t Start) {
   if (!B)
     return NULL;
   bool IsFresh = !UnusedRecords;
-  UnusedRecords = IsFresh ? NULL : B->Children[0];
-  prefetch(UnusedRecords);
+  UnusedRecords = IsFresh ? NULL : prefetch(B->Children[0]);
   memset(B, 0, offsetof(Block, NextRecord));
   B->NextRecord = IsFresh ? AllRecords : B->NextRecord;
   Of->NextUsed = Of->IsUsed ? Of->NextUsed : UsedFamilies;

@@ -9,19 +9,22 @@
 #include <link.h>
 #include <string.h>
 
+/// The first roots are globals, since a region makes each check read /proc.
+static uint64_t FirstRoots[1024];
+
 void setRoot(Block *B, bool IsRoot) {
   enum { RootsAtOnce = 8192 };
-  static uint64_t *Roots;
-  static size_t Used = RootsAtOnce;
+  static uint64_t *Roots = FirstRoots;
+  static size_t Left = sizeof FirstRoots / sizeof *Roots;
   if (IsRoot && !B->Root) {
-    if (Used == RootsAtOnce) {
+    if (!Left) {
       Roots = takeMemory(RootsAtOnce * sizeof *Roots);
       if (!Roots)
         return;
       __lsan_register_root_region(Roots, RootsAtOnce * sizeof *Roots);
-      Used = 0;
+      Left = RootsAtOnce;
     }
-    B->Root = &Roots[Used++];
+    B->Root = &Roots[--Left];
   }
   if (B->Root)
     *B->Root = IsRoot ? B->Start : 0;
@@ -51,7 +54,8 @@ __attribute__((no_sanitize("address", "thread"))) static void
 scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
-    Block *Twin = Value ? twinAround(Value) : NULL;
+    bool IsRoot = From - (uintptr_t)FirstRoots < sizeof FirstRoots;
+    Block *Twin = Value && !IsRoot ? twinAround(Value) : NULL;
     if (Twin && Twin->IsManual && isInStaleCopy(From))
       __sync_bool_compare_and_swap(Word, Value, 0);
     else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&

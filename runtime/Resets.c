@@ -59,7 +59,7 @@ static void visitReset(const CallFrame *Call, Visitor *Visit) {
   }
   for (Family *F = UsedFamilies; F; F = F->NextUsed) {
     uint64_t From = 0, To = releasesFamily(Call->At, F) ? UINT64_MAX : 0;
-    for (Block *B; To && (B = nextInRange(F, &From, To));)
+    for (Block *B; (B = nextInRange(F, &From, To));)
       Visit(B, Call);
   }
 }

@@ -6,19 +6,19 @@ Buffer EntryNames;
 _Atomic size_t FileCount, SiteCount, SitesRun;
 
 Name *intern(const void *Text, size_t Length) {
-  static Name *_Atomic Buckets[1 << 14];
+  static Name *_Atomic Buckets[1 << 12];
   uint64_t Hash = 0;
   for (size_t I = 0; I < Length; ++I)
     Hash = mixHash(Hash, ((const unsigned char *)Text)[I]);
-  for (Name *N = Buckets[Hash >> 50]; N; N = N->NextInBucket)
+  for (Name *N = Buckets[Hash >> 52]; N; N = N->NextInBucket)
     if (N->Length == Length && memcmp(N->Text, Text, Length) == 0)
       return N;
   Name *N = takeMemory(sizeof(Name) + Length + 1);
   if (!N)
     return NULL;
-  *N = (Name){.NextInBucket = Buckets[Hash >> 50], .Length = Length};
+  *N = (Name){.NextInBucket = Buckets[Hash >> 52], .Length = Length};
   memcpy(N->Text, Text, Length);
-  return Buckets[Hash >> 50] = N;
+  return Buckets[Hash >> 52] = N;
 }
 
 /// Takes the first line off \p List. Returns null at its end too.
