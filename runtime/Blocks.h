@@ -79,6 +79,13 @@ extern Block *AllRecords;
 /// The addresses that were given for 0 bytes. Room counts the unreleased.
 extern Family Empties;
 
+/// Starts to load all of a record at once. Accepts null, and returns \p B.
+static inline Block *prefetch(Block *B) {
+  for (size_t Line = 0; B && Line < sizeof *B; Line += 64)
+    __builtin_prefetch((char *)B + Line);
+  return B;
+}
+
 static inline BlockHandle handleOf(Block *B) {
   return (BlockHandle){B, B ? B->Made : 0};
 }
@@ -97,15 +104,19 @@ static inline bool endsByCall(const Block *B) {
   return (B->IsManual || B->IsArena) && !B->IsOnStack && !IsLoose;
 }
 
-/// Returns the time, which each new block advances. now() needs no lock.
-uint64_t now(void);
-uint64_t tick(void);
+/// The time, which each new block advances. now() needs no lock.
+extern _Atomic uint64_t Clock;
+static inline uint64_t now(void) { return Clock; }
+
+static inline uint64_t tick(void) {
+  atomic_store_explicit(&Clock, Clock + 1, memory_order_relaxed);
+  return Clock;
+}
 
 /// Returns a Live record that is in no tree yet, or null if memory is out.
 Block *newBlock(Family *Of, uint64_t Start);
 
-/// Takes the place of any record at its address. Accepts null, and returns \p
-/// B.
+/// Replaces any record at its address. Accepts null, and returns \p B.
 Block *insertBlock(Block *B);
 void removeBlock(Block *B);
 
@@ -116,21 +127,24 @@ void repairBlocks(void);
 Block *blockAt(Family *Of, uint64_t Address);
 Block *blockAtOrBelow(Family *Of, uint64_t Address);
 
+/// Returns the first block from \p From up to \p To, and moves \p From past it.
+Block *nextInRange(Family *Of, uint64_t *From, uint64_t To);
+
 /// A block of unknown size is taken to have one byte.
-uint64_t endOf(const Block *B);
+static inline uint64_t endOf(const Block *B) {
+  uint64_t Size = B->Size == UNKNOWN_SIZE ? 1 : B->Size;
+  return Size > UINT64_MAX - B->Start ? UINT64_MAX : B->Start + Size;
+}
 
 /// Puts \p B in the list that its flags call for.
 void fileBlock(Block *B);
 
-/// A visitor may remove any block. visitPool leaves out the poisoned ones.
-typedef void Visitor(Block *, void *Context);
-void visitPool(uint64_t Pool, Visitor *Visit, void *Context);
-void visitRange(Family *Of, uint64_t From, uint64_t To, Visitor *Visit,
-                void *Context);
+/// A visitor may remove any block. The poisoned ones are left out.
+typedef void Visitor(Block *, const void *Context);
+void visitPool(uint64_t Pool, Visitor *Visit, const void *Context);
 
 /// What is left of a block after its release.
 typedef struct {
-  _Atomic uint64_t Start;
   const Family *Of;
   Origin From;
   /// Null for untraced code.

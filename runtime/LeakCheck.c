@@ -9,19 +9,22 @@
 #include <link.h>
 #include <string.h>
 
+/// The first roots are globals, since a region makes each check read /proc.
+static uint64_t FirstRoots[1024];
+
 void setRoot(Block *B, bool IsRoot) {
   enum { RootsAtOnce = 8192 };
-  static uint64_t *Roots;
-  static size_t Used = RootsAtOnce;
+  static uint64_t *Roots = FirstRoots;
+  static size_t Left = sizeof FirstRoots / sizeof *Roots;
   if (IsRoot && !B->Root) {
-    if (Used == RootsAtOnce) {
+    if (!Left) {
       Roots = takeMemory(RootsAtOnce * sizeof *Roots);
       if (!Roots)
         return;
       __lsan_register_root_region(Roots, RootsAtOnce * sizeof *Roots);
-      Used = 0;
+      Left = RootsAtOnce;
     }
-    B->Root = &Roots[Used++];
+    B->Root = &Roots[--Left];
   }
   if (B->Root)
     *B->Root = IsRoot ? B->Start : 0;
@@ -42,10 +45,7 @@ static bool isInStaleCopy(uint64_t Address) {
   return false;
 }
 
-static void hold(Block *B, void *Unused) {
-  (void)Unused;
-  B->IsHeld = true;
-}
+static void hold(Block *B, UNUSED const void *Context) { B->IsHeld = true; }
 
 /// A released block keeps no twin alive, as it would not on the sanitizer's
 /// heap. Any other pointer keeps the arena that it points into: if its holder
@@ -54,7 +54,8 @@ __attribute__((no_sanitize("address", "thread"))) static void
 scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
-    Block *Twin = Value ? twinAround(Value) : NULL;
+    bool IsRoot = From - (uintptr_t)FirstRoots < sizeof FirstRoots;
+    Block *Twin = Value && !IsRoot ? twinAround(Value) : NULL;
     if (Twin && Twin->IsManual && isInStaleCopy(From))
       __sync_bool_compare_and_swap(Word, Value, 0);
     else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&
@@ -63,8 +64,8 @@ scanWords(uint64_t From, uint64_t To, const Block *In) {
   }
 }
 
-static int scanGlobals(struct dl_phdr_info *Module, size_t Size, void *Unused) {
-  (void)Size, (void)Unused;
+static int scanGlobals(struct dl_phdr_info *Module, UNUSED size_t Size,
+                       UNUSED void *Context) {
   for (int I = 0; I < Module->dlpi_phnum; ++I) {
     const ElfW(Phdr) *Segment = &Module->dlpi_phdr[I];
     uint64_t Start = Module->dlpi_addr + Segment->p_vaddr;
@@ -89,13 +90,13 @@ static void tieToChunk(Block *Twin) {
   uint64_t Word = (Real->Start + 7) / 8 * 8;
   if (Word + 8 > Real->Start + Real->TwinBytes || mayBeSwept(Twin))
     return;
-  unpoison(Real, NULL);
+  unpoison(Real);
   *(uint64_t *)bytesAt(Word) = Twin->Start;
   setRoot(Twin, false);
 }
 
 void prepareLeakCheck(void) {
-  if (!HasTwins)
+  if (!TwinsLeft)
     return;
   // The loader's lock comes before ours.
   dl_iterate_phdr(scanGlobals, NULL);

@@ -6,20 +6,19 @@ Buffer EntryNames;
 _Atomic size_t FileCount, SiteCount, SitesRun;
 
 Name *intern(const void *Text, size_t Length) {
-  static Name *_Atomic Buckets[1 << 14];
+  static Name *_Atomic Buckets[1 << 12];
   uint64_t Hash = 0;
   for (size_t I = 0; I < Length; ++I)
     Hash = mixHash(Hash, ((const unsigned char *)Text)[I]);
-  for (Name *N = Buckets[Hash >> 50]; N; N = N->NextInBucket)
+  for (Name *N = Buckets[Hash >> 52]; N; N = N->NextInBucket)
     if (N->Length == Length && memcmp(N->Text, Text, Length) == 0)
       return N;
   Name *N = takeMemory(sizeof(Name) + Length + 1);
   if (!N)
     return NULL;
-  *N = (Name){.NextInBucket = Buckets[Hash >> 50], .Length = Length};
+  *N = (Name){.NextInBucket = Buckets[Hash >> 52], .Length = Length};
   memcpy(N->Text, Text, Length);
-  Buckets[Hash >> 50] = N;
-  return N;
+  return Buckets[Hash >> 52] = N;
 }
 
 /// Takes the first line off \p List. Returns null at its end too.
@@ -64,9 +63,16 @@ Site *addModule(const struct TraceModule *Module) {
   const struct TraceEntryRecord *EntryRecords = (const void *)(Header + 1);
   const struct TraceSiteRecord *From =
       (const void *)(EntryRecords + Header->EntryCount);
-  for (const char *List = Module->OwnEntries; *List;)
-    asEntry(takeLine(&List));
-  const char *List = Module->Text + Header->SharedFamilies;
+  // Most modules have the same profile, which may be long.
+  static const Name *Known;
+  const char *List = Module->OwnEntries;
+  if (!Known || Known->Length != strlen(List) ||
+      memcmp(Known->Text, List, Known->Length) != 0) {
+    Known = intern(List, strlen(List));
+    while (*List)
+      asEntry(takeLine(&List));
+  }
+  List = Module->Text + Header->SharedFamilies;
   for (Family *F = familyOf(takeLine(&List)); F; F = familyOf(takeLine(&List)))
     F->IsShared = true;
 

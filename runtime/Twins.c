@@ -11,11 +11,12 @@
 #include "Tracer.h"
 
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
-atomic_bool HasTwins;
+volatile size_t TwinsLeft;
 
 /// Returns true for the sanitizer's heap and the program's globals.
 static bool isPlainMemory(const Block *B) {
@@ -24,6 +25,9 @@ static bool isPlainMemory(const Block *B) {
 
 /// Another process would not see what is written to a twin.
 static bool isSharedMemory(const Block *B) {
+  // The kernel puts these bytes on the main stack, far from other mappings.
+  if (getauxval(AT_RANDOM) - B->Start < 1 << 23)
+    return false;
   // Only a shared mapping can be mapped a second time in this way.
   size_t Page = getpagesize();
   void *Again = mremap(bytesAt(B->Start & -Page), 0, Page, MREMAP_MAYMOVE);
@@ -90,8 +94,7 @@ static void setPoisoned(Block *Real, bool IsPoisoned) {
   fileBlock(Real);
 }
 
-void unpoison(Block *B, void *Unused) {
-  (void)Unused;
+void unpoison(Block *B) {
   if (B->IsPoisoned)
     setPoisoned(B, false);
 }
@@ -129,6 +132,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
     __interceptor_free(bytesAt(Start));
     return NULL;
   }
+  ++TwinsLeft;
   copyBytes(Start, B->Start, New->Size);
   forgetRelease(Start);
   ThisThread.LastMade = handleOf(Twin);
@@ -146,8 +150,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   Twin->Partner = handleOf(B);
   B->Partner = handleOf(Twin);
   B->Of->UncheckedCount -= B->IsUnchecked;
-  if (!B->Of->TwinCount++)
-    HasTwins = true;
+  ++B->Of->TwinCount;
   fileBlock(Twin);
   hideReal(Twin);
   return Twin;
@@ -159,7 +162,7 @@ Block *lendReal(Block *Twin, bool IsReset) {
   Block *Real = blockOf(Twin->Partner);
   if (!Real)
     return NULL;
-  unpoison(Real, NULL);
+  unpoison(Real);
   setRoot(Real, false);
   // At a reset the real bytes may be gone, read-only or in other use.
   if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
@@ -171,7 +174,7 @@ Block *lendReal(Block *Twin, bool IsReset) {
 
 void removeTwin(Block *Twin) {
   if (blockOf(Twin->Partner))
-    unpoison(Twin->Partner.Record, NULL);
+    unpoison(Twin->Partner.Record);
   // The sanitizer cannot be called in a handler, so the twin stays as no leak.
   if (Twin->TwinBytes && ThisThread.MayBeInHandler) {
     Twin->State = Kept;
@@ -183,6 +186,7 @@ void removeTwin(Block *Twin) {
   if (Twin->TwinBytes && (HasHooks || __sanitizer_get_ownership(Bytes)))
     __interceptor_free(Bytes);
   removeBlock(Twin);
+  --TwinsLeft;
 }
 
 Block *twinAround(uint64_t Address) {
@@ -195,7 +199,7 @@ Block *twinAround(uint64_t Address) {
 }
 
 EXPORTED void *allocfn_trace_v2_real(uint64_t Address) {
-  if (!HasTwins || !enterRuntime())
+  if (!TwinsLeft || !enterRuntime())
     return NULL;
   const Block *Twin = twinAround(Address);
   void *Real = Twin ? bytesAt(Twin->Real + (Address - Twin->Start)) : NULL;
