@@ -9,8 +9,7 @@ target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE)
 target_compile_options(allocfn-trace-objects PRIVATE
   -fno-lto -funwind-tables -fno-omit-frame-pointer)
 set_target_properties(allocfn-trace-objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON
-  C_VISIBILITY_PRESET hidden)
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 # One object with its inner names made local, so that none meets a name of the
 # program's.

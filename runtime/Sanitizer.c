@@ -14,8 +14,8 @@ static void onMalloc(const void *Pointer, UNUSED size_t Size) {
 static void onFree(const void *Pointer) {
   bool IsTraced = ThisThread.LastToHeap == ~(uintptr_t)Pointer;
   ThisThread.LastToHeap = 0;
-  if (IsTraced || ThisThread.IsBusy || !__sanitizer_get_ownership(Pointer) ||
-      !enterRuntime())
+  if (IsTraced || !Pointer || ThisThread.IsBusy ||
+      !__sanitizer_get_ownership(Pointer) || !enterRuntime())
     return;
   for (Family *F = UsedFamilies; F; F = F->NextUsed) {
     Block *B = blockAt(F, (uintptr_t)Pointer);

@@ -18,7 +18,8 @@ Name *intern(const void *Text, size_t Length) {
     return NULL;
   *N = (Name){.NextInBucket = Buckets[Hash >> 52], .Length = Length};
   memcpy(N->Text, Text, Length);
-  return Buckets[Hash >> 52] = N;
+  Buckets[Hash >> 52] = N;
+  return N;
 }
 
 /// Takes the first line off \p List. Returns null at its end too.

@@ -56,10 +56,10 @@ static const char *whyNoTwin(const Block *B, const CallFrame *Call,
 }
 
 static void noteUnchecked(Block *B, const CallFrame *Call, const char *Why) {
-  // A library's other blocks are mappings and handles, or the sanitizer's own.
-  // So is that of a plain wrapper, unlike the first block of a chunk.
+  // A library's other blocks are mappings and handles, or the sanitizer's own,
+  // as a plain wrapper's is. LeakSanitizer 14 crashes on a foreign address.
   if ((entryHas(Call->At, TraceShipped) && !Call->IsBody && !B->HasPool) ||
-      (!ThisThread.MayBeInHandler &&
+      (!ThisThread.MayBeInHandler && (B->IsWatched || checksAddresses()) &&
        __sanitizer_get_ownership(bytesAt(B->Start)) &&
        __sanitizer_get_allocated_size(bytesAt(B->Start)) / 8 <= B->Size))
     return;

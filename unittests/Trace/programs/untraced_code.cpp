@@ -28,7 +28,10 @@ int main() {
     free(make(24));
     put(make(24));
     release(malloc(24));
+// LeakSanitizer 14 tells no hook of a realloc.
+#if __clang_major__ > 14
     put(enlarge(malloc(24)));
+#endif
     delete new long;
     free(make(sizeof(long)));
     std::string Text(40, 'y');
