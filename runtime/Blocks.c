@@ -17,7 +17,7 @@ static Block *NextToVisit;
 /// global, the addresses would hide leaks. A place gets its slot in Blocks at
 /// its first use, so that a short run touches few pages.
 static struct {
-  volatile uint64_t Starts[1 << 14];
+  _Atomic uint64_t Starts[1 << 14];
   uint16_t Slots[1 << 14], SlotsUsed;
   ReleasedBlock Blocks[1 + (1 << 14)];
 } *_Atomic Released;
@@ -181,7 +181,7 @@ void rememberRelease(const Block *B) {
   Released->Blocks[Released->Slots[I]] =
       (ReleasedBlock){B->Of, B->From, B->State == Live ? NULL : B->Releaser,
                       B->IsWatched ? UINT64_MAX : now()};
-  Released->Starts[I] = B->Start;
+  atomic_store_explicit(&Released->Starts[I], B->Start, memory_order_relaxed);
 }
 
 const ReleasedBlock *findRelease(uint64_t Start) {
@@ -191,6 +191,6 @@ const ReleasedBlock *findRelease(uint64_t Start) {
 }
 
 void forgetRelease(uint64_t Start) {
-  if (findRelease(Start))
+  if (Released && Released->Starts[placeOfRelease(Start)] == Start)
     Released->Starts[placeOfRelease(Start)] = 0;
 }

@@ -54,15 +54,19 @@ std::string withoutTemplateArguments(StringRef Name, StringRef Instead) {
   return Depth == 0 ? Short : Name.str();
 }
 
-std::string readableName(StringRef Symbol) {
+static std::string fullName(StringRef Symbol) {
   // The demangler is recursive, and each back reference can double its output.
   constexpr size_t LongestSymbol = 4096, MostBackReferences = 40;
-  constexpr size_t LongestName = 200;
   if (Symbol.size() > LongestSymbol)
-    return printable(Symbol);
-  if (countBackReferences(Symbol) > MostBackReferences)
-    return printable(baseName(Symbol.str()));
-  std::string Name = demangle(Symbol.str());
+    return Symbol.str();
+  return countBackReferences(Symbol) > MostBackReferences
+             ? baseName(Symbol.str())
+             : demangle(Symbol.str());
+}
+
+std::string readableName(StringRef Symbol) {
+  constexpr size_t LongestName = 200;
+  std::string Name = fullName(Symbol);
   return printable(Name.size() > LongestName
                        ? withoutTemplateArguments(Name, "<...>")
                        : Name);
@@ -87,7 +91,7 @@ std::vector<std::string> instancesIn(StringRef Symbol, StringRef Template) {
   std::vector<std::string> Found;
   if (Template.empty() || Symbol.take_front(2) != "_Z")
     return Found;
-  std::string Name = readableName(Symbol);
+  std::string Name = fullName(Symbol);
   std::string Start = Template.str() + "<";
   for (size_t At = Name.find(Start); At != std::string::npos;
        At = Name.find(Start, At)) {
@@ -96,9 +100,24 @@ std::vector<std::string> instancesIn(StringRef Symbol, StringRef Template) {
       continue;
     for (size_t Depth = 1; Depth > 0 && At < Name.size(); ++At)
       Depth += (Name[At] == '<') - (Name[At] == '>');
-    Found.push_back(Name.substr(First, At - First));
+    Found.push_back(printable(Name.substr(First, At - First)));
   }
   return Found;
+}
+
+/// Reads the outermost scope from the mangling, since demangling is slow.
+bool isMangledInReservedNamespace(StringRef Symbol) {
+  if (!Symbol.consume_front("_Z"))
+    return false;
+  // A virtual table, or something that is local to a function.
+  Symbol.consume_front("TV");
+  Symbol = Symbol.ltrim('Z');
+  bool IsNested = Symbol.consume_front("N");
+  Symbol = Symbol.ltrim("rVKRO");
+  // These stand for `std::` and for some of its classes.
+  if (Symbol.consume_front("S"))
+    return Symbol.find_first_of("tabsiod") == 0;
+  return IsNested && Symbol.drop_while(isDigit).take_front(2) == "__";
 }
 
 bool namesOneType(StringRef Readable) {

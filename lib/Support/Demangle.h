@@ -30,7 +30,11 @@ std::string readableType(llvm::StringRef Symbol);
 std::vector<std::string> instancesIn(llvm::StringRef Symbol,
                                      llvm::StringRef Template);
 
-/// Returns false if \p Readable, from one of the two above, was shortened or
+/// Returns true if \p Symbol has the Itanium mangling of something in `std`, or
+/// in a namespace that starts with `__`.
+bool isMangledInReservedNamespace(llvm::StringRef Symbol);
+
+/// Returns false if \p Readable, a demangled name, was shortened or
 /// may mean another type in another source file.
 bool namesOneType(llvm::StringRef Readable);
 

@@ -23,8 +23,10 @@ struct Digester {
     if (const auto *Global = dyn_cast<GlobalValue>(&V)) {
       if (!Global->hasPrivateLinkage())
         Words.push_back(xxHash64(Global->getName()));
-      if (Global->hasLocalLinkage())
-        Result.Statics.insert(Global);
+      if (Global->hasLocalLinkage() ||
+          (isa<Function>(Global) && Global->isWeakForLinker() &&
+           !Global->isDeclaration()))
+        Result.Needs.push_back(Global);
     } else if (const auto *Integer = dyn_cast<ConstantInt>(&V)) {
       Words.push_back(Integer->getLimitedValue());
     } else if (const auto *Parameter = dyn_cast<Argument>(&V)) {
@@ -56,7 +58,7 @@ struct Digester {
 Digest::Digest(const GlobalValue &Global) {
   Digester Work{*this};
   Work.addValue(Global);
-  Statics.clear();
+  Needs.clear();
   if (const auto *F = dyn_cast<Function>(&Global))
     Work.addBody(*F);
   else

@@ -3,7 +3,7 @@
 #ifndef ALLOCFN_SUPPORT_DIGEST_H
 #define ALLOCFN_SUPPORT_DIGEST_H
 
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/GlobalValue.h"
 
 namespace allocfn::detail {
@@ -15,8 +15,9 @@ struct Digest {
 
   /// Of its name and its contents. It holds within one run of one program.
   uint64_t Code = 0;
-  /// The statics that it refers to. Code has only their names.
-  llvm::SmallSetVector<const llvm::GlobalValue *, 4> Statics;
+  /// The statics and the inline functions that it refers to, which another
+  /// module may define differently. Code has only their names.
+  llvm::SmallVector<const llvm::GlobalValue *, 4> Needs;
 };
 
 } // namespace allocfn::detail

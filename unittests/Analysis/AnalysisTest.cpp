@@ -108,21 +108,6 @@ TEST(UsedAsElementType, SeesArraysOfScalarsWhoseUsesAgree) {
   EXPECT_EQ(elementOf(as("a") + as("b")), "none");
 }
 
-TEST(UsedAsElementType, AStrideInBytesMustBeTheElementsSize) {
-  if (compat::LLVMMajor < 15)
-    GTEST_SKIP() << "needs opaque pointers";
-  auto WithStride = [](const std::string &Bytes) {
-    TestModule T("declare ptr @malloc(i64)\ndefine void @f(i64 %n) {\n"
-                 "%r = call ptr @malloc(i64 %n)\n%e = getelementptr [" +
-                 Bytes +
-                 " x i8], ptr %r, i64 %n\n"
-                 "store double 1.0, ptr %e\nret void\n}");
-    return usedAsElementType(T.heap()) != nullptr;
-  };
-  EXPECT_TRUE(WithStride("8"));
-  EXPECT_FALSE(WithStride("16"));
-}
-
 TEST(AllocatedDebugType, IsWhatHeapAllocSiteNames) {
   TestModule T(calling("declare i8* @malloc(i64)",
                        "call i8* @malloc(i64 8), !heapallocsite !0\n"

@@ -7,6 +7,7 @@
 #include "Infer/Generator.h"
 #include "Infer/Grammar.h"
 #include "Infer/Program.h"
+#include "Support/Compat.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -55,7 +56,9 @@ const std::map<std::string, Floor> Floors = {
     {"replace", {85, 85}},
     {"ring", {100, 100}},
     {"ring-user", {20, 45}},
-    {"rounded", {0, 10}},
+    // The proof needs an optimizer that turns `%` by a power of two into a
+    // mask.
+    {"rounded", {0, compat::LLVMMajor >= 22 ? 10U : 0U}},
     {"string", {75, 75}},
     {"tested-realloc", {65, 65}},
     {"tested-size", {100, 100}},

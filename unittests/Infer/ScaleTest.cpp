@@ -32,6 +32,67 @@ TEST(Copies, OfAnInlineFunctionAreOneUnlessTheirCodeDiffers) {
             &P["get"]);
 }
 
+TEST(Copies, LeadToTheBodyThatTheirOwnModuleHad) {
+  Loaded P{withInlineGet("a", "%n"), withInlineGet("b", "16"),
+           withInlineGet("c", "16")};
+  auto CalleeOf = [&](const char *Caller) {
+    return P.Whole.calleeOf(cast<CallBase>(P.instruction(Caller, "p")));
+  };
+  EXPECT_NE(CalleeOf("c"), CalleeOf("a"));
+  EXPECT_EQ(CalleeOf("c"), CalleeOf("b"));
+}
+
+TEST(Copies, DifferIfTheirInlineCalleesDo) {
+  auto Unit = [](const std::string &Bytes) {
+    std::string IR = withInlineGet("outer", Bytes);
+    return IR.insert(IR.find("i8* @outer"), "linkonce_odr ");
+  };
+  EXPECT_EQ(bodiesOf("outer", Loaded{Unit("%n"), Unit("%n")}.Code), 1U);
+  EXPECT_EQ(bodiesOf("outer", Loaded{Unit("%n"), Unit("16")}.Code), 2U);
+}
+
+const std::string HeaderOnlyArena = R"(
+    extern "C" { void *malloc(unsigned long); void free(void *); }
+    struct Chunk { Chunk *next; unsigned long size; };
+    template <class T> struct State { Chunk *chunks; char *at, *end; T tag; };
+    struct Other : State<long> { long get() { return tag; } };
+    struct Arena : State<int> {
+      void *get(unsigned long n) {
+        if (at + n + 8 > end) {
+          Chunk *c = (Chunk *)malloc(sizeof(Chunk) + n + 4096);
+          c->next = chunks; chunks = c; at = (char *)(c + 1); end = at + n + 4096;
+        }
+        char *p = at; at += n + 8; *(unsigned long *)p = n; return p + 8;
+      }
+      void reset() {
+        while (Chunk *c = chunks) { chunks = c->next; free(c); }
+        at = end = 0;
+      }
+      static unsigned long sizeOf(void *p) { return ((unsigned long *)p)[-1]; }
+    };
+)";
+
+TEST(Copies, OfAnArenasMembersMayComeFromDifferentFiles) {
+  REQUIRE_LLVM_TOOL("clang++");
+  Shell Here;
+  Here.write("a.cpp", HeaderOnlyArena + R"(
+      long first(Arena &a, Other &o, void *p) {
+        a.reset(); return o.get() + Arena::sizeOf(p);
+      })");
+  Here.write("b.cpp", HeaderOnlyArena + R"(
+      void *kept;
+      long second(Arena &a, Other &o) {
+        a.reset(); int *x = (int *)a.get(4); *x = 1; kept = x;
+        return o.get() + Arena::sizeOf(kept);
+      })");
+  Here.output("clang++ -g -c -emit-llvm a.cpp b.cpp");
+  for (std::string Order : {"a.bc b.bc", "b.bc a.bc"}) {
+    std::string Profile = Here.output("allocfn infer --assume " + Order);
+    EXPECT_TRUE(contains(Profile, "kind: free-all")) << Order;
+    EXPECT_FALSE(contains(Profile, "movable: true")) << Order;
+  }
+}
+
 TEST(Copies, ThatUseAStaticVariableAllStay) {
   std::string IR = "@last = internal global i8* null\n"
                    "define linkonce_odr i8* @get() {\n"

@@ -110,5 +110,19 @@ TEST(Attributes, DescribeACalleeThatAnEntryDeclinesUnlessThatIsHosted) {
   EXPECT_EQ(T.verdict(2), Verdict::PrototypeMismatch);
 }
 
+// It is in this file, which LLVM 14 leaves out, for its opaque pointers.
+TEST(UsedAsElementType, AStrideInBytesMustBeTheElementsSize) {
+  auto WithStride = [](const std::string &Bytes) {
+    TestModule T("declare ptr @malloc(i64)\ndefine void @f(i64 %n) {\n"
+                 "%r = call ptr @malloc(i64 %n)\n%e = getelementptr [" +
+                 Bytes +
+                 " x i8], ptr %r, i64 %n\n"
+                 "store double 1.0, ptr %e\nret void\n}");
+    return usedAsElementType(T.heap()) != nullptr;
+  };
+  EXPECT_TRUE(WithStride("8"));
+  EXPECT_FALSE(WithStride("16"));
+}
+
 } // namespace
 } // namespace allocfn::test

@@ -30,6 +30,7 @@ static MaybeTrespass findAccessor(const Territory &Own,
       Add(Own.Known.StepsByStruct, Path.front().owner(), false);
   for (const Function *F : make_first_range(Own.Entries))
     Add(Own.Known.StepsByModule, F->getParent(), true);
+  Add(Own.Known.StepsByModule, nullptr, true);
   for (StepBack Step : Steps) {
     const Function &F = *Step.At->getFunction();
     // A walk over the pool's own records sees the real ones.

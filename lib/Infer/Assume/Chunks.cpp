@@ -237,6 +237,10 @@ ChunkStores ChunkFinder::chunksFromElsewhere(const Function &F,
   };
   ChunkStores All;
   for (const LocationPath &Base : Bases) {
+    // What another function stores to some `*p` says nothing of this one's.
+    if (Base.front().Where == Location::Kind::Untyped &&
+        Base.front() == Base.front().owner())
+      return {};
     Accesses Known = Whole.Index.aliasing(Base);
     for (InstructionId Store : Known.Stores) {
       addChunkStores(cast<StoreInst>(Whole.Code[Store]), Whole, All);

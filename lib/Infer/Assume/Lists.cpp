@@ -169,6 +169,11 @@ bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
                  const Program &Whole) {
   std::vector<Location> Own;
   addInstances(*Link.getOperand(1), Link, Whole, Own);
+  // Optimized code may name one member, and reach the first by no offset at
+  // all.
+  for (const Location &Named : std::vector<Location>(Own))
+    if (Named.Where == Location::Kind::Field)
+      Own.emplace_back().Offset = Named.Offset;
   if (List.Instances && any_of(Own, [&](const Location &L) {
         return !is_contained(*List.Instances, L) &&
                all_of(*List.Instances, [&](const Location &Known) {

@@ -93,7 +93,10 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
       if (!SharedMapping && mayMapShared(I, Whole))
         SharedMapping = &I;
       if (std::optional<StepBack> Step = stepBackAt(I)) {
-        StepsByModule[I.getModule()].push_back(*Step);
+        bool IsAccessor =
+            (hasSingleElement(*D.F) || D.F->hasLinkOnceODRLinkage()) &&
+            isa<Argument>(I.getOperand(0)->stripPointerCasts());
+        StepsByModule[IsAccessor ? nullptr : I.getModule()].push_back(*Step);
         std::set<Location> Structs = structsAt(I, Whole);
         if (hasSingleElement(*D.F) && resultsOf(*D.F).count(&I))
           for (const CallBase *Call : callsOf(*D.F, Whole))

@@ -37,6 +37,8 @@ struct Landmarks {
   const Instruction *SharedMapping = nullptr;
   /// The steps back, by each struct that their result is used as.
   std::map<Location, std::vector<StepBack>> StepsByStruct;
+  /// Those of a tiny or inline accessor have the key null, as any file may hold
+  /// that.
   DenseMap<const Module *, std::vector<StepBack>> StepsByModule;
   /// The addresses of the arrays that are members.
   std::map<Location, std::vector<const Instruction *>> Arrays;

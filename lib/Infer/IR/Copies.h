@@ -1,12 +1,11 @@
 // Finds the functions of which an earlier module has a copy: an inline function
 // with the same code, or an ordinary one whose source file a test has included.
+// Two copies also call the same code, and mean the same by their types.
 
 #ifndef ALLOCFN_INFER_IR_COPIES_H
 #define ALLOCFN_INFER_IR_COPIES_H
 
-#include "Infer/IR/Ids.h"
-
-#include "llvm/IR/Module.h"
+#include "Infer/IR/Instances.h"
 
 #include <vector>
 
@@ -15,6 +14,8 @@ namespace allocfn::infer {
 struct FunctionKey {
   enum class Origin : uint32_t {
     Inline,
+    /// An inline function that has been dropped already.
+    Dropped,
     /// An external function in the module's main file, or in an included one.
     MainFile,
     IncludedFile,
@@ -22,14 +23,15 @@ struct FunctionKey {
 
   /// The same for copies.
   uint64_t Code;
-  /// Its place among the functions that its module defines.
+  /// Its place among the functions of its module.
   uint32_t Position;
   Origin From;
 };
 
 /// Returns a key for each function of \p M that may have copies, with no
 /// Position yet.
-std::vector<std::pair<Function *, FunctionKey>> keysOf(Module &M);
+std::vector<std::pair<Function *, FunctionKey>>
+keysOf(Module &M, InstanceFinder &Instances);
 
 /// Leaves only a declaration of each of \p Copies. Then deletes the
 /// declarations and the shared constants that nothing in \p M refers to.

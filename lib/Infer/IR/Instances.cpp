@@ -35,15 +35,17 @@ InstanceFinder::InstanceFinder(const Module &M) {
       const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
       if (!GEP || !GEP->getSourceElementType()->isStructTy())
         continue;
-      auto &Known = Takers[GEP->getSourceElementType()];
+      auto &Own = Takers[GEP->getSourceElementType()];
       const Value *Base = GEP->getPointerOperand();
       if ((isa<Argument>(Base) ||
            (isa<LoadInst>(Base) &&
             Homes.contains(cast<LoadInst>(Base)->getPointerOperand()))) &&
-          (Known.empty() || Known.back() != &F))
-        Known.push_back(&F);
+          (Own.empty() || Own.back() != &F))
+        Own.push_back(&F);
     }
   }
+  for (Type *T : make_first_range(Takers))
+    ++TypesOfName[sourceNameOf(*T)];
 }
 
 /// Returns the types that \p Bodies index or that the variables of \p M have,
@@ -62,33 +64,34 @@ static SetVector<Type *> typesIn(const Module &M, ArrayRef<Function *> Bodies) {
   return All;
 }
 
-void InstanceFinder::record(Module &M, ArrayRef<Function *> Bodies) const {
-  StringMap<unsigned> TypesOfName;
-  for (Type *T : make_first_range(Takers))
-    ++TypesOfName[sourceNameOf(*T)];
+const std::optional<Instance> &InstanceFinder::instanceOf(Type &T) {
+  auto [Found, IsNew] = Known.try_emplace(&T);
+  std::string Name = IsNew && Takers.count(&T) ? sourceNameOf(T) : "";
+  if (Name.empty())
+    return Found->second;
+  StringSet<> Spellings;
+  for (const Function *F : Takers[&T])
+    for (const std::string &Text : detail::instancesIn(F->getName(), Name))
+      Spellings.insert(Text);
+  if (Spellings.size() == 1 &&
+      detail::namesOneType(Spellings.begin()->getKey()))
+    Found->second = {&T, Spellings.begin()->getKey().str(), false};
+  else if (!Spellings.empty() || TypesOfName[Name] > 1)
+    Found->second = {&T, T.getStructName().str(), true};
+  return Found->second;
+}
+
+void InstanceFinder::record(Module &M, ArrayRef<Function *> Bodies) {
   LLVMContext &Context = M.getContext();
   NamedMDNode &List = *M.getOrInsertNamedMetadata(InstanceList);
   List.clearOperands();
-  for (Type *T : typesIn(M, Bodies)) {
-    auto Found = Takers.find(T);
-    std::string Name = Found == Takers.end() ? "" : sourceNameOf(*T);
-    if (Name.empty())
-      continue;
-    StringSet<> Spellings;
-    for (const Function *F : Found->second)
-      for (const std::string &Text : detail::instancesIn(F->getName(), Name))
-        Spellings.insert(Text);
-    if (Spellings.empty() && TypesOfName[Name] == 1)
-      continue;
-    bool IsNamed = Spellings.size() == 1 &&
-                   detail::namesOneType(Spellings.begin()->getKey());
-    List.addOperand(MDTuple::get(
-        Context,
-        {ConstantAsMetadata::get(UndefValue::get(T)),
-         MDString::get(Context, IsNamed ? Spellings.begin()->getKey()
-                                        : T->getStructName()),
-         ConstantAsMetadata::get(ConstantInt::getBool(Context, !IsNamed))}));
-  }
+  for (Type *T : typesIn(M, Bodies))
+    if (const std::optional<Instance> &Found = instanceOf(*T))
+      List.addOperand(
+          MDTuple::get(Context, {ConstantAsMetadata::get(UndefValue::get(T)),
+                                 MDString::get(Context, Found->Name),
+                                 ConstantAsMetadata::get(ConstantInt::getBool(
+                                     Context, Found->IsLocal))}));
 }
 
 std::vector<Instance> recordedInstances(const Module &M) {
@@ -96,7 +99,7 @@ std::vector<Instance> recordedInstances(const Module &M) {
   for (const MDNode *Next : M.getNamedMetadata(InstanceList)->operands())
     All.push_back(
         {mdconst::extract<Constant>(Next->getOperand(0))->getType(),
-         cast<MDString>(Next->getOperand(1))->getString(),
+         cast<MDString>(Next->getOperand(1))->getString().str(),
          mdconst::extract<ConstantInt>(Next->getOperand(2))->isOne()});
   return All;
 }

@@ -68,6 +68,8 @@ void Linker::add(const GlobalValue &Global) {
 }
 
 const Function *Linker::bodyOf(const GlobalValue &Called) const {
+  if (const Function *Original = Code.originalOf(Called))
+    return bodyInModule(Original);
   return Called.isDeclarationForLinker()
              ? ByExternalName.lookup(Called.getName())
              : bodyInModule(&Called);

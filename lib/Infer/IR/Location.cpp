@@ -73,7 +73,7 @@ Locator::Locator(const Module &M, unsigned Number,
                  const PathIndex &HeadPointers)
     : Layout(M.getDataLayout()), Number(Number), HeadPointers(HeadPointers) {
   for (const Instance &Next : recordedInstances(M))
-    Instances[Next.Of] = fieldOf(Next.Name.str(), 0, Next.IsLocal);
+    Instances[Next.Of] = fieldOf(Next.Name, 0, Next.IsLocal);
 }
 
 PathSet Locator::findHeadPointers(const Module &M) const {

@@ -86,6 +86,7 @@ Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
   Progress.expect(Reduced.size());
   std::vector<size_t> Starts = splitIntoRuns(Reduced);
   std::vector<Unit> Loaded(Reduced.size());
+  std::vector<ReducedModule::Dropped> Dropped(Reduced.size());
   std::vector<std::string> Faults(Reduced.size());
   forEachIndex(Threads, Starts.size() - 1, [&](size_t Run) {
     auto Shared = std::make_shared<LLVMContext>();
@@ -94,15 +95,25 @@ Modules::Modules(std::vector<ReducedModule> Reduced, const Config &C,
       Progress.advance();
       Unit &U = Loaded[I];
       U.Context = Shared;
-      if (errorToBool(Next.load(*Shared).moveInto(U.M))) {
+      if (errorToBool(Next.load(*Shared, Dropped[I]).moveInto(U.M))) {
         // In LLVM 15 and 16, a context has typed or opaque pointers, not both.
         U.Context = std::make_shared<LLVMContext>();
-        if (Error Fault = Next.load(*U.Context).moveInto(U.M))
+        if (Error Fault = Next.load(*U.Context, Dropped[I]).moveInto(U.M))
           Faults[I] = Next.Name + ": " + llvm::toString(std::move(Fault));
       }
     }
   });
 
+  for (const auto &[Copy, Original] :
+       collect<std::pair<const Value *, const Function *>>(
+           Threads, Dropped,
+           [&](const ReducedModule::Dropped &Own, auto &Found) {
+             for (const auto &[Copy, Home] : Own)
+               if (const Module *In = Loaded[Home].M.get(); Copy && In)
+                 Found.emplace_back(Copy, In->getFunction(Copy->getName()));
+           }))
+    Originals[Copy] = Original;
+  Dropped.clear();
   for (size_t I = 0; I < Loaded.size(); ++I) {
     if (I == Starts[Runs.size()])
       Runs.push_back(Units.size());

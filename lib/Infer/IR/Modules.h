@@ -52,6 +52,11 @@ public:
     return locatorFor(*Access.getModule()).pathOf(Access);
   }
 
+  /// Returns the body that \p Declared had a copy of, or null.
+  const Function *originalOf(const Value &Declared) const {
+    return Originals.lookup(&Declared);
+  }
+
   FunctionId idOf(const Function &F) const { return Ids.lookup(&F); }
   InstructionId idOf(const Instruction &I) const;
   const Function &operator[](FunctionId Id) const { return *numbered(Id).F; }
@@ -95,6 +100,7 @@ private:
   DenseMap<const Module *, const Unit *> UnitOf;
   std::vector<NumberedFunction> Functions;
   DenseMap<const Function *, FunctionId> Ids;
+  DenseMap<const Value *, const Function *> Originals;
 };
 
 } // namespace allocfn::infer

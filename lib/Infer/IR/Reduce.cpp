@@ -11,35 +11,26 @@
 
 namespace allocfn::infer {
 
-static std::vector<Function *> definitionsIn(Module &M) {
-  std::vector<Function *> All;
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      All.push_back(&F);
-  return All;
-}
-
 // The bytes are the number of keys, the keys, and the bitcode. They never leave
 // the program that has made them.
 
 std::string Reducer::reduce(Module &M) const {
-  std::vector<Function *> Copies;
+  using Origin = FunctionKey::Origin;
+  InstanceFinder Instances(M);
   DenseMap<const Function *, FunctionKey> Keys;
   bool HasInline = false;
-  for (auto [F, Key] : keysOf(M)) {
-    bool IsInline = Key.From == FunctionKey::Origin::Inline;
-    HasInline |= IsInline;
-    if (IsInline && Originals.count(Key.Code))
-      Copies.push_back(F);
-    else
-      Keys[F] = Key;
+  for (auto [F, Key] : keysOf(M, Instances)) {
+    HasInline |= Key.From == Origin::Inline;
+    if (Key.From == Origin::Inline && Originals.count(Key.Code))
+      Key.From = Origin::Dropped;
+    Keys[F] = Key;
   }
-  std::vector<Function *> Own = definitionsIn(M);
-  SmallPtrSet<Function *, 16> IsCopy(Copies.begin(), Copies.end());
-  erase_if(Own, [&](Function *F) { return IsCopy.contains(F); });
+  std::vector<Function *> Own, Copies;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      (Keys.lookup(&F).From == Origin::Dropped ? Copies : Own).push_back(&F);
 
   // These three read the copies too.
-  InstanceFinder Instances(M);
   DebugInfoTrimmer Trimmer(M, Own, Named);
   normalizeAll(Own, Recognizer(M, C));
   Instances.record(M, Own);
@@ -48,9 +39,12 @@ std::string Reducer::reduce(Module &M) const {
   Trimmer.finish();
 
   std::vector<FunctionKey> Listed;
-  for (uint32_t Position = 0; Position < Own.size(); ++Position)
-    if (auto Key = Keys.find(Own[Position]); Key != Keys.end())
+  uint32_t Position = 0;
+  for (const Function &F : M) {
+    if (auto Key = Keys.find(&F); Key != Keys.end())
       Listed.push_back({Key->second.Code, Position, Key->second.From});
+    ++Position;
+  }
   uint64_t Count = Listed.size();
   std::string Bytes;
   raw_string_ostream Stream(Bytes);
@@ -71,38 +65,46 @@ template <typename T> static T take(StringRef &Bytes) {
 }
 
 void Reducer::add(StringRef Reduced, StringRef Name) {
+  using Origin = FunctionKey::Origin;
   auto Number = static_cast<uint32_t>(Kept.size());
   Kept.push_back({Name.str(), ""});
   for (auto Left = take<uint64_t>(Reduced); Left && !Reduced.empty(); --Left) {
     auto Key = take<FunctionKey>(Reduced);
     Original Copy{Number, Key.Position};
-    auto [First, IsNew] = Originals.try_emplace(Key.Code, Copy);
-    if (IsNew)
-      continue;
-    if (Key.From == FunctionKey::Origin::MainFile)
-      std::swap(Copy, First->second);
-    ReducedModule &In = Kept[Copy.Module];
-    (Key.From == FunctionKey::Origin::Inline ? In.InlineCopies
-                                             : In.IncludedCopies)
-        .push_back(Copy.Position);
+    auto First = Originals.find(Key.Code);
+    if (First == Originals.end()) {
+      if (Key.From != Origin::Dropped)
+        Originals.emplace(Key.Code, Copy);
+    } else if (Key.From == Origin::Inline || Key.From == Origin::Dropped) {
+      Kept.back().Originals.emplace_back(Key.Position, First->second.Module);
+      if (Key.From == Origin::Inline)
+        Kept.back().InlineCopies.push_back(Key.Position);
+    } else {
+      if (Key.From == Origin::MainFile)
+        std::swap(Copy, First->second);
+      Kept[Copy.Module].IncludedCopies.push_back(Copy.Position);
+    }
   }
   Kept.back().Bitcode = Reduced.str();
 }
 
-Expected<std::unique_ptr<Module>>
-ReducedModule::load(LLVMContext &Context) const {
+Expected<std::unique_ptr<Module>> ReducedModule::load(LLVMContext &Context,
+                                                      Dropped &Copies) const {
   Expected<std::unique_ptr<Module>> M =
       parseBitcodeFile({Bitcode, Name}, Context);
   if (!M)
     return M;
-  std::vector<Function *> Own = definitionsIn(**M), Copies;
+  auto All = to_vector<0>(make_pointer_range(**M));
   // Inference follows no call of a symbol with two ordinary bodies.
   for (uint32_t Position : IncludedCopies)
-    Own[Position]->setLinkage(GlobalValue::WeakODRLinkage);
-  for (uint32_t Position : InlineCopies)
-    Copies.push_back(Own[Position]);
-  if (!Copies.empty())
-    dropBodies(**M, Copies);
+    All[Position]->setLinkage(GlobalValue::WeakODRLinkage);
+  for (auto [Position, Home] : Originals)
+    Copies.emplace_back(All[Position], Home);
+  if (!InlineCopies.empty())
+    dropBodies(**M,
+               to_vector<0>(map_range(InlineCopies, [&](uint32_t Position) {
+                 return All[Position];
+               })));
   return M;
 }
 

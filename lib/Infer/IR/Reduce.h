@@ -13,18 +13,27 @@
 #include "Infer/IR/DebugInfo.h"
 #include "allocfn/Config.h"
 
+#include "llvm/IR/ValueHandle.h"
+
 #include <unordered_map>
 
 namespace allocfn::infer {
 
 struct ReducedModule {
   std::string Name, Bitcode;
-  /// The positions, among its definitions, of the functions that another module
-  /// has too: the inline ones, and those of an included source file.
+  /// The positions of the functions that another module has too: the inline
+  /// ones, and those of an included source file.
   std::vector<uint32_t> InlineCopies = {}, IncludedCopies = {};
+  /// For each inline function that is dropped, its position and the index of
+  /// the module that has the same code.
+  std::vector<std::pair<uint32_t, uint32_t>> Originals = {};
 
-  /// Reads the bitcode, and settles those copies.
-  Expected<std::unique_ptr<Module>> load(LLVMContext &Context) const;
+  /// The declarations that stand for dropped copies, each with that index.
+  using Dropped = std::vector<std::pair<WeakVH, uint32_t>>;
+
+  /// Reads the bitcode, and settles the copies.
+  Expected<std::unique_ptr<Module>> load(LLVMContext &Context,
+                                         Dropped &Copies) const;
 };
 
 class Reducer {

@@ -85,21 +85,10 @@ bool isDeletingDestructor(const Function &F) {
          StringRef(plainNameOf(F)).contains('~');
 }
 
-/// Reads the outermost scope from the mangling, since demangling is slow.
 bool isInReservedNamespace(StringRef Symbol) {
   if (compat::startsWith(Symbol, "?"))
     return compat::startsWith(plainNameOf(Symbol), "std::");
-  if (!Symbol.consume_front("_Z"))
-    return false;
-  // A virtual table, or something that is local to a function.
-  Symbol.consume_front("TV");
-  Symbol = Symbol.ltrim('Z');
-  bool IsNested = Symbol.consume_front("N");
-  Symbol = Symbol.ltrim("rVKRO");
-  // These stand for `std::` and for some of its classes.
-  if (Symbol.consume_front("S"))
-    return Symbol.find_first_of("tabsiod") == 0;
-  return IsNested && compat::startsWith(Symbol.drop_while(isDigit), "__");
+  return detail::isMangledInReservedNamespace(Symbol);
 }
 
 static bool isFromLibraryHeader(const GlobalValue &Global) {
