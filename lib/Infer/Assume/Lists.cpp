@@ -171,9 +171,13 @@ bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
   addInstances(*Link.getOperand(1), Link, Whole, Own);
   // Optimized code may name one member, and reach the first by no offset at
   // all.
-  for (const Location &Named : std::vector<Location>(Own))
-    if (Named.Where == Location::Kind::Field)
-      Own.emplace_back().Offset = Named.Offset;
+  if (const auto *Head = dyn_cast<Argument>(Link.getOperand(1)))
+    for (InstructionId Id :
+         Whole.Index.callsOf(Whole.Code.idOf(*Link.getFunction())))
+      if (auto [Struct, Offset] = baseOf(
+              *Whole.Code[Id].getOperand(Head->getArgNo()), Whole.Code[Id]);
+          isa<Argument>(Struct) && Offset != 0)
+        Own.emplace_back().Offset = Offset;
   if (List.Instances && any_of(Own, [&](const Location &L) {
         return !is_contained(*List.Instances, L) &&
                all_of(*List.Instances, [&](const Location &Known) {
