@@ -28,8 +28,10 @@ static MaybeTrespass findAccessor(const Territory &Own,
   for (const LocationPath &Path : Own.Accessed)
     if (Own.State.overlaps(Path) || Own.Written.overlaps(Path))
       Add(Own.Known.StepsByStruct, Path.front().owner(), false);
+  SmallPtrSet<const Module *, 2> Seen;
   for (const Function *F : make_first_range(Own.Entries))
-    Add(Own.Known.StepsByModule, F->getParent(), true);
+    if (Seen.insert(F->getParent()).second)
+      Add(Own.Known.StepsByModule, F->getParent(), true);
   Add(Own.Known.StepsByModule, nullptr, true);
   for (StepBack Step : Steps) {
     const Function &F = *Step.At->getFunction();

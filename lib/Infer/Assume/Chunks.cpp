@@ -115,13 +115,7 @@ template <typename Access> static bool usesElement(const Value &Pointer) {
 
 /// Returns true for `return &items[i]`, where the caller chooses the index.
 static bool returnsElement(const LoadInst &Items, const Program &Whole) {
-  // `at += n; return at - n;` moves a cursor.
-  if (any_of(instructions(*Items.getFunction()), [&](const Instruction &I) {
-        return isa<StoreInst>(I) && isa<GetElementPtrInst>(I.getOperand(0)) &&
-               isSameValue(I.getOperand(1), Items.getPointerOperand());
-      }))
-    return false;
-  return any_of(resultsOf(*Items.getFunction()), [&](const Value *Result) {
+  auto IsElement = [&](const Value *Result) {
     const auto *GEP = dyn_cast<GetElementPtrInst>(Result);
     if (!GEP || GEP->getPointerOperand() != &Items ||
         GEP->hasAllConstantIndices())
@@ -129,7 +123,14 @@ static bool returnsElement(const LoadInst &Items, const Program &Whole) {
     return all_of(leavesOf(*GEP, Whole), [&](const Value *V) {
       return V == &Items || isa<Argument>(V);
     });
-  });
+  };
+  // `at += n; return at - n;` moves a cursor.
+  return any_of(resultsOf(*Items.getFunction()), IsElement) &&
+         none_of(instructions(*Items.getFunction()), [&](const Instruction &I) {
+           return isa<StoreInst>(I) &&
+                  isa<GetElementPtrInst>(I.getOperand(0)) &&
+                  isSameValue(I.getOperand(1), Items.getPointerOperand());
+         });
 }
 
 bool isSlice(const Value &Pointer) {
@@ -150,6 +151,16 @@ const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
   return Usages.try_emplace(Path, Found).first->second;
 }
 
+ArrayRef<InstructionId> ChunkFinder::slicesStoredIn(const LocationPath &Path) {
+  std::lock_guard<std::mutex> Lock(Mutex);
+  auto [Known, IsNew] = Slices.try_emplace(Path);
+  if (IsNew)
+    for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+      if (isSlice(*Whole.Code[Store].getOperand(0)))
+        Known->second.push_back(Store);
+  return Known->second;
+}
+
 ChunkFinder::Usage ChunkFinder::findUsage(const LocationPath &Path) const {
   Usage Found;
   auto IsStatic = [&](const Value &Stored) {
@@ -158,8 +169,9 @@ ChunkFinder::Usage ChunkFinder::findUsage(const LocationPath &Path) const {
              return isa<GlobalVariable, AllocaInst>(Leaf);
            });
   };
-  Accesses All = Whole.Index.aliasing(Path);
+  const Accesses &All = Whole.Index.aliasing(Path);
   DenseMap<const Value *, const Value *> FirstPart;
+  SmallPtrSet<const Argument *, 4> Asked;
   // What is copied from a cursor has not been handed out yet.
   bool IsCursor = false;
   for (InstructionId Store : All.Stores) {
@@ -173,7 +185,8 @@ ChunkFinder::Usage ChunkFinder::findUsage(const LocationPath &Path) const {
         isa<CallBase>(Base) &&
         !isSameValue(FirstPart.try_emplace(Base, &Stored).first->second,
                      &Stored);
-    if (const auto *Parameter = dyn_cast<Argument>(Base))
+    if (const auto *Parameter = dyn_cast<Argument>(Base);
+        Parameter && Asked.insert(Parameter).second)
       for (InstructionId Call : Whole.Index.callsOf(Store.Function))
         Found.HoldsSlices |=
             isSlice(*Whole.Code[Call].getOperand(Parameter->getArgNo())) &&
@@ -235,23 +248,24 @@ ChunkStores ChunkFinder::chunksFromElsewhere(const Function &F,
   auto IsCallers = [](const Value *V) {
     return isa<Argument>(V) && V->getType()->isPointerTy();
   };
-  ChunkStores All;
-  for (const LocationPath &Base : Bases) {
-    // What another function stores to some `*p` says nothing of this one's.
+  // What another function stores to some `*p` says nothing of this one's.
+  for (const LocationPath &Base : Bases)
     if (Base.front().Where == Location::Kind::Untyped &&
         Base.front() == Base.front().owner())
       return {};
-    Accesses Known = Whole.Index.aliasing(Base);
-    for (InstructionId Store : Known.Stores) {
+  // The loads come first: where many functions read one buffer, that soon ends.
+  for (const LocationPath &Base : Bases)
+    for (InstructionId Load : Whole.Index.aliasing(Base).Loads)
+      if (&Whole.Code[Load.Function] != &F &&
+          !isLeftAlone(Whole.Code[Load], Whole))
+        return {};
+  ChunkStores All;
+  for (const LocationPath &Base : Bases)
+    for (InstructionId Store : Whole.Index.aliasing(Base).Stores) {
       addChunkStores(cast<StoreInst>(Whole.Code[Store]), Whole, All);
       if (any_of(leavesOf(*Whole.Code[Store].getOperand(0), Whole), IsCallers))
         return {};
     }
-    for (InstructionId Load : Known.Loads)
-      if (&Whole.Code[Load.Function] != &F &&
-          !isLeftAlone(Whole.Code[Load], Whole))
-        return {};
-  }
   bool IsFilled = any_of(All, [&](const ChunkStore &Chunk) {
     const NewBlock &Made = *blockFrom(*Chunk.Allocation, Whole)->Block;
     // Whoever adds a header has written only that.

@@ -56,6 +56,9 @@ public:
   };
   const Usage &usageOf(const LocationPath &Path);
 
+  /// Returns the stores to \p Path of which isSlice is true.
+  ArrayRef<InstructionId> slicesStoredIn(const LocationPath &Path);
+
 private:
   Usage findUsage(const LocationPath &Path) const;
   ChunkStores chunksFromElsewhere(const Function &F,
@@ -63,6 +66,7 @@ private:
 
   std::mutex Mutex;
   std::map<LocationPath, Usage> Usages;
+  std::map<LocationPath, std::vector<InstructionId>> Slices;
 };
 
 struct Carving {

@@ -30,14 +30,10 @@ std::vector<const CallBase *> callsThroughHooks(const Function &F,
   for (InstructionId Call : Whole.Index.callsOf(Id))
     All.push_back(&cast<CallBase>(Whole.Code[Call]));
   if (Whole.Index.hasAddressTaken(Id))
-    for (const Hook &H : Whole.hooks())
-      if (any_of(H.Targets, [&](const HookTarget &Target) {
-            return Target.Body && Target.Body->F == &F &&
-                   Target.Arguments.empty();
-          }))
-        copy_if(H.Calls, std::back_inserter(All), [&](const CallBase *Call) {
-          return Call->arg_size() == F.arg_size();
-        });
+    for (const Hook *H : Whole.hooksHolding(F))
+      copy_if(H->Calls, std::back_inserter(All), [&](const CallBase *Call) {
+        return Call->arg_size() == F.arg_size();
+      });
   return All;
 }
 
@@ -45,8 +41,8 @@ std::vector<const CallBase *> callsOf(const Function &F, const Program &Whole) {
   if (!F.hasLinkOnceLinkage() && !F.hasWeakODRLinkage())
     return callsThroughHooks(F, Whole);
   std::vector<const CallBase *> All;
-  for (const Module &M : Whole.Code.all())
-    if (const Function *Copy = M.getFunction(F.getName());
+  for (const GlobalValue *Symbol : Whole.Link.symbolsNamed(F.getName()))
+    if (const auto *Copy = dyn_cast<Function>(Symbol);
         Copy && !Copy->isDeclaration())
       append_range(All, callsThroughHooks(*Copy, Whole));
   return All;

@@ -13,6 +13,8 @@ struct Pool {
   /// What its allocators share.
   HeapFacts Facts;
   PathSet Chunks;
+  /// The chunks that its assumptions name, without their other places.
+  std::set<LocationPath> Named;
   /// The types of its struct. Empty where the IR shows none.
   std::set<Location> Structs;
   /// It never gets another, so no loop is needed to release them all.
@@ -71,16 +73,22 @@ static const CallBase *wrappedFreeAll(const Function &F, const Pool &P,
   return nullptr;
 }
 
-/// Returns true if \p F is the C++ destructor of the class of \p P.
+/// Returns the classes of which \p F may be the C++ destructor.
+static std::set<Location> destroyedBy(const Function &F, const Program &Whole) {
+  std::set<Location> All;
+  if (compat::endsWith(F.getName(), "D2Ev") && F.arg_size() == 1)
+    for (const User *By : F.getArg(0)->users())
+      if (LocationPath Member =
+              Whole.Code.locatorFor(*F.getParent()).pathAt(*By, 0);
+          isa<GetElementPtrInst>(By) && !Member.empty())
+        All.insert(Member.front().owner());
+  return All;
+}
+
 static bool isDestructorOf(const Function &F, const Pool &P,
                            const Program &Whole) {
-  return compat::endsWith(F.getName(), "D2Ev") && F.arg_size() == 1 &&
-         any_of(F.getArg(0)->users(), [&](const User *By) {
-           LocationPath Member =
-               Whole.Code.locatorFor(*F.getParent()).pathAt(*By, 0);
-           return isa<GetElementPtrInst>(By) && !Member.empty() &&
-                  P.Structs.count(Member.front().owner());
-         });
+  return any_of(destroyedBy(F, Whole),
+                [&](const Location &Class) { return P.Structs.count(Class); });
 }
 
 static bool releasesAllChunks(const Function &F, const Pool &P,
@@ -170,6 +178,8 @@ Assumptions findFreeAlls(const Program &Whole) {
     if (Facts.Pool)
       P.Structs.merge(structsOf(*Whole.Code[Id].getArg(*Facts.Pool), Whole));
     for (const LocationPath &Chunk : Made.Chunks) {
+      if (!P.Named.insert(Chunk).second)
+        continue;
       P.Chunks.insert(Chunk);
       // The first chunk may have a second place, beside the current one.
       for (InstructionId Store : Whole.Index.aliasing(Chunk).Stores)
@@ -179,15 +189,20 @@ Assumptions findFreeAlls(const Program &Whole) {
             if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
               P.Chunks.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
     }
-    for (const LocationPath &Chunk : P.Chunks) {
+  }
+  std::map<Location, SmallVector<StringRef, 1>> FamiliesOf;
+  for (const auto &[Family, P] : Pools) {
+    for (const LocationPath &Chunk : P.Chunks)
       for (InstructionId Load : Whole.Index.aliasing(Chunk).Loads)
         Suspects.emplace(Load.Function, Family);
-    }
+    for (const Location &Struct : P.Structs)
+      FamiliesOf[Struct].push_back(Family);
   }
   for (const Definition &D : Whole.definitions())
-    for (const auto &[Family, P] : Pools)
-      if (D.hasBody() && isDestructorOf(*D.F, P, Whole))
-        Suspects.emplace(D.Id, Family);
+    if (D.hasBody() && !FamiliesOf.empty())
+      for (const Location &Class : destroyedBy(*D.F, Whole))
+        for (StringRef Family : FamiliesOf[Class])
+          Suspects.emplace(D.Id, Family);
 
   Assumptions All;
   std::set<FunctionId> Found;

@@ -82,15 +82,11 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
     PathSet Links =
         loadedBy(alternativesOf(*Taken.Unlink->getValueOperand()), Whole);
     bool LinksSlices = any_of(Links, [&](const LocationPath &Link) {
-      return any_of(
-          Whole.Index.aliasing(Link).Stores, [&](InstructionId Store) {
-            const Value &Stored = *Whole.Code[Store].getOperand(0);
-            return isSlice(Stored) &&
-                   (Store.Function == D.Id ||
-                    any_of(leavesOf(Stored, Whole), [&](const Value *V) {
-                      return blockFrom(*V, Whole);
-                    }));
-          });
+      return any_of(Chunks.slicesStoredIn(Link), [&](InstructionId Store) {
+        return Store.Function == D.Id ||
+               any_of(leavesOf(*Whole.Code[Store].getOperand(0), Whole),
+                      [&](const Value *V) { return blockFrom(*V, Whole); });
+      });
     });
     for (const CallBase &Call : callsIn(*D.F, Whole))
       if (const Value *Pushed = pushedBy(Call, {{Taken.Head}}, Whole))
@@ -132,16 +128,24 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks) {
 Assumptions findPuts(const Program &Whole) {
   Assumptions All;
   std::set<InstructionId> Seen;
+  // Many functions may take from one list.
+  std::map<LocationPath, std::vector<InstructionId>> PushesOnto;
   for (auto [List, HoldsWholeBlocks] : freeListsOf(Whole)) {
+    auto [Known, IsNew] = PushesOnto.try_emplace(List->Head);
+    std::vector<InstructionId> &Pushes = Known->second;
+    if (IsNew)
+      for (InstructionId Store : Whole.Index.aliasing(List->Head).Stores)
+        if (const Instruction &Link = Whole.Code[Store];
+            isa<Argument>(Link.getOperand(0)->stripInBoundsConstantOffsets()) &&
+            !Whole.effectsOf(Link).Puts && isPush(Link, Whole))
+          Pushes.push_back(Store);
     Assumption New;
     New.Sentence = List->How.Facts.Assumed;
-    for (InstructionId Store : Whole.Index.aliasing(List->Head).Stores) {
-      const Instruction &Link = Whole.Code[Store];
-      if (isa<Argument>(Link.getOperand(0)->stripInBoundsConstantOffsets()) &&
-          !Whole.effectsOf(Link).Puts && isPush(Link, Whole) &&
-          !isOtherList(Link, *List, Whole) && Seen.insert(Store).second)
+    for (InstructionId Store : std::exchange(Pushes, {}))
+      if (isOtherList(Whole.Code[Store], *List, Whole))
+        Pushes.push_back(Store);
+      else if (Seen.insert(Store).second)
         New.Puts.emplace_back(Store, List->How);
-    }
     if (!New.Puts.empty())
       All.push_back(std::move(New));
   }
@@ -162,7 +166,10 @@ std::set<FunctionId> findUnpaired(const Program &Whole) {
     return !Facts || Facts->allocates() != Allocates;
   };
 
+  std::set<std::pair<LocationPath, bool>> Seen;
   for (auto [List, HoldsWholeBlocks] : Lists) {
+    if (!Seen.emplace(List->Head, HoldsWholeBlocks).second)
+      continue;
     PathSet Head{{List->Head}};
     std::set<FunctionId> Takers, Givers;
     auto NoteTaker = [&](FunctionId Id) {
@@ -175,8 +182,9 @@ std::set<FunctionId> findUnpaired(const Program &Whole) {
       if (!EmptiesList || Whole.Code[Id].getReturnType()->isPointerTy())
         Takers.insert(Id);
     };
-    Accesses All = Whole.Index.aliasing(List->Head);
-    for (InstructionId At : concat<InstructionId>(All.Loads, All.Stores)) {
+    const Accesses &All = Whole.Index.aliasing(List->Head);
+    for (InstructionId At :
+         concat<const InstructionId>(All.Loads, All.Stores)) {
       if (!isPop(Whole.Code[At], Whole))
         continue;
       if (!Helpers.count(At.Function))

@@ -32,6 +32,9 @@ struct Handling {
   bool frees() const { return Books || ((Releases || Links) && ChangesState); }
 };
 
+/// The results of isGenericLink so far.
+using GenericLinks = std::map<Location, bool>;
+
 } // namespace
 
 /// Returns true if \p V is computed from \p Block, or loaded by way of it.
@@ -65,15 +68,21 @@ static bool isGenericLink(const Location &Link, const Program &Whole) {
 
 /// Returns true if all that \p Store shares with \p State is a generic link.
 static bool sharesOnlyLinkType(const Instruction &Store, const PathSet &State,
-                               const Program &Whole) {
+                               GenericLinks &Links, const Program &Whole) {
   LocationPath Path = pathOf(Store, Whole);
+  auto IsGeneric = [&](const Location &Link) {
+    auto [Known, IsNew] = Links.try_emplace(Link);
+    if (IsNew)
+      Known->second = isGenericLink(Link, Whole);
+    return Known->second;
+  };
   return Store.getOperand(0)->getType()->isPointerTy() &&
          all_of(State,
                 [&](const LocationPath &Own) {
                   return !mayAlias(Own, Path) ||
                          std::min(Own.size(), Path.size()) == 1;
                 }) &&
-         isGenericLink(Path.back(), Whole);
+         IsGeneric(Path.back());
 }
 
 static bool isFreeOf(const CallBase &Call, const Source &From,
@@ -84,7 +93,8 @@ static bool isFreeOf(const CallBase &Call, const Source &From,
 }
 
 static Handling handlingOf(const Argument &Block, const Source &From,
-                           const Program &Whole, unsigned Depth = 0) {
+                           GenericLinks &Links, const Program &Whole,
+                           unsigned Depth = 0) {
   constexpr unsigned MostDepth = 2;
   Handling Found;
   for (const Instruction &I : instructions(*Block.getParent())) {
@@ -94,7 +104,7 @@ static Handling handlingOf(const Argument &Block, const Source &From,
                    isOtherList(I, List, Whole);
           }))
         return {};
-      bool IsGeneric = sharesOnlyLinkType(I, From.State, Whole);
+      bool IsGeneric = sharesOnlyLinkType(I, From.State, Links, Whole);
       Found.ChangesState |= !IsGeneric;
       bool IsInBlock =
           I.getOperand(1)->stripInBoundsConstantOffsets() == &Block &&
@@ -127,7 +137,7 @@ static Handling handlingOf(const Argument &Block, const Source &From,
           Depth < MostDepth && U.getOperandNo() < Callee->F->arg_size() &&
           !Call->getType()->isPointerTy() && !hasEntry(*Callee, Whole))
         Found.Books |= handlingOf(*Callee->F->getArg(U.getOperandNo()), From,
-                                  Whole, Depth + 1)
+                                  Links, Whole, Depth + 1)
                            .frees();
     }
   }
@@ -183,15 +193,14 @@ static bool holdsState(const Argument &Pointer, const PathSet &State,
   for (const Instruction &I : instructions(*Pointer.getParent())) {
     if (!isa<LoadInst, StoreInst>(I) || !State.overlaps(pathOf(I, Whole)))
       continue;
-    Holds |= isFrom(*getLoadStorePointerOperand(&I), Pointer, Whole) &&
-             !structsOf(Pointer, Whole).empty();
+    Holds |= isFrom(*getLoadStorePointerOperand(&I), Pointer, Whole);
     IsLinked |= isa<StoreInst>(I) &&
                 I.getOperand(0)->getType()->isPointerTy() &&
                 any_of(alternativesOf(*I.getOperand(0)), [&](const Value *V) {
                   return V->stripInBoundsConstantOffsets() == &Pointer;
                 });
   }
-  return Holds && !IsLinked;
+  return Holds && !IsLinked && !structsOf(Pointer, Whole).empty();
 }
 
 /// Returns true if its function counts a number in \p Block down.
@@ -261,8 +270,8 @@ static bool isAlwaysUsedAfter(const Instruction &From, const Value &Pointer) {
 /// \p Hidden is where it releases it in a way that no proof follows, or null.
 static std::optional<Assumption>
 asFree(const Definition &D, const Argument &Block, const Instruction *Hidden,
-       const Source &From, const Program &Whole) {
-  Handling Handled = handlingOf(Block, From, Whole);
+       const Source &From, GenericLinks &Links, const Program &Whole) {
+  Handling Handled = handlingOf(Block, From, Links, Whole);
   // A function that passes the block on to its free is proved once that is
   // found.
   const auto *Call = dyn_cast_or_null<CallBase>(Hidden);
@@ -320,6 +329,31 @@ static size_t booksWrittenBy(const Function &F, const Source &From,
   });
 }
 
+/// Returns the functions that write \p Books, and their callers.
+static std::set<FunctionId> writersOf(const PathSet &Books,
+                                      const Program &Whole) {
+  std::set<FunctionId> All;
+  for (const LocationPath &Path : Books)
+    for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+      All.insert(Store.Function);
+  for (FunctionId Id : std::set<FunctionId>(All))
+    for (const CallBase &Call : callsIn(Whole.Code[Id], Whole))
+      if (pushedBy(Call, Books, Whole))
+        All.insert(Whole.calleeOf(Call)->Id);
+  for (FunctionId Id : std::set<FunctionId>(All))
+    for (InstructionId Call : Whole.Index.callsOf(Id))
+      All.insert(Call.Function);
+  return All;
+}
+
+/// Returns true if \p D has no entry, and neither returns nor makes a block.
+static bool mayBecomeFree(const Definition &D, const Program &Whole) {
+  return !D.F->getReturnType()->isPointerTy() && !hasEntry(D, Whole) &&
+         none_of(callsIn(*D.F, Whole), [&](const CallBase &Call) {
+           return !Call.use_empty() && blockFrom(Call, Whole);
+         });
+}
+
 Assumptions findFrees(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   // Two allocators may share their statistics. A free belongs to the one of
@@ -335,33 +369,37 @@ Assumptions findFrees(ChunkFinder &Chunks) {
       if (D.hasBody() && (Hidden.count(D.Id) || D.Summary->General.releases()))
         Releasing.insert(D.Id);
   }
-  for (const Source &From : make_second_range(Sources)) {
-    // The functions that write its books or call its hooks, and their callers.
-    std::set<FunctionId> Suspects;
-    for (const LocationPath &Path : From.State)
-      for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
-        Suspects.insert(Store.Function);
-    for (FunctionId Id : std::set<FunctionId>(Suspects))
-      for (const CallBase &Call : callsIn(Whole.Code[Id], Whole))
-        if (pushedBy(Call, From.State, Whole))
-          Suspects.insert(Whole.calleeOf(Call)->Id);
-    for (FunctionId Id : std::set<FunctionId>(Suspects))
-      for (InstructionId Call : Whole.Index.callsOf(Id))
-        Suspects.insert(Call.Function);
-    for (const Hook &H : Whole.hooks())
-      if (H.Slot && From.HookOwners.count(H.Where.owner()))
-        for (const CallBase *Call : H.Calls)
-          Suspects.insert(Whole.Code.idOf(*Call->getFunction()));
+  std::map<Location, std::vector<const Hook *>> HooksIn;
+  for (const Hook &H : Whole.hooks())
+    if (H.Slot)
+      HooksIn[H.Where.owner()].push_back(&H);
+  auto FindSuspects = [&](const Source &From) {
+    std::set<FunctionId> All = writersOf(From.State, Whole);
+    for (const Location &Owner : From.HookOwners)
+      for (const Hook *H : HooksIn[Owner])
+        for (const CallBase *Call : H->Calls)
+          All.insert(Whole.Code.idOf(*Call->getFunction()));
     if (From.IsWrapper)
-      Suspects.insert(Releasing.begin(), Releasing.end());
-
-    for (FunctionId Id : Suspects) {
-      const Definition *D = Whole.definitionOf(Id);
-      if (!D || D->F->getReturnType()->isPointerTy() || hasEntry(*D, Whole) ||
-          any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
-            return !Call.use_empty() && blockFrom(Call, Whole);
-          }))
-        continue;
+      All.insert(Releasing.begin(), Releasing.end());
+    std::vector<const Definition *> Found;
+    for (FunctionId Id : All)
+      if (const Definition *D = Whole.definitionOf(Id);
+          D && mayBecomeFree(*D, Whole))
+        Found.push_back(D);
+    return Found;
+  };
+  // Many allocators may share their books.
+  std::map<std::tuple<PathSet, std::set<Location>, bool>,
+           std::vector<const Definition *>>
+      Suspects;
+  GenericLinks Links;
+  for (const Source &From : make_second_range(Sources)) {
+    auto [Known, IsNew] =
+        Suspects.try_emplace({From.State, From.HookOwners, From.IsWrapper});
+    if (IsNew)
+      Known->second = FindSuspects(From);
+    for (const Definition *D : Known->second) {
+      FunctionId Id = D->Id;
       // The block follows the pool, where a free takes both.
       for (const Argument &Block : reverse(D->F->args())) {
         const Instruction *At =
@@ -371,7 +409,7 @@ Assumptions findFrees(ChunkFinder &Chunks) {
         std::optional<Assumption> New =
             Block.getType()->isPointerTy() &&
                     !holdsState(Block, From.State, Whole)
-                ? asFree(*D, Block, At, From, Whole)
+                ? asFree(*D, Block, At, From, Links, Whole)
                 : std::nullopt;
         if (!New)
           continue;

@@ -139,11 +139,14 @@ bool mayStopShort(ArrayRef<const Instruction *> Releases, bool HasPool,
 }
 
 bool dependsOnNumber(const Instruction &Reset, const Program &Whole) {
+  ValueSet Guards = guardsOf(&Reset);
+  if (Guards.empty())
+    return false;
   PathSet Written;
   for (const Instruction &I : instructions(*Reset.getFunction()))
     if (isa<StoreInst>(I))
       Written.insert(pathOf(I, Whole));
-  return any_of(guardsOf(&Reset), [&](const Value *Guard) {
+  return any_of(Guards, [&](const Value *Guard) {
     const Value *Asked =
         isa<ICmpInst>(Guard) ? cast<User>(Guard)->getOperand(0) : Guard;
     return any_of(leavesOf(*Asked, Whole), [&](const Value *V) {

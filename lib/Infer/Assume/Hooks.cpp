@@ -35,14 +35,21 @@ static bool isConstructor(const HookTrial &Trial) {
           (Trial.H.IsMember && Facts->Copies.Where != CopySource::From::None));
 }
 
-static bool hasAllocator(ArrayRef<const HookTrial *> Makers) {
-  return any_of(Makers, [](const HookTrial *M) { return !isConstructor(*M); });
-}
+namespace {
+
+/// What the allocating hooks in one variable or struct are.
+struct Makers {
+  /// Some are no constructors.
+  bool HasAllocator = false;
+  /// Nothing speaks against assuming some of them.
+  bool HasAssumed = false;
+};
+
+} // namespace
 
 /// Returns why \p Trial, which has facts, is not assumed to have them. \p
-/// Beside are the allocating hooks in its variable or struct.
-static StringRef whyNotAssumed(const HookTrial &Trial,
-                               ArrayRef<const HookTrial *> Beside) {
+/// Beside are those in its variable or struct.
+static StringRef whyNotAssumed(const HookTrial &Trial, Makers Beside) {
   const Hook &H = Trial.H;
   if (deletesThroughVirtualBase(Trial))
     return "deletes through a virtual base, whose place in the object varies";
@@ -50,22 +57,18 @@ static StringRef whyNotAssumed(const HookTrial &Trial,
     return "";
   if (const std::optional<HeapFacts> &Facts = Trial.facts();
       Facts && Facts->allocates())
-    return isConstructor(Trial) && H.HasUnseenSource && !hasAllocator(Beside)
+    return isConstructor(Trial) && H.HasUnseenSource && !Beside.HasAllocator
                ? "makes objects and not memory of a given size, and also gets "
                  "functions that inference cannot see, as a callback does"
                : "";
-  bool HasMaker = any_of(Beside, [&](const HookTrial *Maker) {
-    return whyNotAssumed(*Maker, Beside).empty();
-  });
-  return HasMaker || (H.Slot && !H.IsMember) ||
+  return Beside.HasAssumed || (H.Slot && !H.IsMember) ||
                  (H.IsWholeArray && !H.HasUnseenSource)
              ? ""
              : "releases, but has no allocator beside it, and so is taken for "
                "somebody's destructor";
 }
 
-static bool isWorthAssuming(const HookTrial &Trial,
-                            ArrayRef<const HookTrial *> Beside) {
+static bool isWorthAssuming(const HookTrial &Trial, Makers Beside) {
   const Hook &H = Trial.H;
   Obstacle &Why = H.Joined->NotAssumed[Attempt::Hook];
   Why = {Trial.facts() ? whyNotAssumed(Trial, Beside) : "",
@@ -73,7 +76,7 @@ static bool isWorthAssuming(const HookTrial &Trial,
   if (Trial.facts())
     return !Why;
   // Those may be asked for the size of a block.
-  return !H.IsLinked && hasAllocator(Beside) && Trial.notes().empty() &&
+  return !H.IsLinked && Beside.HasAllocator && Trial.notes().empty() &&
          H.Joined->Type->getReturnType()->isIntegerTy();
 }
 
@@ -93,10 +96,17 @@ Assumptions findHookAssumptions(const Program &Whole) {
     giveOwnFamilies(Table);
   }
 
-  std::map<Location, std::vector<const HookTrial *>> Allocators;
-  for (const HookTrial &Trial : Trials)
-    if (Trial.H.Slot && Trial.facts() && Trial.facts()->allocates())
-      Allocators[Trial.H.Where.owner()].push_back(&Trial);
+  std::map<Location, Makers> Allocators;
+  auto Allocating = make_filter_range(Trials, [](const HookTrial &Trial) {
+    const std::optional<HeapFacts> &Facts = Trial.facts();
+    return Trial.H.Slot && Facts && Facts->allocates();
+  });
+  for (const HookTrial &Trial : Allocating)
+    Allocators[Trial.H.Where.owner()].HasAllocator |= !isConstructor(Trial);
+  for (const HookTrial &Trial : Allocating) {
+    Makers &Beside = Allocators[Trial.H.Where.owner()];
+    Beside.HasAssumed |= whyNotAssumed(Trial, Beside).empty();
+  }
   Assumptions All;
   for (size_t I = 0; I < Trials.size(); ++I) {
     const HookTrial &Trial = Trials[I];

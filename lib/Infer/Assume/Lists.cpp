@@ -100,16 +100,29 @@ bool isPop(const Instruction &Access, const Program &Whole) {
 bool isPush(const Instruction &Link, const Program &Whole) {
   const Value *Block = Link.getOperand(0)->stripInBoundsConstantOffsets();
   const Value *Head = Link.getOperand(1);
-  return Block->getType()->isPointerTy() &&
-         any_of(instructions(*Link.getFunction()), [&](const Instruction &I) {
-           const auto *Store = dyn_cast<StoreInst>(&I);
-           return Store &&
-                  ((isLoadOf(Store->getValueOperand(), Head) &&
-                    Store->getPointerOperand()
-                            ->stripInBoundsConstantOffsets() == Block) ||
-                   (I.getParent() == Link.getParent() &&
-                    movesIndexOf(*Store, 1, *Head, Whole)));
-         });
+  if (!Block->getType()->isPointerTy())
+    return false;
+  auto LinksToHead = [&](const Value &V) {
+    const auto *Store = dyn_cast<StoreInst>(&V);
+    return Store && isLoadOf(Store->getValueOperand(), Head) &&
+           Store->getPointerOperand()->stripInBoundsConstantOffsets() == Block;
+  };
+  // A function may push many blocks, so this reads only the uses of one.
+  auto Visit = [&](const Use &U) {
+    const User &By = *U.getUser();
+    if (LinksToHead(By))
+      return Next::Stop;
+    return By.stripInBoundsConstantOffsets() == Block ? Next::Follow
+                                                      : Next::Skip;
+  };
+  if (isa<Constant>(Block)
+          ? any_of(instructions(*Link.getFunction()), LinksToHead)
+          : !walkUses(*Block, Visit))
+    return true;
+  return any_of(*Link.getParent(), [&](const Instruction &I) {
+    return isa<StoreInst>(I) &&
+           movesIndexOf(cast<StoreInst>(I), 1, *Head, Whole);
+  });
 }
 
 const Value *pushedBy(const CallBase &Call, const PathSet &Heads,

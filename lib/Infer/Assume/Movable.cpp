@@ -11,6 +11,8 @@
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
+#include "llvm/IR/InstIterator.h"
+
 namespace allocfn::infer {
 
 namespace {
@@ -18,11 +20,58 @@ namespace {
 /// The allocators that hand out the same memory.
 struct Sharers {
   StringRef Family;
-  PathSet State;
+  /// The State and the Bases of all of them.
+  PathSet Memory;
   SmallVector<const Finding *, 2> Roots;
 };
 
+/// The assumed entries of one family, by their index among all findings. Each
+/// free list before malloc is in its family, and has to do with few of them.
+struct Kindred {
+  /// The resets, and the frees that an assumption has made one.
+  std::set<size_t> Releasing;
+  /// What each entry and its direct callees access.
+  PathOwners Accesses;
+  /// Those that release a block and step back from an address, by module.
+  DenseMap<const Module *, std::set<size_t>> SteppingBack;
+
+  void add(const Finding &F, size_t Index, const Landmarks &Known,
+           const Program &Whole);
+  /// Returns those that may be in the territory of \p Group, and the resets.
+  std::set<size_t> around(const Sharers &Group) const;
+};
+
 } // namespace
+
+void Kindred::add(const Finding &F, size_t Index, const Landmarks &Known,
+                  const Program &Whole) {
+  const HeapFacts &Facts = *Known.Entries.lookup(F.Body->F);
+  if (Facts.resets() ||
+      (F.Body->Assumed && F.Body->Assumed->Facts.releasesOneBlock()))
+    Releasing.insert(Index);
+  FunctionSet Near;
+  Near.insert(F.Body->F);
+  for (const CallBase &Call : callsIn(*F.Body->F, Whole))
+    if (const Definition *Callee = Whole.calleeOf(Call);
+        Callee && Callee->hasBody() && !Known.Entries.count(Callee->F))
+      Near.insert(Callee->F);
+  for (const Function *Part : Near)
+    for (const Instruction &I : instructions(*Part))
+      if (isa<StoreInst>(I) || (isa<LoadInst>(I) && Facts.Kind != Kind::Alloc))
+        Accesses.insert(pathOf(I, Whole), Index);
+      else if (Facts.Releases && stepBackAt(I))
+        SteppingBack[I.getModule()].insert(Index);
+}
+
+std::set<size_t> Kindred::around(const Sharers &Group) const {
+  std::set<size_t> All = Accesses.overlapping(Group.Memory);
+  All.insert(Releasing.begin(), Releasing.end());
+  SmallPtrSet<const Module *, 2> Seen;
+  for (const Finding *Root : Group.Roots)
+    if (const Module *M = Root->Body->F->getParent(); Seen.insert(M).second)
+      All.merge(SteppingBack.lookup(M));
+  return All;
+}
 
 static bool isAssumedBody(const Finding &F, const Program &Whole) {
   return F.Facts && !F.Facts->Assumed.empty() && F.Body->hasBody() &&
@@ -32,6 +81,7 @@ static bool isAssumedBody(const Finding &F, const Program &Whole) {
 static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   std::vector<Sharers> Groups;
+  StringMap<PathOwners> States;
   for (Finding &F : All) {
     if (!F.Facts || !F.Facts->allocates() || !isAssumedBody(F, Whole) ||
         !(F.Body->Assumed || any_of(F.Wraps, [&](InstructionId Id) {
@@ -46,15 +96,18 @@ static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
     if (F.Facts->usableSize().empty())
       assumeSize(*F.Facts, Body, Whole);
     StringRef Family = F.Facts->Families.front();
-    auto Same = find_if(Groups, [&](const Sharers &G) {
-      return G.Family == Family &&
-             any_of(Body.State, [&](auto &P) { return G.State.overlaps(P); });
-    });
-    Sharers &Group = Same == Groups.end() ? Groups.emplace_back() : *Same;
+    size_t Same = States[Family]
+                      .findFirst(Body.State, [](size_t) { return true; })
+                      .value_or(Groups.size());
+    Sharers &Group =
+        Same == Groups.size() ? Groups.emplace_back() : Groups[Same];
     Group.Family = Family;
     Group.Roots.push_back(&F);
     for (const LocationPath &Path : Body.State)
-      Group.State.insert(Path);
+      States[Family].insert(Path, Same);
+    for (const LocationPath &Path :
+         concat<LocationPath>(Body.State, Body.Bases))
+      Group.Memory.insert(Path);
   }
   return Groups;
 }
@@ -110,14 +163,20 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
   if (Groups.empty())
     return;
   Landmarks Known(Whole, All);
+  StringMap<Kindred> ByFamily;
+  for (const Sharers &Group : Groups)
+    ByFamily.try_emplace(Group.Family);
+  for (size_t I = 0; I < All.size(); ++I)
+    if (const Finding &F = All[I]; F.Facts && isAssumedBody(F, Whole))
+      for (StringRef Family : F.Facts->Families)
+        if (auto Kin = ByFamily.find(Family); Kin != ByFamily.end())
+          Kin->second.add(F, I, Known, Whole);
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;
   for (const Sharers &Group : Groups) {
     SmallVector<const Finding *, 8> Kin;
-    for (const Finding &F : All)
-      if (F.Facts && is_contained(F.Facts->Families, Group.Family) &&
-          isAssumedBody(F, Whole))
-        Kin.push_back(&F);
+    for (size_t I : ByFamily[Group.Family].around(Group))
+      Kin.push_back(&All[I]);
     Territory Own(Group.Roots, Kin, Known, Chunks);
     PoolMemory Memory{Flow(Whole)};
     if (MaybeTrespass Found = findTrespass(Own, Memory)) {

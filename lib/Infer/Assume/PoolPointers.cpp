@@ -59,8 +59,8 @@ private:
     Memory.IsFixed |= Variable != nullptr;
     if (!Variable || Variable->hasLocalLinkage())
       return Walk.start(V);
-    for (const Module &M : Whole.Code.all())
-      if (const GlobalVariable *Same = M.getGlobalVariable(V.getName()))
+    for (const GlobalValue *Same : Whole.Link.symbolsNamed(V.getName()))
+      if (isa<GlobalVariable>(Same))
         Walk.start(*Same);
   }
 
@@ -125,7 +125,7 @@ private:
   void startAtLocation(const LocationPath &Path) {
     if (!Locations.insert(Path).second)
       return;
-    Accesses All = Whole.Index.aliasing(Path);
+    const Accesses &All = Whole.Index.aliasing(Path);
     for (InstructionId Load : All.Loads)
       startAt(Whole.Code[Load]);
     for (InstructionId Store : Own.Bases.overlaps(Path)

@@ -52,6 +52,8 @@ struct WriterCheck {
   const PoolMemory &Memory;
   const Program &Whole = Own.Whole;
   PathSet Books = decisiveBooks(Own, Memory);
+  /// Whether each function sets the pool up or tears it down.
+  DenseMap<const Function *, bool> StartsOrEnds{};
 
   /// Returns true if \p Address is in an object that its function has made.
   bool isInNewObject(const Value &Address) const {
@@ -189,14 +191,19 @@ struct WriterCheck {
     });
   }
 
-  bool isHarmless(const Instruction &Write) const {
+  bool isHarmless(const Instruction &Write) {
     const Function &F = *Write.getFunction();
     const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
     if (Own.isInside(Write) || isSpareCopy(F, Whole) || isConstructor(F))
       return true;
     if (followsAllocation(Write, nullptr))
       return false;
-    return isInNewObject(Address) || tearsDown(F) || setsUp(F);
+    if (isInNewObject(Address))
+      return true;
+    auto [Known, IsNew] = StartsOrEnds.try_emplace(&F);
+    if (IsNew)
+      Known->second = tearsDown(F) || setsUp(F);
+    return Known->second;
   }
 };
 
@@ -210,9 +217,13 @@ static const Instruction *findMove(const Territory &Own, const PathSet &Books) {
       for (const Instruction *Fill : Fills->second)
         if (isa<MemTransferInst>(Fill) && !isa<Constant>(Fill->getOperand(1)))
           return Fill;
-  for (const Definition &D : Own.Whole.definitions()) {
-    if (Own.PoolStructs.empty() || !D.hasBody() || D.F->arg_size() < 2)
-      continue;
+  std::set<size_t> Suspects;
+  for (const Location &Pool : Own.PoolStructs)
+    if (auto Takers = Own.Known.TakeTwoStructs.find(Pool);
+        Takers != Own.Known.TakeTwoStructs.end())
+      Suspects.insert(Takers->second.begin(), Takers->second.end());
+  for (size_t N : Suspects) {
+    const Definition &D = Own.Whole.definitions()[N];
     const Locator &Places = Own.Whole.Code.locatorFor(*D.F->getParent());
     unsigned Pools = 0;
     for (const Argument &Pool : D.F->args()) {

@@ -71,18 +71,16 @@ static std::optional<HeapFacts> asSlowPath(const Definition &D,
     const Instruction &Call = Whole.Code[Id];
     if (!Caller || !Caller->Assumed || !resultsOf(*Caller->F).count(&Call))
       continue;
-    for (const Assumption &Made : Whole.assumptions()) {
-      if (!Made.Entry || Made.Entry->first != Caller->Id || Made.Cursor.empty())
-        continue;
-      const HeapFacts &Fast = Made.Entry->second;
-      std::optional<Carving> Carved = findRestart(*D.F, Made.Cursor, Whole);
-      if (Carved &&
-          (Fast.Pool
-               ? Carved->Pool && Call.getOperand(Carved->Pool->getArgNo()) ==
-                                     Caller->F->getArg(*Fast.Pool)
-               : !Carved->Pool))
-        return carvedBy(Fast.Families.front(), *Carved, Whole.Memory);
-    }
+    const Assumption *Made = Whole.assumptionAbout(*Caller->F);
+    if (!Made || !Made->Entry || Made->Cursor.empty())
+      continue;
+    const HeapFacts &Fast = Made->Entry->second;
+    std::optional<Carving> Carved = findRestart(*D.F, Made->Cursor, Whole);
+    if (Carved && (Fast.Pool ? Carved->Pool &&
+                                   Call.getOperand(Carved->Pool->getArgNo()) ==
+                                       Caller->F->getArg(*Fast.Pool)
+                             : !Carved->Pool))
+      return carvedBy(Fast.Families.front(), *Carved, Whole.Memory);
   }
   return std::nullopt;
 }

@@ -221,7 +221,51 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   return Found;
 }
 
+/// Functions, each with its parameter for the pool or with null.
+using ResetSuspects =
+    std::vector<std::pair<const Definition *, const Argument *>>;
+
+/// Returns the functions without an entry that may reset the pool of \p Made.
+/// That is one of \p Structs, or else is in variables if \p IsGlobal.
+static ResetSuspects findSuspects(const Assumption &Made,
+                                  const std::set<Location> &Structs,
+                                  bool IsGlobal, const Program &Whole) {
+  std::set<FunctionId> All;
+  for (const LocationPath &Path : concat<const LocationPath>(
+           ArrayRef<LocationPath>(Made.Cursor), Made.Chunks))
+    for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
+      All.insert(Store.Function);
+  std::set<FunctionId> Movers;
+  for (InstructionId Store : Whole.Index.aliasing(Made.Cursor).Stores)
+    if (Movers.insert(Store.Function).second)
+      for (InstructionId Call : Whole.Index.callsOf(Store.Function))
+        All.insert(Call.Function);
+  ResetSuspects Found;
+  for (FunctionId Id : All) {
+    const Definition *D = Whole.definitionOf(Id);
+    if (!D || D->F->getReturnType()->isPointerTy() || hasEntry(*D, Whole) ||
+        isConstructor(*D->F))
+      continue;
+    const auto *Pool = find_if(D->F->args(), [&](const Argument &Parameter) {
+      return any_of(structsOf(Parameter, Whole),
+                    [&](const Location &Type) { return Structs.count(Type); });
+    });
+    if (Pool != D->F->arg_end())
+      Found.emplace_back(D, Pool);
+    // A function of some struct is not about the one pool of the program.
+    else if (IsGlobal && all_of(D->F->args(), [&](const Argument &Parameter) {
+               return structsOf(Parameter, Whole).empty();
+             }))
+      Found.emplace_back(D, nullptr);
+  }
+  return Found;
+}
+
 Assumptions findResets(const Program &Whole) {
+  // A pool may have many allocators.
+  std::map<std::tuple<LocationPath, PathSet, std::set<Location>, bool>,
+           ResetSuspects>
+      Suspects;
   Assumptions All;
   std::set<FunctionId> Found;
   for (const Assumption &Made : Whole.assumptions()) {
@@ -238,39 +282,22 @@ Assumptions findResets(const Program &Whole) {
       if (isa<LoadInst>(I) &&
           (!Own || I.getOperand(0)->stripInBoundsConstantOffsets() == Own))
         Read.insert(pathOf(I, Whole));
-    std::set<FunctionId> Suspects;
-    for (const LocationPath &Path : concat<const LocationPath>(
-             ArrayRef<LocationPath>(Made.Cursor), Made.Chunks))
-      for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
-        Suspects.insert(Store.Function);
-    for (InstructionId Store : Whole.Index.aliasing(Made.Cursor).Stores)
-      for (InstructionId Call : Whole.Index.callsOf(Store.Function))
-        Suspects.insert(Call.Function);
+    auto [Known, IsNew] =
+        Suspects.try_emplace({Made.Cursor, Made.Chunks, Structs, !Own});
+    if (IsNew)
+      Known->second = findSuspects(Made, Structs, !Own, Whole);
 
-    for (FunctionId Suspect : Suspects) {
-      const Definition *D = Whole.definitionOf(Suspect);
-      if (!D || D->F->getReturnType()->isPointerTy() || Found.count(Suspect) ||
-          hasEntry(*D, Whole) || isConstructor(*D->F))
+    for (const auto &Suspect : Known->second) {
+      const Definition *D = Suspect.first;
+      const Argument *Pool = Suspect.second;
+      if (Found.count(D->Id))
         continue;
       // The allocator's own lazy set-up releases nothing.
       if (any_of(callsIn(Root, Whole), [&](const CallBase &Call) {
             return Whole.calleeOf(Call) == D;
           }))
         continue;
-      const auto *Pool = find_if(D->F->args(), [&](const Argument &Parameter) {
-        return any_of(structsOf(Parameter, Whole), [&](const Location &Type) {
-          return Structs.count(Type);
-        });
-      });
-      Pool = Pool == D->F->arg_end() ? nullptr : Pool;
-      // A function of some struct is not about the one pool of the program.
-      bool IsGlobal =
-          !Own && all_of(D->F->args(), [&](const Argument &Parameter) {
-            return structsOf(Parameter, Whole).empty();
-          });
-      std::optional<Kind> Which =
-          Pool || IsGlobal ? kindOfReset(*D->F, Pool, Made, Read, Whole)
-                           : std::nullopt;
+      std::optional<Kind> Which = kindOfReset(*D->F, Pool, Made, Read, Whole);
       if (!Which)
         continue;
       HeapFacts Facts;
@@ -280,8 +307,8 @@ Assumptions findResets(const Program &Whole) {
       Facts.Assumed = Allocator.Assumed;
       if (Pool)
         Facts.Pool = Pool->getArgNo();
-      Found.insert(Suspect);
-      All.emplace_back().Entry = {Suspect, Facts};
+      Found.insert(D->Id);
+      All.emplace_back().Entry = {D->Id, Facts};
       All.back().Sentence = Whole.Memory.text(
           detail::printable(detail::readableName(D->F->getName())) +
           (Which == Kind::FreeAll ? " sets its cursor back to the start, which "

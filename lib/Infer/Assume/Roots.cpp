@@ -20,28 +20,22 @@ StringRef familyFor(const Definition &D, const Anatomy &Body,
   const Program &Whole = Chunks.Whole;
   std::set<Location> Structs =
       Body.Pool ? structsOf(*Body.Pool, Whole) : std::set<Location>();
-  for (const Assumption &Made : Whole.assumptions()) {
-    if (!Made.Entry || !Made.Entry->second.allocates() ||
-        none_of(Body.State, [&](const LocationPath &Own) {
-          return Made.State.overlaps(Own);
-        }))
-      continue;
-    // Two allocators may carve the same type of page.
-    const auto &[Id, Facts] = *Made.Entry;
-    std::set<Location> Other =
-        Facts.Pool ? structsOf(*Whole.Code[Id].getArg(*Facts.Pool), Whole)
-                   : std::set<Location>();
-    if (Structs == Other || any_of(Structs, [&](const Location &Type) {
-          return Other.count(Type);
-        }))
-      return Facts.Families.front();
-  }
-  // Two files may each have a static pool of one name.
-  auto IsNamesake = [&](const Assumption &Made) {
-    return Made.Entry &&
-           Whole.Code[Made.Entry->first].getName() == D.F->getName();
+  // Two allocators may carve the same type of page.
+  auto HasSamePool = [&](size_t Number) {
+    const auto &Entry = Whole.assumptions()[Number].Entry;
+    std::set<Location> Other;
+    if (Entry && Entry->second.Pool)
+      Other = structsOf(*Whole.Code[Entry->first].getArg(*Entry->second.Pool),
+                        Whole);
+    return Structs == Other || any_of(Structs, [&](const Location &Type) {
+             return Other.count(Type);
+           });
   };
-  size_t Earlier = count_if(Whole.assumptions(), IsNamesake);
+  if (auto Number = Whole.allocatorStates().findFirst(Body.State, HasSamePool))
+    if (const auto &Entry = Whole.assumptions()[*Number].Entry)
+      return Entry->second.Families.front();
+  // Two files may each have a static pool of one name.
+  unsigned Earlier = Whole.countAssumed(D.F->getName());
   return Whole.Memory.text(D.F->getName() +
                            (Earlier ? "." + utostr(Earlier + 1) : ""));
 }

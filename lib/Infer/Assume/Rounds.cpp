@@ -46,7 +46,7 @@ static void weakenByUse(Findings &All, const std::vector<bool> &HadFacts,
 }
 
 /// Returns the sentences of the allocating hooks beside which no free is found.
-static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
+static StringSet<> hooksWithoutFree(const Findings &All) {
   auto GroupOf = [](const Hook &H) {
     return H.IsMember ? H.Where.owner() : Location();
   };
@@ -57,12 +57,12 @@ static std::vector<StringRef> hooksWithoutFree(const Findings &All) {
          F.Facts->OnZeroSize == OnZeroSize::Frees))
       for (StringRef Family : F.Facts->Families)
         Frees.emplace(GroupOf(*F.Body->StandsFor), Family);
-  std::vector<StringRef> Sentences;
+  StringSet<> Sentences;
   for (const Finding &F : All)
     if (const Hook *H = F.Body->StandsFor;
         H && !H->Sentence.empty() && F.Facts && F.Facts->Kind == Kind::Alloc &&
         !Frees.count({GroupOf(*H), F.Facts->Families.front()}))
-      Sentences.push_back(H->Sentence);
+      Sentences.insert(H->Sentence);
   return Sentences;
 }
 
@@ -211,20 +211,21 @@ Findings findAssumed(Program &Whole, Findings Proved) {
         HasFree.contains(F.Facts->Families.front()) &&
         !HasReset.contains(F.Facts->Families.front()))
       F.Facts->Lifetime = Lifetime::Unknown;
-  std::vector<StringRef> WithoutFree = hooksWithoutFree(Proved);
+  StringSet<> WithoutFree = hooksWithoutFree(Proved);
   // Nothing shows who else fills a list whose head has no name.
   for (const Assumption &Made : Whole.assumptions())
     if (!Made.Takes.empty() && Made.Lists.empty() && Made.Chunks.empty())
-      WithoutFree.push_back(Made.Sentence);
+      WithoutFree.insert(Made.Sentence);
   for (Finding &F : Proved) {
     if (!F.Facts || F.Facts->Assumed.empty() ||
         F.Facts->Lifetime != Lifetime::Manual)
       continue;
     StringRef Sentences = F.Facts->Assumed;
+    auto LacksFree = [&](StringRef Text) { return WithoutFree.contains(Text); };
     if ((F.Body->F && Unpaired.count(F.Body->Id)) ||
-        (F.Facts->allocates() && any_of(WithoutFree, [&](StringRef Own) {
-           return Whole.Memory.hasSentence(Sentences, Own);
-         })))
+        (F.Facts->allocates() &&
+         (LacksFree(Sentences) ||
+          any_of(Whole.Memory.sentencesOf(Sentences), LacksFree))))
       F.Facts->Lifetime = Lifetime::Unknown;
   }
   findMovable(Proved, Chunks);

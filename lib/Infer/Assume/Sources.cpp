@@ -49,12 +49,59 @@ bool isBlockOf(const Use &U, const Source &From, const Program &Whole,
   });
 }
 
-static void addHomes(const Value &Block, const Program &Whole, PathSet &Homes) {
+static void addHomes(const Value &Block, const Program &Whole,
+                     PathIndex &Homes) {
   walkUses(Block, [&](const Use &U) {
     if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
-      Homes.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
+      if (LocationPath Home = pathOf(*cast<StoreInst>(U.getUser()), Whole);
+          !Home.empty())
+        Homes.insert(Home);
     return isa<PHINode, BitCastInst>(U.getUser()) ? Next::Follow : Next::Skip;
   });
+}
+
+static void findHomes(std::map<StringRef, Source> &All, const Program &Whole) {
+  StringMap<SmallVector<Source *, 1>> ByName;
+  std::map<std::optional<FunctionId>, SmallVector<Source *, 1>> ByHeader;
+  for (Source &S : make_second_range(All)) {
+    ByName[S.Name].push_back(&S);
+    if (S.VariesIn)
+      ByHeader[S.VariesIn].push_back(&S);
+  }
+  auto SourcesOf = [&](const CallBase &Call) {
+    SmallSetVector<Source *, 2> Found;
+    auto AddNamedIn = [&](StringRef Text) {
+      Found.set_union(ByName.lookup(Text));
+      for (StringRef Sentence : Whole.Memory.sentencesOf(Text))
+        Found.set_union(ByName.lookup(Sentence));
+    };
+    if (const Hook *H = Whole.hookOf(Call))
+      for (const HookTarget &Target : H->Targets)
+        if (const KnownEntry *Entry = Target.entry())
+          AddNamedIn(Entry->Facts.Assumed);
+    for (const Case &C : Whole.summaryOf(Call)->General.Cases) {
+      if (!C.returnsBlock())
+        continue;
+      const NewBlock &Block = *C.block()->Block;
+      Found.set_union(ByHeader[Block.VariesIn]);
+      if (!Block.Facts.Assumed.empty())
+        AddNamedIn(Block.Facts.Assumed);
+    }
+    Found.remove_if([&](Source *S) { return !allocatesBy(Call, *S, Whole); });
+    return Found;
+  };
+  DenseMap<std::pair<const Hook *, const Summary *>,
+           SmallSetVector<Source *, 2>>
+      ByCallee;
+  for (const CallBase *Call : Whole.callsWhere(
+           [&](const CallBase &Next) { return blockFrom(Next, Whole); })) {
+    auto [Known, IsNew] =
+        ByCallee.try_emplace({Whole.hookOf(*Call), Whole.summaryOf(*Call)});
+    if (IsNew)
+      Known->second = SourcesOf(*Call);
+    for (Source *S : Known->second)
+      addHomes(*Call, Whole, S->Homes);
+  }
 }
 
 std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
@@ -110,13 +157,8 @@ std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
         S.IsWrapper = true;
         S.VariesIn = D.Id;
       }
-  if (All.empty())
-    return All;
-  for (const CallBase *Call : Whole.callsWhere(
-           [&](const CallBase &Next) { return blockFrom(Next, Whole); }))
-    for (Source &S : make_second_range(All))
-      if (allocatesBy(*Call, S, Whole))
-        addHomes(*Call, Whole, S.Homes);
+  if (!All.empty())
+    findHomes(All, Whole);
   return All;
 }
 

@@ -19,7 +19,7 @@ struct Source {
   /// The structs whose hooks it calls for its results.
   std::set<Location> HookOwners;
   /// The locations in which its callers keep its results.
-  PathSet Homes;
+  PathIndex Homes;
   std::vector<Assumption::FreeList> Lists;
   /// It keeps no books, and hands out an address within another's block.
   bool IsWrapper = false;

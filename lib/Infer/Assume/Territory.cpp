@@ -81,13 +81,37 @@ static bool mayMapShared(const Instruction &I, const Program &Whole) {
   return !Flags || Flags->getValue()[0];
 }
 
+/// Returns the structs whose fields \p F addresses by its parameters, if it
+/// does so by two or more.
+static std::set<Location> structsOfTwoParameters(const Function &F,
+                                                 const Program &Whole) {
+  const Locator &Places = Whole.Code.locatorFor(*F.getParent());
+  std::set<Location> All;
+  unsigned Count = 0;
+  for (const Argument &Parameter : F.args()) {
+    bool IsStruct = false;
+    for (const User *By : Parameter.users())
+      if (isa<GetElementPtrInst>(By))
+        if (LocationPath Path = Places.pathAt(*By, 0); isNamed(Path)) {
+          All.insert(Path.front().owner());
+          IsStruct = true;
+        }
+    Count += IsStruct;
+  }
+  return Count < 2 ? std::set<Location>() : All;
+}
+
 Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Finding &F : All)
     if (F.Facts && F.Body->F)
       Entries[F.Body->F] = &*F.Facts;
-  for (const Definition &D : Whole.definitions()) {
+  for (size_t N = 0; N < Whole.definitions().size(); ++N) {
+    const Definition &D = Whole.definitions()[N];
     if (!D.hasBody())
       continue;
+    if (D.F->arg_size() > 1)
+      for (const Location &Struct : structsOfTwoParameters(*D.F, Whole))
+        TakeTwoStructs[Struct].push_back(N);
     const Locator &Places = Whole.Code.locatorFor(*D.F->getParent());
     for (const Instruction &I : instructions(*D.F)) {
       if (!SharedMapping && mayMapShared(I, Whole))
@@ -247,16 +271,18 @@ Territory::Territory(ArrayRef<const Finding *> Roots,
   auto HasSize = [&](const Finding *F) {
     return !Known.Entries.lookup(F->Body->F)->usableSize().empty();
   };
+  SmallPtrSet<const Function *, 4> RootBodies;
+  for (const Finding *Root : Roots)
+    RootBodies.insert(Root->Body->F);
+  bool SomeHaveSize = any_of(Roots, HasSize);
   auto IsCalledByRoot = [&](const Finding *F) {
     return any_of(callsOf(*F->Body->F, Whole), [&](const CallBase *Call) {
-      return any_of(Roots, [&](const Finding *Root) {
-        return Root->Body->F == Call->getFunction();
-      });
+      return RootBodies.contains(Call->getFunction());
     });
   };
   for (const Finding *Root : Roots) {
     // That is a sibling.
-    if (!HasSize(Root) && !IsCalledByRoot(Root) && any_of(Roots, HasSize))
+    if (!HasSize(Root) && SomeHaveSize && !IsCalledByRoot(Root))
       continue;
     Anatomy Body(*Root->Body, Chunks);
     Admit(*Root);

@@ -44,10 +44,14 @@ struct Landmarks {
   std::map<Location, std::vector<const Instruction *>> Arrays;
   /// The calls of memset and memcpy, by the variable or struct that they write.
   std::map<Location, std::vector<const Instruction *>> Fills;
+  /// The functions that address fields by two or more parameters, by each such
+  /// struct. Each is an index of Program::definitions.
+  std::map<Location, std::vector<size_t>> TakeTwoStructs;
 };
 
 struct Territory {
-  /// \p Roots allocate, and \p Kin are the family's other assumed entries.
+  /// \p Roots allocate, and \p Kin are those of the family's assumed entries
+  /// that may have to do with them.
   Territory(ArrayRef<const Finding *> Roots, ArrayRef<const Finding *> Kin,
             const Landmarks &Known, ChunkFinder &Chunks);
 

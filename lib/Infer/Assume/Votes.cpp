@@ -121,7 +121,7 @@ static bool isUsedAtSize(const Value &Block, const ValueSum &Size,
     LocationPath Home = pathOf(*cast<StoreInst>(U.getUser()), Whole);
     if (Home.empty() || Home.front().Where == Location::Kind::Untyped)
       return;
-    Accesses All = Whole.Index.aliasing(Home);
+    const Accesses &All = Whole.Index.aliasing(Home);
     for (InstructionId Load :
          ArrayRef<InstructionId>(All.Loads).take_front(MostLoads))
       Fits = Fits || isUsedAtSize(Whole.Code[Load], Size, Whole, false);

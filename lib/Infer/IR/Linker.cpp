@@ -54,7 +54,7 @@ void Linker::add(const GlobalValue &Global) {
       OpaqueStatics.insert(Global.getName());
     return;
   }
-  External.insert(Global.getName());
+  External[Global.getName()].push_back(&Global);
   if (!Global.isDeclarationForLinker()) {
     Defined.insert(Global.getName());
     ReplacesOperators |=
@@ -84,10 +84,17 @@ const Function *Linker::bodyOf(const CallBase &Call,
   return Fits ? Body : nullptr;
 }
 
+ArrayRef<const GlobalValue *> Linker::symbolsNamed(StringRef Name) const {
+  auto Found = External.find(Name);
+  if (Name.empty() || Found == External.end())
+    return {};
+  return Found->second;
+}
+
 bool Linker::isOpaqueSymbol(StringRef Name) const {
   const Function *Body = ByExternalName.lookup(Name);
   return OpaqueStatics.contains(Name) ||
-         (External.contains(Name) && !ByExternalName.count(Name)) ||
+         (External.count(Name) && !ByExternalName.count(Name)) ||
          (Body && Body->getName() != Name);
 }
 

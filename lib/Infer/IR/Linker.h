@@ -33,6 +33,9 @@ public:
     return ByExternalName.lookup(External);
   }
 
+  /// Returns each module's declaration or definition of an external symbol.
+  ArrayRef<const GlobalValue *> symbolsNamed(StringRef Name) const;
+
   /// Returns true if some module has a body, even a weak one, of that name.
   bool isDefined(StringRef Name) const { return Defined.contains(Name); }
   /// Returns true if \p Name also stands for something that is no analysed body
@@ -70,7 +73,8 @@ private:
   DenseSet<const Function *> Analysed, Library, Strlen, Sorts, Keepers;
   /// Null for a name that has definitions which need not be equivalent.
   StringMap<const Function *> ByExternalName;
-  StringSet<> External, Defined, OpaqueStatics;
+  StringMap<SmallVector<const GlobalValue *, 1>> External;
+  StringSet<> Defined, OpaqueStatics;
   bool ReplacesOperators = false;
 };
 

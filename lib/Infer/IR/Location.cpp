@@ -14,6 +14,46 @@
 
 namespace allocfn::infer {
 
+void PathOwners::insert(const LocationPath &Path, size_t Owner) {
+  if (!Path.empty())
+    ByFront[Path.front()].insert(Owner);
+  for (const Location &Where : Path)
+    ByAny[Where].insert(Owner);
+}
+
+SmallVector<const std::set<size_t> *, 4>
+PathOwners::ownersOf(const PathSet &Paths) const {
+  SmallVector<const std::set<size_t> *, 4> All;
+  for (const LocationPath &Path : Paths)
+    for (const Location &Where : Path) {
+      const auto &Table = &Where == &Path.front() ? ByAny : ByFront;
+      if (auto Found = Table.find(Where); Found != Table.end())
+        All.push_back(&Found->second);
+    }
+  return All;
+}
+
+std::set<size_t> PathOwners::overlapping(const PathSet &Paths) const {
+  std::set<size_t> All;
+  for (const std::set<size_t> *Owners : ownersOf(Paths))
+    All.insert(Owners->begin(), Owners->end());
+  return All;
+}
+
+std::optional<size_t>
+PathOwners::findFirst(const PathSet &Paths,
+                      function_ref<bool(size_t)> Test) const {
+  std::optional<size_t> First;
+  for (const std::set<size_t> *Owners : ownersOf(Paths))
+    for (size_t Owner : *Owners) {
+      if (First && *First <= Owner)
+        break;
+      if (Test(Owner))
+        First = Owner;
+    }
+  return First;
+}
+
 const Constant *initialValueOf(const GlobalVariable &Variable, int64_t Offset,
                                uint64_t Bytes) {
   const DataLayout &Layout = Variable.getParent()->getDataLayout();

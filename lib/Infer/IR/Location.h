@@ -15,6 +15,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"
 
+#include <map>
 #include <optional>
 #include <set>
 
@@ -85,6 +86,22 @@ public:
 
 private:
   std::set<Location> Fronts, All;
+};
+
+/// Paths that each belong to a numbered owner. A search visits only the owners
+/// of the paths that may alias those that it is given.
+class PathOwners {
+public:
+  void insert(const LocationPath &Path, size_t Owner);
+  std::set<size_t> overlapping(const PathSet &Paths) const;
+  /// Returns the least of those that passes \p Test.
+  std::optional<size_t> findFirst(const PathSet &Paths,
+                                  function_ref<bool(size_t)> Test) const;
+
+private:
+  SmallVector<const std::set<size_t> *, 4> ownersOf(const PathSet &Paths) const;
+
+  std::map<Location, std::set<size_t>> ByFront, ByAny;
 };
 
 /// Returns what the \p Bytes at \p Offset first hold: one value without its

@@ -137,7 +137,17 @@ bool ProgramIndex::isClosed(const Location &Variable) const {
   return lookUpIn<bool>(Closed, Variable);
 }
 
-Accesses ProgramIndex::aliasing(const LocationPath &Path) const {
+const Accesses &ProgramIndex::aliasing(const LocationPath &Path) const {
+  std::unique_lock<std::mutex> Lock(Mutex);
+  if (auto Known = Aliasing.find(Path); Known != Aliasing.end())
+    return Known->second;
+  Lock.unlock();
+  Accesses Found = findAliasing(Path);
+  Lock.lock();
+  return Aliasing.try_emplace(Path, std::move(Found)).first->second;
+}
+
+Accesses ProgramIndex::findAliasing(const LocationPath &Path) const {
   using Entries = ArrayRef<const std::pair<const LocationPath, Accesses> *>;
   Accesses All;
   for (const Location &Where : Path) {

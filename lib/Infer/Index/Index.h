@@ -7,6 +7,7 @@
 #include "Infer/IR/Linker.h"
 
 #include <map>
+#include <mutex>
 #include <set>
 
 namespace allocfn::infer {
@@ -47,14 +48,18 @@ public:
   bool hasAddressTaken(FunctionId F) const { return AddressTaken.count(F); }
 
   /// Returns the accesses that may be to the same memory as \p Path.
-  Accesses aliasing(const LocationPath &Path) const;
+  const Accesses &aliasing(const LocationPath &Path) const;
   /// Returns those that have \p Where among their locations.
-  Accesses within(const Location &Where) const { return aliasing({Where}); }
+  const Accesses &within(const Location &Where) const {
+    return aliasing({Where});
+  }
 
   /// Returns true if the index has all that can be put in this variable.
   bool isClosed(const Location &Variable) const;
 
 private:
+  Accesses findAliasing(const LocationPath &Path) const;
+
   std::map<FunctionId, ArrayRef<ModuleIndex::Call>> ByCaller;
   std::map<FunctionId, std::vector<InstructionId>> ByCallee;
   std::map<Location,
@@ -62,6 +67,9 @@ private:
       ByLocation;
   std::map<Location, bool> Closed;
   std::set<FunctionId> AddressTaken;
+  /// Each user of a location may ask for it, and need only its first accesses.
+  mutable std::map<LocationPath, Accesses> Aliasing;
+  mutable std::mutex Mutex;
 };
 
 } // namespace allocfn::infer

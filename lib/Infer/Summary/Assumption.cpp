@@ -20,8 +20,8 @@ void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
       markStale(Code[Call], D.RestsOn);
     return;
   }
-  for (const Module &M : Code.all())
-    if (const Function *Same = M.getFunction(F.getName());
+  for (const GlobalValue *Symbol : Link.symbolsNamed(F.getName()))
+    if (const auto *Same = dyn_cast<Function>(Symbol);
         Same && Same->isDeclaration())
       for (const User *By : Same->users())
         if (const auto *Call = dyn_cast<CallBase>(By);
@@ -79,7 +79,15 @@ void Program::assume(Assumption New) {
     Assumed[&Code[Rounding]].SmallAlignment = Sentence;
     markStale(Code[Rounding], Sentence);
   }
-  Assumptions.push_back(std::move(New));
+  const Assumption &Made = Assumptions.emplace_back(std::move(New));
+  if (!Made.Entry)
+    return;
+  const Function &F = Code[Made.Entry->first];
+  AssumptionAbout[&F] = &Made;
+  ++AssumedNames[F.getName()];
+  if (Made.Entry->second.allocates())
+    for (const LocationPath &Path : Made.State)
+      AllocatorStates.insert(Path, Assumptions.size() - 1);
 }
 
 bool Program::acceptAssumedEntries() {

@@ -110,11 +110,6 @@ findHiddenFrees(const Program &Whole) {
          return Callee ? Callee->General.releases() : Next.isIndirectCall();
        }))
     Tracer.noteCall(*Call);
-  DenseMap<const Function *, SmallVector<const Hook *, 1>> HooksOf;
-  for (const Hook &H : Whole.hooks())
-    for (const HookTarget &Target : H.Targets)
-      if (Target.Body && Target.Arguments.empty())
-        HooksOf[Target.Body->F].push_back(&H);
   std::map<FunctionId, std::map<unsigned, InstructionId>> All;
   for (size_t N = 0; N < Tracer.Found.size(); ++N) {
     auto [Parameter, At] = Tracer.Found.begin()[N];
@@ -124,7 +119,7 @@ findHiddenFrees(const Program &Whole) {
       if (!Whole.entryOf(cast<CallBase>(Whole.Code[Call])))
         Tracer.noteReleased(
             Whole.Code[Call].getOperandUse(Parameter->getArgNo()), true);
-    for (const Hook *H : HooksOf.lookup(Parameter->getParent()))
+    for (const Hook *H : Whole.hooksHolding(*Parameter->getParent()))
       for (const CallBase *Call : H->Calls)
         if (Parameter->getArgNo() < Call->arg_size())
           Tracer.noteReleased(Call->getArgOperandUse(Parameter->getArgNo()),

@@ -10,8 +10,14 @@ void Program::addHooks() {
   Hooks = findHooks(*this);
   for (Hook &H : Hooks) {
     const CallBase &First = *H.Calls.front();
-    for (HookTarget &Target : H.Targets)
+    for (HookTarget &Target : H.Targets) {
       resolve(Target, First);
+      if (!Target.Body || !Target.Arguments.empty())
+        continue;
+      if (auto &Holders = HooksHolding[Target.Body->F];
+          Holders.empty() || Holders.back() != &H)
+        Holders.push_back(&H);
+    }
     Definition &D = *(H.Joined = &Definitions.emplace_back());
     D.Id = Code.idOf(*First.getFunction());
     D.StandsFor = &H;

@@ -196,7 +196,7 @@ struct TargetSearch {
   void followStored(const Location &Where, bool ForVariable = false) {
     if (!Visited.insert(Where).second)
       return;
-    Accesses Known = Whole.Index.within(Where);
+    const Accesses &Known = Whole.Index.within(Where);
     for (std::optional<FunctionId> Constant : Known.Constants) {
       Found.IsComplete &= Constant.has_value();
       if (Constant)
@@ -389,9 +389,11 @@ static Hook hookFor(const CallBase &Call, Searches &Search,
 
   // A wrapper that is put in a struct calls the function that it has replaced,
   // from a copy of that struct. It is not in the copy itself.
-  Accesses Own =
-      H.IsLocal && Path.size() > 1 ? Whole.Index.within(H.Where) : Accesses();
-  if ((!Own.Loads.empty() && Own.Stores.empty() && Own.Constants.empty()) ||
+  auto IsOnlyLoaded = [](const Accesses &Own) {
+    return !Own.Loads.empty() && Own.Stores.empty() && Own.Constants.empty();
+  };
+  if ((H.IsLocal && Path.size() > 1 &&
+       IsOnlyLoaded(Whole.Index.within(H.Where))) ||
       guardOf(Call).first == Call.getFunction())
     erase_if(H.Targets, IsCaller);
   return H;

@@ -109,7 +109,8 @@ private:
     }
     template <typename T> size_t operator()(const T &Value) const {
       return hash_combine(Value.Facts.Families.data(), Value.Facts.Size.data(),
-                          Value.Offset);
+                          Value.Facts.MinSize.data(),
+                          Value.Facts.Assumed.data(), Value.Offset);
     }
   };
 

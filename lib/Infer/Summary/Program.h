@@ -24,6 +24,22 @@ public:
   const std::deque<Hook> &hooks() const { return Hooks; }
   const std::deque<Assumption> &assumptions() const { return Assumptions; }
 
+  /// Returns the hooks that may pass their arguments on to \p F, in order.
+  SmallVector<const Hook *, 1> hooksHolding(const Function &F) const {
+    return HooksHolding.lookup(&F);
+  }
+
+  /// Returns the assumption that gives \p F its entry, or null.
+  const Assumption *assumptionAbout(const Function &F) const {
+    return AssumptionAbout.lookup(&F);
+  }
+  /// Returns how many functions of that name an assumption gives an entry.
+  unsigned countAssumed(StringRef Name) const {
+    return AssumedNames.lookup(Name);
+  }
+  /// The State of each assumed allocator, by its index in assumptions().
+  const PathOwners &allocatorStates() const { return AllocatorStates; }
+
   /// It is made anew after an assumption that changes what a call reaches.
   CallGraph &callGraph() { return Graph ? *Graph : Graph.emplace(*this); }
 
@@ -118,6 +134,10 @@ private:
       EntriesByRow;
   DenseMap<const CallBase *, CallTarget> Targets;
   DenseMap<const CallBase *, const Hook *> HookOf;
+  DenseMap<const Function *, SmallVector<const Hook *, 1>> HooksHolding;
+  DenseMap<const Function *, const Assumption *> AssumptionAbout;
+  StringMap<unsigned> AssumedNames;
+  PathOwners AllocatorStates;
   DenseMap<const Value *, Effects> Assumed;
   Effects NoEffects;
   std::optional<CallGraph> Graph;
