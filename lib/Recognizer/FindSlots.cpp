@@ -37,7 +37,7 @@ struct Indexing {
 /// Walks from an address to its base.
 class AddressWalk {
 public:
-  explicit AddressWalk(const DataLayout &Layout) : Layout(Layout) {}
+  AddressWalk(const DataLayout &Layout, Layouts Mode) : Layout(Layout, Mode) {}
 
   FoundSlots run(const Value *Address, uint64_t Offset) {
     // False after pointer arithmetic, which may leave the object indexed
@@ -215,15 +215,16 @@ bool isThreadLocalAddress(const Value &V) {
 
 FoundSlots slotsAt(const Value &Address, const DataLayout &Layout,
                    uint64_t Offset) {
-  return AddressWalk(Layout).run(&Address, Offset);
+  return AddressWalk(Layout, Layouts::Computed).run(&Address, Offset);
 }
 
-FoundSlots slotsAccessedBy(const Instruction &Access, TypeNames Types) {
+FoundSlots slotsAccessedBy(const Instruction &Access, TypeNames Types,
+                           Layouts Mode) {
   const Value *Address = getLoadStorePointerOperand(&Access);
   const Module *M = moduleOf(Access);
   if (!Address || !M)
     return {};
-  FoundSlots ByType = slotsAt(*Address, M->getDataLayout());
+  FoundSlots ByType = AddressWalk(M->getDataLayout(), Mode).run(Address, 0);
   SlotList Path = readAccessPath(Access);
   if (Path.empty() && Types == TypeNames::Trusted)
     return ByType;
@@ -243,7 +244,8 @@ FoundSlots slotsAccessedBy(const Instruction &Access, TypeNames Types) {
   return Found;
 }
 
-FoundSlots slotsLoadedInto(const Value &Pointer, TypeNames Types) {
+FoundSlots slotsLoadedInto(const Value &Pointer, TypeNames Types,
+                           Layouts Mode) {
   SmallSetVector<const Value *, 2 * MaxHops> Values;
   Values.insert(&Pointer);
   std::optional<FoundSlots> Common;
@@ -253,7 +255,8 @@ FoundSlots slotsLoadedInto(const Value &Pointer, TypeNames Types) {
     if (addSources(*Values[I], Values))
       continue;
     const auto *Load = dyn_cast<LoadInst>(Values[I]);
-    FoundSlots Found = Load ? slotsAccessedBy(*Load, Types) : FoundSlots();
+    FoundSlots Found =
+        Load ? slotsAccessedBy(*Load, Types, Mode) : FoundSlots();
     if (Found.Slots.empty())
       Found.Slots = slotsOfMethod(*Values[I]);
     if (Found.Slots.empty())

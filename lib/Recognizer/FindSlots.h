@@ -11,6 +11,7 @@
 #ifndef ALLOCFN_RECOGNIZER_FINDSLOTS_H
 #define ALLOCFN_RECOGNIZER_FINDSLOTS_H
 
+#include "Recognizer/TypeLayout.h"
 #include "Table/Slot.h"
 
 #include "llvm/IR/GlobalVariable.h"
@@ -41,12 +42,14 @@ FoundSlots slotsAt(const llvm::Value &Address, const llvm::DataLayout &Layout,
 /// Returns the slots that a load or store accesses. Unlike slotsAt, this reads
 /// TBAA too. Any other instruction has none.
 FoundSlots slotsAccessedBy(const llvm::Instruction &Access,
-                           TypeNames Types = TypeNames::Trusted);
+                           TypeNames Types = TypeNames::Trusted,
+                           Layouts Mode = Layouts::Computed);
 
 /// Returns the slots that \p Pointer was loaded from on every path. It looks
 /// through casts, phis, selects, and a local variable that is set only once.
 FoundSlots slotsLoadedInto(const llvm::Value &Pointer,
-                           TypeNames Types = TypeNames::Trusted);
+                           TypeNames Types = TypeNames::Trusted,
+                           Layouts Mode = Layouts::Computed);
 
 inline FoundSlots slotsOfCallee(const llvm::CallBase &Call,
                                 TypeNames Types = TypeNames::Trusted) {

@@ -9,6 +9,8 @@ namespace allocfn::detail {
 /// Returns how many of \p Types, from the start, are the same. A table of an
 /// API has thousands of pointers, and comparing arrays reads many at a time.
 static size_t countEqual(ArrayRef<Type *> Types) {
+  if (Types.size() == 1 || Types[1] != Types.front())
+    return 1;
   if (Types.drop_front() == Types.drop_back())
     return Types.size();
   size_t Count = 1;
@@ -40,10 +42,21 @@ TypeLayout::placeFields(const StructType &T,
   return Extent{alignTo(Whole.Size, Whole.Alignment), Whole.Alignment};
 }
 
+const StructLayout *TypeLayout::cachedLayoutOf(const StructType &T) const {
+  constexpr unsigned FewestFields = 64;
+  auto *Struct = const_cast<StructType *>(&T);
+  return Mode == Layouts::Cached && T.getNumElements() >= FewestFields &&
+                 T.isSized() && !Layout.getTypeAllocSize(Struct).isScalable()
+             ? Layout.getStructLayout(Struct)
+             : nullptr;
+}
+
 std::optional<TypeLayout::Extent> TypeLayout::extentOfAggregate(Type &T) {
   if (const auto *Struct = dyn_cast<StructType>(&T)) {
     if (Struct->isOpaque())
       return std::nullopt;
+    if (const StructLayout *Fields = cachedLayoutOf(*Struct))
+      return Extent{uint64_t(Fields->getSizeInBytes()), Fields->getAlignment()};
     return placeFields(*Struct, [](const Run &) { return false; });
   }
   std::optional<Extent> Array = extentOf(*T.getArrayElementType());
@@ -56,9 +69,16 @@ std::optional<TypeLayout::Extent> TypeLayout::extentOf(Type &T) {
   if (TypesLeft == 0 || DepthLeft == 0)
     return std::nullopt;
   --TypesLeft;
-  if (T.isIntOrPtrTy() || T.isFloatingPointTy() || isa<FixedVectorType>(T))
-    return Extent{Layout.getTypeAllocSize(&T).getKnownMinValue(),
-                  Layout.getABITypeAlign(&T)};
+  for (const auto &[Scalar, Known] : Scalars)
+    if (Scalar == &T)
+      return Known;
+  if (T.isIntOrPtrTy() || T.isFloatingPointTy() || isa<FixedVectorType>(T)) {
+    Extent Found{Layout.getTypeAllocSize(&T).getKnownMinValue(),
+                 Layout.getABITypeAlign(&T)};
+    if (Scalars.size() < Scalars.capacity())
+      Scalars.emplace_back(&T, Found);
+    return Found;
+  }
   if (!T.isAggregateType())
     return std::nullopt;
   --DepthLeft;
@@ -75,6 +95,9 @@ std::optional<uint64_t> TypeLayout::sizeOf(Type &T) {
 
 std::optional<uint64_t> TypeLayout::offsetOf(const StructType &T,
                                              unsigned Field) {
+  if (const StructLayout *Fields = cachedLayoutOf(T);
+      Fields && Field < T.getNumElements())
+    return uint64_t(Fields->getElementOffset(Field));
   std::optional<uint64_t> Offset;
   placeFields(T, [&](const Run &Fields) {
     if (Field < Fields.First + Fields.Count)
@@ -87,7 +110,14 @@ std::optional<uint64_t> TypeLayout::offsetOf(const StructType &T,
 std::optional<TypeLayout::Member> TypeLayout::memberAt(Type &T,
                                                        uint64_t Offset) {
   std::optional<Member> Found;
-  if (const auto *Struct = dyn_cast<StructType>(&T)) {
+  const auto *Struct = dyn_cast<StructType>(&T);
+  if (const StructLayout *Cached = Struct ? cachedLayoutOf(*Struct) : nullptr) {
+    unsigned Field = Cached->getElementContainingOffset(Offset);
+    Member Last{Struct->getElementType(Field),
+                uint64_t(Cached->getElementOffset(Field))};
+    if (Offset - Last.Start < sizeOf(*Last.Type).value_or(0))
+      Found = Last;
+  } else if (Struct) {
     placeFields(*Struct, [&](const Run &Fields) {
       uint64_t End = Fields.Start + (Fields.Count * Fields.Stride);
       if (Fields.Start <= Offset && Offset < End)

@@ -10,11 +10,20 @@
 
 namespace allocfn::detail {
 
+enum class Layouts : uint8_t {
+  Computed,
+  /// Those of wide structs come from DataLayout, in constant time. The caller
+  /// must have filled its cache, or be the only thread that uses it.
+  Cached,
+};
+
 /// Serves one query. Each member returns nothing for a type of no fixed size,
 /// and once the query has looked at too many types.
 class TypeLayout {
 public:
-  explicit TypeLayout(const llvm::DataLayout &Layout) : Layout(Layout) {}
+  explicit TypeLayout(const llvm::DataLayout &Layout,
+                      Layouts Mode = Layouts::Computed)
+      : Layout(Layout), Mode(Mode) {}
 
   /// Returns the distance between two elements of an array of \p T.
   std::optional<uint64_t> sizeOf(llvm::Type &T);
@@ -35,6 +44,9 @@ private:
     llvm::Align Alignment;
   };
 
+  /// Returns null where the layout is to be computed.
+  const llvm::StructLayout *cachedLayoutOf(const llvm::StructType &T) const;
+
   std::optional<Extent> extentOf(llvm::Type &T);
   std::optional<Extent> extentOfAggregate(llvm::Type &T);
 
@@ -50,7 +62,10 @@ private:
                                     llvm::function_ref<bool(const Run &)> Stop);
 
   const llvm::DataLayout &Layout;
-  /// Nothing is cached, so nested types could take exponential time.
+  Layouts Mode;
+  /// The first few that it has met, as a wide struct repeats them.
+  llvm::SmallVector<std::pair<const llvm::Type *, Extent>, 8> Scalars;
+  /// No aggregate is cached, so nested types could take exponential time.
   unsigned TypesLeft = 1U << 16;
   unsigned DepthLeft = 64;
 };

@@ -1,6 +1,6 @@
 #include "Infer/IR/FieldNames.h"
 
-#include "Recognizer/FindSlots.h"
+#include "Infer/IR/Slots.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
@@ -58,9 +58,8 @@ FieldNames::FieldNames(const Module &M) {
 }
 
 StringRef FieldNames::nameOf(const Instruction &I) {
-  detail::FoundSlots Found = isa<CallBase>(I)
-                                 ? detail::slotsOfCallee(cast<CallBase>(I))
-                                 : detail::slotsAccessedBy(I);
+  detail::FoundSlots Found =
+      isa<CallBase>(I) ? slotsOfCallee(cast<CallBase>(I)) : slotsAccessedBy(I);
   for (const detail::Slot &Slot : Found.Slots) {
     std::set<StringRef> Fields;
     auto AddFrom = [&](const DIType *T) {

@@ -1,7 +1,7 @@
 #include "Infer/Index/Index.h"
 
+#include "Infer/IR/Slots.h"
 #include "Infer/IR/Walk.h"
-#include "Recognizer/FindSlots.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -20,7 +20,7 @@ static bool isOnlyAccessed(const GlobalVariable &Variable) {
     bool IsSecond = U.getOperandNo() == 1;
     bool SetsPointer = isa<StoreInst>(By) && IsSecond &&
                        By->getOperand(0)->getType()->isPointerTy() &&
-                       detail::slotsAccessedBy(*cast<StoreInst>(By)).Variable;
+                       slotsAccessedBy(*cast<StoreInst>(By)).Variable;
     return SetsPointer || isa<LoadInst>(By) ||
                    (isa<MemTransferInst>(By) && IsSecond)
                ? Next::Skip

@@ -1,5 +1,6 @@
 #include "Infer/Report/Causes.h"
 
+#include "Infer/IR/Slots.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Summary/Hooks.h"
 #include "Infer/Summary/PointerUses.h"
@@ -345,7 +346,7 @@ bool CauseTracer::traceResult(const Function &F, Refusal Why) {
 /// Returns " from 'slot'" or the like for a load or a store.
 std::string CauseTracer::mentionLocation(StringRef Preposition,
                                          const Instruction &Access) const {
-  detail::FoundSlots Found = detail::slotsAccessedBy(Access);
+  detail::FoundSlots Found = slotsAccessedBy(Access);
   std::optional<detail::Slot> Slot = slotIn(Found);
   return " " + Preposition.str() + " " +
          (Slot ? mention(Slot->spell()) + mentionField(Access) : "memory");

@@ -2,10 +2,10 @@
 // kind and family are guesses, so it is marked as `assumed`.
 
 #include "Format/ProfileWriter.h"
+#include "Infer/IR/Slots.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Report.h"
 #include "Infer/Report/Signature.h"
-#include "Recognizer/FindSlots.h"
 #include "Support/Text.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -83,7 +83,7 @@ Expected<std::string> draftFor(ArrayRef<const Named *> Alike,
   const CallBase *Call = F ? nullptr : Subject.HookCalls.front();
   const GlobalValue *Owner = F;
   if (Subject.Slot && Subject.Slot->Where == detail::Slot::In::Variable)
-    Owner = detail::slotsOfCallee(*Call).Variable;
+    Owner = slotsOfCallee(*Call).Variable;
   const FunctionType &Type =
       F ? *F->getFunctionType() : *Call->getFunctionType();
   detail::Entry E;

@@ -1,8 +1,8 @@
 // Finds the functions and hooks that a user may mean by a name.
 
 #include "Infer/Assume/Addresses.h"
+#include "Infer/IR/Slots.h"
 #include "Infer/Report/Report.h"
-#include "Recognizer/FindSlots.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
@@ -77,7 +77,7 @@ allNamesIn(const Program &Whole) {
         All[{Global.getName().str(), false}].Functions.push_back(&Global);
     for (const Function &F : M)
       for (const CallBase &Call : callsIn(F, Whole))
-        for (const detail::Slot &Slot : detail::slotsOfCallee(Call).Slots) {
+        for (const detail::Slot &Slot : slotsOfCallee(Call).Slots) {
           Named &Hook = All[{Slot.spell().str().str(), true}];
           Hook.Slot = Slot;
           Hook.HookCalls.push_back(&Call);

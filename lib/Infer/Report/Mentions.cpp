@@ -1,6 +1,7 @@
 #include "Infer/Report/Mentions.h"
 
 #include "Infer/IR/DebugInfo.h"
+#include "Infer/IR/Slots.h"
 #include "Infer/Report/SourceTypes.h"
 #include "Infer/Summary/Hooks.h"
 #include "Support/Demangle.h"
@@ -62,8 +63,7 @@ std::string symbolOf(const Definition &D) {
 
 std::string symbolOf(const CallBase &Call) {
   const GlobalValue *Callee = detail::calleeOf(Call);
-  return Callee ? Callee->getName().str()
-                : spell(slotIn(detail::slotsOfCallee(Call)));
+  return Callee ? Callee->getName().str() : spell(slotIn(slotsOfCallee(Call)));
 }
 
 std::string mentionCallee(const CallBase &Call) {

@@ -1,12 +1,12 @@
 #include "Infer/Report/Report.h"
 
+#include "Infer/IR/Slots.h"
 #include "Infer/IR/Threads.h"
 #include "Infer/Report/Causes.h"
 #include "Infer/Report/Layout.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/Signature.h"
 #include "Infer/Report/SourceTypes.h"
-#include "Recognizer/FindSlots.h"
 #include "Recognizer/Rules.h"
 #include "Support/Text.h"
 
@@ -80,8 +80,7 @@ public:
           !Symbol.empty() && !(Hidden && Hidden->contains(Symbol)))
         ByName[{!F.Body->StandsFor, Symbol}].push_back(&F);
     for (const Hook &H : Whole.hooks())
-      for (const detail::Slot &Slot :
-           detail::slotsOfCallee(*H.Calls.front()).Slots)
+      for (const detail::Slot &Slot : slotsOfCallee(*H.Calls.front()).Slots)
         if (Slot != H.Slot)
           OtherHooksIn[Slot.spell().str().str()].push_back(&H);
     for (const auto &[Key, Same] : ByName)

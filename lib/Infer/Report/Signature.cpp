@@ -2,6 +2,7 @@
 
 #include "Format/Limits.h"
 #include "Format/ProfileWriter.h"
+#include "Infer/IR/Slots.h"
 #include "Infer/Report/Mentions.h"
 #include "Infer/Report/PlainNames.h"
 #include "Recognizer/Rules.h"
@@ -214,7 +215,7 @@ static std::string nameOfFunction(const Function &F) {
 
 static std::string nameOfHook(const CallBase &Call, const Function *Model) {
   std::string Name = declarableName(plainNameOf(symbolOf(Call)));
-  detail::FoundSlots Found = detail::slotsOfCallee(Call);
+  detail::FoundSlots Found = slotsOfCallee(Call);
   if (Name.empty())
     Name = declarableName(fieldNameOf(Call));
   // The overrides of a virtual method have its name.

@@ -3,6 +3,7 @@
 
 #include "Infer/Summary/Hooks.h"
 
+#include "Infer/IR/Slots.h"
 #include "Infer/IR/Walk.h"
 #include "Recognizer/VirtualCalls.h"
 
@@ -77,7 +78,7 @@ std::deque<Hook> takeVirtualCalls(std::vector<const CallBase *> &Calls,
   std::deque<Hook> All;
   std::map<std::pair<ClassKey, uint64_t>, Hook *> ByMethod;
   erase_if(Calls, [&](const CallBase *Call) {
-    std::optional<detail::Slot> Slot = slotIn(detail::slotsOfCallee(*Call));
+    std::optional<detail::Slot> Slot = slotIn(slotsOfCallee(*Call));
     auto Unnamed =
         detail::methodsLoadedBy(*Call->getCalledOperand()->stripPointerCasts());
     std::pair<ClassKey, uint64_t> Method;

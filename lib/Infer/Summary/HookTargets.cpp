@@ -2,6 +2,7 @@
 
 #include "Infer/Summary/Hooks.h"
 
+#include "Infer/IR/Slots.h"
 #include "Infer/IR/Walk.h"
 #include "Infer/Summary/HookStores.h"
 #include "Support/Compat.h"
@@ -47,10 +48,10 @@ guardOf(const CallBase &Call) {
       Before ? compat::asConditionalBranch(*Before->getTerminator()) : nullptr;
   const auto *Test =
       Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
-  std::optional<detail::Slot> Slot = slotIn(detail::slotsOfCallee(Call));
+  std::optional<detail::Slot> Slot = slotIn(slotsOfCallee(Call));
   if (!Slot || !Test || !Test->isEquality() ||
       !isa<Constant>(Test->getOperand(1)) ||
-      slotIn(detail::slotsLoadedInto(*Test->getOperand(0))) != Slot)
+      slotIn(slotsLoadedInto(*Test->getOperand(0))) != Slot)
     return {};
   const BasicBlock *Instead =
       Branch->getSuccessor(Test->getPredicate() == CmpInst::ICMP_NE);
@@ -254,7 +255,7 @@ struct TargetSearch {
   }
 
   void followLoad(const LoadInst &Load) {
-    detail::FoundSlots Slots = detail::slotsAccessedBy(Load);
+    detail::FoundSlots Slots = slotsAccessedBy(Load);
     LocationPath Path = Whole.Code.pathOf(Load);
     bool IsGlobal = Slots.Variable && !Path.empty() &&
                     Path.front().Where == Location::Kind::Global;
@@ -289,7 +290,7 @@ struct TargetSearch {
   void followResults(const Function &Getter) {
     for (const Value *Result : resultsOf(Getter)) {
       const auto *Load = dyn_cast<LoadInst>(Result);
-      if (Load ? detail::slotsAccessedBy(*Load).Variable != nullptr
+      if (Load ? slotsAccessedBy(*Load).Variable != nullptr
                : isa<Constant>(Result))
         Walk.follow(Result);
       else
@@ -334,9 +335,9 @@ public:
     SearchResult Unshared;
     auto [Found, IsNew] = std::pair(&Unshared, true);
     if (Load && !Load->isVolatile()) {
-      auto [Entry, Added] = Known.try_emplace(
-          {Whole.Code.pathOf(*Load), detail::slotsAccessedBy(*Load).Variable,
-           arrayIndexedBy(*Load)});
+      auto [Entry, Added] = Known.try_emplace({Whole.Code.pathOf(*Load),
+                                               slotsAccessedBy(*Load).Variable,
+                                               arrayIndexedBy(*Load)});
       Found = &Entry->second;
       IsNew = Added;
     }
@@ -364,7 +365,7 @@ private:
 static Hook hookFor(const CallBase &Call, Searches &Search,
                     const Program &Whole) {
   Hook H = Search.from(Call);
-  detail::FoundSlots Slots = detail::slotsOfCallee(Call);
+  detail::FoundSlots Slots = slotsOfCallee(Call);
   const auto *Load =
       dyn_cast<LoadInst>(alternativesOf(*Call.getCalledOperand()).front());
   LocationPath Path = Load ? Whole.Code.pathOf(*Load) : LocationPath();
