@@ -160,6 +160,9 @@ TEST(Shapes, ThatTemptAnAnalysisToTakeLongGetTheirAnswers) {
   EXPECT_TRUE(
       contains(Why("api_table", "w600"), "'api+4792' (the field 'f600')"));
   EXPECT_TRUE(contains(Why("wide_struct", "make"), "size: 4800"));
+  EXPECT_TRUE(contains(Why("many_pools", "destroy600"), "family: take600"));
+  EXPECT_TRUE(contains(Why("many_lists", "put600"), "movable: true"));
+  EXPECT_TRUE(contains(Why("pool_methods", "take600"), "family: take1\n"));
 }
 
 } // namespace
