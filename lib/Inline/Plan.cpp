@@ -4,10 +4,10 @@
 #include "Inline/Plan.h"
 
 #include "Inline/Origins.h"
+#include "Support/Graph.h"
 #include "Support/Source.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -43,20 +43,6 @@ struct Supplier {
   bool HandsOnArgument = false;
 };
 
-} // namespace
-} // namespace allocfn::detail
-
-template <> struct llvm::GraphTraits<allocfn::detail::Supplier *> {
-  using NodeRef = allocfn::detail::Supplier *;
-  using ChildIteratorType = std::vector<NodeRef>::iterator;
-  static NodeRef getEntryNode(NodeRef N) { return N; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Callees.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Callees.end(); }
-};
-
-namespace allocfn::detail {
-namespace {
-
 Function *functionBehind(const CallBase &Call) {
   return calleeOf(Call)
              ? dyn_cast<Function>(
@@ -89,7 +75,8 @@ public:
     findAllocations();
     while (!Unexplored.empty())
       explore(*Unexplored.pop_back_val());
-    for (auto Cycle = scc_begin(&Top); !Cycle.isAtEnd(); ++Cycle)
+    for (auto Cycle = firstComponent<&Supplier::Callees>(Top); !Cycle.isAtEnd();
+         ++Cycle)
       if (Cycle->front() != &Top)
         summarize(*Cycle);
     chooseCalls();

@@ -91,8 +91,9 @@ private:
       sys::fs::file_status File;
       if (Paths[Started + Count] == "-" ||
           sys::fs::status(Paths[Started + Count], File) ||
-          !is_regular_file(File) || (Bytes += File.getSize()) > MostBytes)
+          !is_regular_file(File) || Bytes + File.getSize() > MostBytes)
         break;
+      Bytes += File.getSize();
     }
     return std::max<size_t>(Count, 1);
   }

@@ -4,6 +4,7 @@
 #include "Support/Shell.h"
 
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace allocfn::test {
 namespace {
@@ -144,6 +145,21 @@ TEST(Unsanitized, InferNeedsLittleMemoryForFurtherCopiesOfTemplates) {
   for (std::string Inputs : {"-j 1 unit*.bc", "-j 3 unit*.bc", "all.a"})
     EXPECT_EQ(Here.output("ulimit -d 100000; allocfn infer --assume " + Inputs),
               Expected);
+}
+
+TEST(Shapes, WhySaysThatALimitHasCutTheAssumptionsShort) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  std::string Source = HeaderOnlyArena +
+                       "void *use(Arena &a) { return a.get(8); }\n"
+                       "void end0(Arena *a) { a->reset(); }\n";
+  for (int N = 1; N <= 300; ++N)
+    Source += formatv("void end{0}(Arena *a) {{ end{1}(a); }\n", N, N - 1);
+  Here.write("a.cpp", Source);
+  std::string Answer = Here.output("clang -g -c -emit-llvm a.cpp\n"
+                                   "allocfn infer --assume --why end300 a.bc");
+  EXPECT_TRUE(contains(Answer, "is not an entry"));
+  EXPECT_TRUE(contains(Answer, "its limit of rounds"));
 }
 
 TEST(Shapes, ThatTemptAnAnalysisToTakeLongGetTheirAnswers) {

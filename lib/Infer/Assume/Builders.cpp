@@ -405,7 +405,7 @@ ValueSet structsOf(const Definition &D, const Program &Whole) {
 Assumptions findBuilders(const Program &Whole) {
   return collectInParts<Assumption>(
       Whole.Code.Threads, Whole.definitions(),
-      [&](auto Part, Assumptions &All) {
+      [&](const auto &Part, Assumptions &All) {
         KeeperFinder Keepers(Whole);
         for (const Definition &D : Part) {
           if (!D.hasBody() || !D.Type->getReturnType()->isPointerTy())

@@ -127,6 +127,14 @@ static void assumeForCopies(Program &Whole) {
   }
 }
 
+/// Calls \p Step until it returns false. A limit keeps the time linear.
+static void repeat(unsigned Most, Program &Whole, function_ref<bool()> Step) {
+  for (unsigned Done = 0; Done < Most; ++Done)
+    if (!Step())
+      return;
+  Whole.AssumptionsWereCutShort = true;
+}
+
 /// Makes the assumptions of one round. Returns false if there are none.
 static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   auto Assume = [&](Assumptions New) {
@@ -171,32 +179,43 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
       Assume(findFrees(Chunks)))
     return true;
   // Each pass finds the wrappers of the one before.
-  while (Assume(findFreeAlls(Whole)) || Assume(findResets(Whole)))
-    Found = true;
-  while (!Found &&
-         (Assume(findSoleHolders(Whole)) || Assume(findBuilders(Whole)) ||
-          Assume(findFatalHandlers(Whole))))
-    solve(Whole);
+  constexpr unsigned MostPasses = 16;
+  repeat(MostPasses, Whole, [&] {
+    bool More = Assume(findFreeAlls(Whole)) || Assume(findResets(Whole));
+    Found |= More;
+    return More;
+  });
+  repeat(MostPasses, Whole, [&] {
+    bool More = !Found && (Assume(findSoleHolders(Whole)) ||
+                           Assume(findBuilders(Whole)) ||
+                           Assume(findFatalHandlers(Whole)));
+    if (More)
+      solve(Whole);
+    return More;
+  });
   return Found || ForEachWithoutEntry([&](const Definition &D) {
            return findDeclaredAllocator(D, Whole);
          });
 }
 
 Findings findAssumed(Program &Whole, Findings Proved) {
-  // Keeps the time linear. Real programs need up to ten.
+  // Real programs need up to ten.
   constexpr unsigned MostRounds = 16;
   ChunkFinder Chunks(Whole);
   for (auto Find : {findDeclaredAllocators, findSmallAlignments, findMinusOnes})
     for (Assumption &Next : Find(Whole))
       Whole.assume(std::move(Next));
   solve(Whole);
-  for (unsigned Round = 0; Round < MostRounds && assumeMore(Whole, Chunks);
-       ++Round) {
-    Whole.Code.Progress.begin("following round " + Twine(Round + 1) +
+  unsigned Round = 0;
+  repeat(MostRounds, Whole, [&] {
+    if (!assumeMore(Whole, Chunks))
+      return false;
+    Whole.Code.Progress.begin("following round " + Twine(++Round) +
                               " of the assumptions");
     assumeForCopies(Whole);
     solve(Whole);
-  }
+    return true;
+  });
   update(Proved, Whole, Assuming::Yes);
   std::set<FunctionId> Unpaired = findUnpaired(Whole);
   // The blocks of a pool that has a free, and no reset, may need that free.

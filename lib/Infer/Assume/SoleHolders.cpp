@@ -153,7 +153,7 @@ static Obstacle findOtherObstacle(const Definition &D,
 Assumptions findSoleHolders(const Program &Whole) {
   return collectInParts<Assumption>(
       Whole.Code.Threads, Whole.definitions(),
-      [&](auto Part, Assumptions &All) {
+      [&](const auto &Part, Assumptions &All) {
         KeeperFinder Keepers(Whole);
         for (const Definition &D : Part) {
           D.NotAssumed.erase(Attempt::Constructor);

@@ -3,9 +3,9 @@
 #include "Support/Compat.h"
 #include "Support/Demangle.h"
 #include "Support/Digest.h"
+#include "Support/Graph.h"
 #include "Support/Source.h"
 
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,20 +22,6 @@ struct DigestNode {
   bool IsTied = false;
   SmallVector<DigestNode *, 4> Needs;
 };
-
-} // namespace allocfn::infer
-
-template <> struct llvm::GraphTraits<allocfn::infer::DigestNode *> {
-  using NodeRef = allocfn::infer::DigestNode *;
-  using ChildIteratorType = NodeRef *;
-  // NOLINTBEGIN(readability-identifier-naming): LLVM chooses these names.
-  static NodeRef getEntryNode(NodeRef Root) { return Root; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Needs.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Needs.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
-
-namespace allocfn::infer {
 
 /// Adds to \p Node which instances of templates \p F indexes. The standard
 /// library's do not count: they are many, and none is a program's pool.
@@ -78,7 +64,8 @@ public:
       else if (isa<Function>(Global) && !Global.hasExternalLinkage())
         addInstances(cast<Function>(Global), Instances, Node);
     }
-    for (auto Next = scc_begin(&Root); !Next.isAtEnd(); ++Next)
+    for (auto Next = detail::firstComponent<&DigestNode::Needs>(Root);
+         !Next.isAtEnd(); ++Next)
       addNeeds(*Next);
   }
 

@@ -12,6 +12,7 @@
 namespace allocfn::infer {
 
 struct FunctionKey {
+  // NOLINTNEXTLINE(performance-enum-size): a key is copied as bytes, unpadded.
   enum class Origin : uint32_t {
     Inline,
     /// An inline function that has been dropped already.

@@ -59,7 +59,7 @@ std::string Reducer::reduce(Module &M) const {
 template <typename T> static T take(StringRef &Bytes) {
   T Value{};
   if (Bytes.size() >= sizeof Value)
-    std::memcpy(&Value, Bytes.data(), sizeof Value);
+    std::memcpy(&Value, Bytes.bytes_begin(), sizeof Value);
   Bytes = Bytes.substr(sizeof Value);
   return Value;
 }

@@ -40,10 +40,11 @@ std::vector<Result> collectInParts(unsigned Threads, Range &All,
 /// The same, with a call for each element.
 template <typename Result, typename Range, typename Callback>
 std::vector<Result> collect(unsigned Threads, Range &All, Callback Work) {
-  return collectInParts<Result>(Threads, All, [&](auto Part, auto &Found) {
-    for (auto &Element : Part)
-      Work(Element, Found);
-  });
+  return collectInParts<Result>(Threads, All,
+                                [&](const auto &Part, auto &Found) {
+                                  for (auto &Element : Part)
+                                    Work(Element, Found);
+                                });
 }
 
 /// The indices of the tasks that must wait for one task. There is no cycle.

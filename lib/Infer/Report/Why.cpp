@@ -278,6 +278,9 @@ std::string Explainer::text(Assuming Mode,
         << join(Skipped, ", ") << ".\n";
   if (any_of(Subjects, lacksLines))
     Out << "\n# For source lines, compile with -g.\n";
+  if (Whole.AssumptionsWereCutShort)
+    Out << "\nThe search for assumptions has met its limit of rounds, so what "
+           "builds on very many others is not found.\n";
   return Out.str();
 }
 

@@ -1,18 +1,7 @@
 #include "Infer/Summary/CallGraph.h"
 
 #include "Infer/Summary/Program.h"
-
-#include "llvm/ADT/SCCIterator.h"
-
-template <> struct llvm::GraphTraits<allocfn::infer::CallNode *> {
-  using NodeRef = allocfn::infer::CallNode *;
-  using ChildIteratorType = std::vector<NodeRef>::iterator;
-  // NOLINTBEGIN(readability-identifier-naming): LLVM chooses these names.
-  static NodeRef getEntryNode(NodeRef Root) { return Root; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Callees.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Callees.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
+#include "Support/Graph.h"
 
 namespace allocfn::infer {
 
@@ -58,7 +47,8 @@ CallGraph::CallGraph(Program &Whole) : Nodes(makeNodes(Whole)) {
     bool IsLarge;
   };
   std::vector<Seat> Seats;
-  for (auto Next = scc_begin(&Nodes.back()); (*Next).front()->Body; ++Next) {
+  for (auto Next = detail::firstComponent<&CallNode::Callees>(Nodes.back());
+       (*Next).front()->Body; ++Next) {
     unsigned Index = Components.size(), Place = 0;
     const Component &Own =
         Components.emplace_back((*Next).begin(), (*Next).end());

@@ -49,6 +49,9 @@ public:
   /// false if nothing calls one.
   bool acceptAssumedEntries();
 
+  /// More might have been assumed, had the search not met a limit.
+  bool AssumptionsWereCutShort = false;
+
   /// Keeping a copy changes no answer, so a const Program allows it.
   mutable Interner Memory;
 
