@@ -29,14 +29,14 @@ static bool isFinal(const GlobalValue &Global) {
 }
 
 Linker::Linker(const Modules &Code) : Code(Code) {
-  for (const Module &M : Code.all()) {
-    for (const Function &F : M)
-      if (isFinal(F) && !F.callsFunctionThatReturnsTwice() &&
-          !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine())
-        Analysed.insert(&F);
+  std::vector<const Function *> Readable = Code.functionsWhere([](const Function &F) {
+      return isFinal(F) && !F.callsFunctionThatReturnsTwice() &&
+          !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine();
+  });
+  Analysed.insert(Readable.begin(), Readable.end());
+  for (const Module &M : Code.all())
     for (const GlobalValue &Global : M.global_values())
       add(Global);
-  }
 }
 
 const Function *Linker::bodyInModule(const GlobalValue *Global) const {

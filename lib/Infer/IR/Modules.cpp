@@ -176,6 +176,15 @@ void Modules::forEach(function_ref<void(Module &, size_t)> Work) const {
   });
 }
 
+std::vector<const Function *>
+Modules::functionsWhere(function_ref<bool(const Function &)> Test) const {
+  return collect<const Function *>(
+      Threads, Functions, [&](const NumberedFunction &Next, auto &Found) {
+        if (Test(*Next.F))
+          Found.push_back(Next.F);
+      });
+}
+
 std::vector<const Instruction *>
 Modules::instructionsWhere(function_ref<bool(const Instruction &)> Test) const {
   return collect<const Instruction *>(

@@ -37,7 +37,9 @@ public:
   /// of them work in one LLVMContext at once, so it may change the module.
   void forEach(function_ref<void(Module &, size_t)> Work) const;
 
-  /// Returns, in order, the instructions that pass \p Test. All threads test.
+  /// These return, in order, what passes \p Test. All threads test.
+  std::vector<const Function *>
+  functionsWhere(function_ref<bool(const Function &)> Test) const;
   std::vector<const Instruction *>
   instructionsWhere(function_ref<bool(const Instruction &)> Test) const;
 

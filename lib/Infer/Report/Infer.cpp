@@ -79,8 +79,9 @@ Expected<InferredProfile> Inference::finish() && {
 
   Code.Progress.begin("looking for wrappers");
   Findings All = findProved(Whole);
-  InferredProfile Result =
-      report(Whole, All, Hidden, /*WithRefusals=*/!Options.Assume);
+  InferredProfile Result;
+  if (!Options.Assume)
+    Result = report(Whole, All, Hidden, /*WithRefusals=*/true);
   // The summaries change with the assumptions, and so do the causes.
   Why->note(All, Assuming::No);
   if (Options.Assume || Options.Advise || !Options.Why.empty()) {

@@ -111,16 +111,12 @@ static bool isUsedByProgram(const Function &F) {
 }
 
 LibraryInternals::LibraryInternals(const Modules &Code) {
-  for (const Module &M : Code.all()) {
-    for (const Function &F : M) {
-      if (!isInReservedNamespace(F.getName()))
-        continue;
-      if (F.isDiscardableIfUnused())
-        Defined.insert(F.getName());
-      if (isUsedByProgram(F))
-        UsedByProgram.insert(F.getName());
-    }
-  }
+  for (const Function *F : Code.functionsWhere(isFromLibraryHeader))
+    Defined.insert(F->getName());
+  for (const Function *F : Code.functionsWhere([](const Function &Next) {
+         return isInReservedNamespace(Next.getName()) && isUsedByProgram(Next);
+       }))
+    UsedByProgram.insert(F->getName());
 }
 
 } // namespace allocfn::infer
