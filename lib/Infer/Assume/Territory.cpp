@@ -105,42 +105,48 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Finding &F : All)
     if (F.Facts && F.Body->F)
       Entries[F.Body->F] = &*F.Facts;
-  for (size_t N = 0; N < Whole.definitions().size(); ++N) {
-    const Definition &D = Whole.definitions()[N];
-    if (!D.hasBody())
-      continue;
-    if (D.F->arg_size() > 1)
+  for (size_t N = 0; N < Whole.definitions().size(); ++N)
+    if (const Definition &D = Whole.definitions()[N];
+        D.hasBody() && D.F->arg_size() > 1)
       for (const Location &Struct : structsOfTwoParameters(*D.F, Whole))
         TakeTwoStructs[Struct].push_back(N);
-    const Locator &Places = Whole.Code.locatorFor(*D.F->getParent());
-    for (const Instruction &I : instructions(*D.F)) {
-      if (!SharedMapping && mayMapShared(I, Whole))
-        SharedMapping = &I;
-      if (std::optional<StepBack> Step = stepBackAt(I)) {
-        bool IsAccessor =
-            (hasSingleElement(*D.F) || D.F->hasLinkOnceODRLinkage()) &&
-            isa<Argument>(I.getOperand(0)->stripPointerCasts());
-        StepsByModule[IsAccessor ? nullptr : I.getModule()].push_back(*Step);
-        std::set<Location> Structs = structsAt(I, Whole);
-        if (hasSingleElement(*D.F) && resultsOf(*D.F).count(&I))
-          for (const CallBase *Call : callsOf(*D.F, Whole))
-            Structs.merge(structsAt(*Call, Whole));
-        if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
-          if (LocationPath Path = Places.pathAt(*GEP, 0); isNamed(Path))
-            Structs.insert(Path.front().owner());
-        for (const Location &Struct : Structs)
-          StepsByStruct[Struct].push_back(*Step);
-      }
-      const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-      if (GEP && GEP->getSourceElementType()->isStructTy() &&
-          GEP->getResultElementType()->isArrayTy())
+  auto IsMemberArray = [](const Instruction &I) {
+    const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+    return GEP && GEP->getSourceElementType()->isStructTy() &&
+           GEP->getResultElementType()->isArrayTy();
+  };
+  for (const Instruction *Next :
+       Whole.Code.instructionsWhere([&](const Instruction &I) {
+         return (mayMapShared(I, Whole) || stepBackAt(I) || IsMemberArray(I) ||
+                 isa<MemIntrinsic>(I)) &&
+                Whole.Link.isAnalysed(*I.getFunction());
+       })) {
+    const Instruction &I = *Next;
+    const Function &F = *I.getFunction();
+    const Locator &Places = Whole.Code.locatorFor(*F.getParent());
+    if (!SharedMapping && mayMapShared(I, Whole))
+      SharedMapping = &I;
+    if (std::optional<StepBack> Step = stepBackAt(I)) {
+      bool IsAccessor = (hasSingleElement(F) || F.hasLinkOnceODRLinkage()) &&
+                        isa<Argument>(I.getOperand(0)->stripPointerCasts());
+      StepsByModule[IsAccessor ? nullptr : I.getModule()].push_back(*Step);
+      std::set<Location> Structs = structsAt(I, Whole);
+      if (hasSingleElement(F) && resultsOf(F).count(&I))
+        for (const CallBase *Call : callsOf(F, Whole))
+          Structs.merge(structsAt(*Call, Whole));
+      if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
         if (LocationPath Path = Places.pathAt(*GEP, 0); isNamed(Path))
-          Arrays[Path.front()].push_back(GEP);
-      if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
-        if (LocationPath Path = Places.pathAt(*Fill->getRawDest(), 0);
-            isNamed(Path))
-          Fills[Path.front().owner()].push_back(Fill);
+          Structs.insert(Path.front().owner());
+      for (const Location &Struct : Structs)
+        StepsByStruct[Struct].push_back(*Step);
     }
+    if (IsMemberArray(I))
+      if (LocationPath Path = Places.pathAt(I, 0); isNamed(Path))
+        Arrays[Path.front()].push_back(&I);
+    if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
+      if (LocationPath Path = Places.pathAt(*Fill->getRawDest(), 0);
+          isNamed(Path))
+        Fills[Path.front().owner()].push_back(Fill);
   }
 }
 

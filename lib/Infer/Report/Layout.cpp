@@ -241,15 +241,21 @@ Layout layOut(ArrayRef<Accepted> All, const Program &Whole, Sections Titles) {
   wordAssumptions(Groups, Owners, Whole.Memory);
   placeEvidence(Groups, Owners, Whole);
 
-  Layout Result;
   bool HasTitles = Titles == Sections::Titled && !Groups.empty() &&
                    Groups.front().Where != Part::Proved;
-  std::optional<Part> Current;
-  for (const Group &G : Groups) {
+  std::vector<Layout> Pieces(Groups.size());
+  forEachIndex(Whole.Code.Threads, Groups.size(), [&](size_t I) {
+    const Group &G = Groups[I];
     detail::EntryNote Note = noteFor(G, Whole);
-    if (HasTitles && std::exchange(Current, G.Where) != G.Where)
+    if (HasTitles && (I == 0 || Groups[I - 1].Where != G.Where))
       Note.Section = PartTitles[static_cast<size_t>(G.Where)];
-    addGroup(G, Whole, Note, Result);
+    addGroup(G, Whole, Note, Pieces[I]);
+  });
+  Layout Result;
+  for (const Layout &Piece : Pieces) {
+    append_range(Result.Listed, Piece.Listed);
+    append_range(Result.Entries, Piece.Entries);
+    append_range(Result.Notes, Piece.Notes);
   }
   return Result;
 }
