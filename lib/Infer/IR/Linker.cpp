@@ -29,10 +29,11 @@ static bool isFinal(const GlobalValue &Global) {
 }
 
 Linker::Linker(const Modules &Code) : Code(Code) {
-  std::vector<const Function *> Readable = Code.functionsWhere([](const Function &F) {
-      return isFinal(F) && !F.callsFunctionThatReturnsTwice() &&
-          !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine();
-  });
+  std::vector<const Function *> Readable =
+      Code.functionsWhere([](const Function &F) {
+        return isFinal(F) && !F.callsFunctionThatReturnsTwice() &&
+               !F.hasFnAttribute(Attribute::Naked) && !F.isPresplitCoroutine();
+      });
   Analysed.insert(Readable.begin(), Readable.end());
   for (const Module &M : Code.all())
     for (const GlobalValue &Global : M.global_values())
