@@ -142,23 +142,17 @@ bool isSlice(const Value &Pointer) {
 }
 
 const ChunkFinder::Usage &ChunkFinder::usageOf(const LocationPath &Path) {
-  std::unique_lock<std::mutex> Lock(Mutex);
-  if (auto Known = Usages.find(Path); Known != Usages.end())
-    return Known->second;
-  Lock.unlock();
-  Usage Found = findUsage(Path);
-  Lock.lock();
-  return Usages.try_emplace(Path, Found).first->second;
+  return Usages.get(Path, [&] { return findUsage(Path); });
 }
 
 ArrayRef<InstructionId> ChunkFinder::slicesStoredIn(const LocationPath &Path) {
-  std::lock_guard<std::mutex> Lock(Mutex);
-  auto [Known, IsNew] = Slices.try_emplace(Path);
-  if (IsNew)
+  return Slices.get(Path, [&] {
+    std::vector<InstructionId> Found;
     for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
       if (isSlice(*Whole.Code[Store].getOperand(0)))
-        Known->second.push_back(Store);
-  return Known->second;
+        Found.push_back(Store);
+    return Found;
+  });
 }
 
 ChunkFinder::Usage ChunkFinder::findUsage(const LocationPath &Path) const {
@@ -250,8 +244,7 @@ ChunkStores ChunkFinder::chunksFromElsewhere(const Function &F,
   };
   // What another function stores to some `*p` says nothing of this one's.
   for (const LocationPath &Base : Bases)
-    if (Base.front().Where == Location::Kind::Untyped &&
-        Base.front() == Base.front().owner())
+    if (Base.front().isAnyPointee())
       return {};
   // The loads come first: where many functions read one buffer, that soon ends.
   for (const LocationPath &Base : Bases)

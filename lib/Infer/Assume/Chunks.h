@@ -64,9 +64,8 @@ private:
   ChunkStores chunksFromElsewhere(const Function &F,
                                   const PathSet &Bases) const;
 
-  std::mutex Mutex;
-  std::map<LocationPath, Usage> Usages;
-  std::map<LocationPath, std::vector<InstructionId>> Slices;
+  Memo<LocationPath, Usage> Usages;
+  Memo<LocationPath, std::vector<InstructionId>> Slices;
 };
 
 struct Carving {

@@ -1,8 +1,8 @@
 // The assumption that what releases all the chunks of a pool is its free-all.
 
 #include "Infer/Assume/Anatomy.h"
-#include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Guards.h"
+#include "Infer/Assume/Trials.h"
 #include "Support/Compat.h"
 
 namespace allocfn::infer {
@@ -19,6 +19,8 @@ struct Pool {
   std::set<Location> Structs;
   /// It never gets another, so no loop is needed to release them all.
   bool HasOneChunk = false;
+  /// The callers of its free-alls.
+  std::set<FunctionId> Resetters;
 };
 
 } // namespace
@@ -153,71 +155,86 @@ static std::optional<Assumption> asFreeAll(const Definition &D, const Pool &P,
   return New;
 }
 
-Assumptions findFreeAlls(const Program &Whole) {
-  std::map<StringRef, Pool> Pools;
-  // The functions that load a pool's chunks or call its free-all, with the
-  // family of that pool.
-  std::set<std::pair<FunctionId, StringRef>> Suspects;
-  for (const Assumption &Made : Whole.assumptions()) {
-    if (!Made.Entry || (Made.Entry->second.Kind != Kind::FreeAll &&
-                        Made.Chunks.empty() && Made.Cursor.empty()))
+/// Adds the chunks and the struct of the allocator that \p Made is about.
+static void addAllocator(const Function &F, const HeapFacts &Facts,
+                         const Assumption &Made, const Program &Whole,
+                         Pool &P) {
+  // Not each of its allocators need show which parameter is the pool.
+  if (!P.Facts.Pool)
+    P.Facts = Facts;
+  P.HasOneChunk |= !Made.Cursor.empty() && findChunkStores(F, Whole).empty();
+  if (Facts.Pool)
+    P.Structs.merge(structsOf(*F.getArg(*Facts.Pool), Whole));
+  for (const LocationPath &Chunk : Made.Chunks) {
+    if (!P.Named.insert(Chunk).second)
       continue;
-    const auto &[Id, Facts] = *Made.Entry;
-    StringRef Family = Facts.Families.front();
-    if (Facts.Kind == Kind::FreeAll) {
-      for (InstructionId Call : Whole.Index.callsOf(Id))
-        Suspects.emplace(Call.Function, Family);
-      continue;
-    }
-    Pool &P = Pools[Family];
-    // Not each of its allocators need show which parameter is the pool.
-    if (!P.Facts.Pool)
-      P.Facts = Facts;
-    P.HasOneChunk |=
-        !Made.Cursor.empty() && findChunkStores(Whole.Code[Id], Whole).empty();
-    if (Facts.Pool)
-      P.Structs.merge(structsOf(*Whole.Code[Id].getArg(*Facts.Pool), Whole));
-    for (const LocationPath &Chunk : Made.Chunks) {
-      if (!P.Named.insert(Chunk).second)
-        continue;
-      P.Chunks.insert(Chunk);
-      // The first chunk may have a second place, beside the current one.
-      for (InstructionId Store : Whole.Index.aliasing(Chunk).Stores)
-        if (const Value *First = Whole.Code[Store].getOperand(0);
-            blockFrom(*First, Whole))
-          for (const Use &U : First->uses())
-            if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
-              P.Chunks.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
-    }
+    P.Chunks.insert(Chunk);
+    // The first chunk may have a second place, beside the current one.
+    for (InstructionId Store : Whole.Index.aliasing(Chunk).Stores)
+      if (const Value *First = Whole.Code[Store].getOperand(0);
+          blockFrom(*First, Whole))
+        for (const Use &U : First->uses())
+          if (isa<StoreInst>(U.getUser()) && U.getOperandNo() == 0)
+            P.Chunks.insert(pathOf(*cast<StoreInst>(U.getUser()), Whole));
   }
-  std::map<Location, SmallVector<StringRef, 1>> FamiliesOf;
-  for (const auto &[Family, P] : Pools) {
+}
+
+/// Returns one for each family of assumed allocators that has chunks.
+static std::vector<Pool> findPools(const Program &Whole) {
+  std::map<StringRef, std::vector<const Assumption *>> ByFamily;
+  for (const Assumption &Made : Whole.assumptions())
+    if (Made.Entry && (Made.Entry->second.Kind == Kind::FreeAll ||
+                       !Made.Chunks.empty() || !Made.Cursor.empty()))
+      ByFamily[Made.Entry->second.Families.front()].push_back(&Made);
+  auto Families = to_vector<0>(make_second_range(ByFamily));
+  return collect<Pool>(
+      Whole.Code.Threads, Families, [&](const auto &Family, auto &Found) {
+        Pool &P = Found.emplace_back();
+        for (const Assumption *Made : Family)
+          if (Made->Entry && Made->Entry->second.Kind != Kind::FreeAll)
+            addAllocator(Whole.Code[Made->Entry->first], Made->Entry->second,
+                         *Made, Whole, P);
+          else if (Made->Entry)
+            for (InstructionId Call : Whole.Index.callsOf(Made->Entry->first))
+              P.Resetters.insert(Call.Function);
+      });
+}
+
+Assumptions findFreeAlls(const Program &Whole) {
+  std::vector<Pool> Pools = findPools(Whole);
+  if (Pools.empty())
+    return {};
+  auto Destroying = collect<std::pair<Location, FunctionId>>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](const Definition &D, auto &Found) {
+        if (D.hasBody())
+          for (const Location &Class : destroyedBy(*D.F, Whole))
+            Found.emplace_back(Class, D.Id);
+      });
+  std::multimap Destructors(Destroying.begin(), Destroying.end());
+  auto SuspectsOf = [&](const Pool &P) {
+    std::set<FunctionId> All = P.Resetters;
     for (const LocationPath &Chunk : P.Chunks)
       for (InstructionId Load : Whole.Index.aliasing(Chunk).Loads)
-        Suspects.emplace(Load.Function, Family);
+        All.insert(Load.Function);
     for (const Location &Struct : P.Structs)
-      FamiliesOf[Struct].push_back(Family);
-  }
-  for (const Definition &D : Whole.definitions())
-    if (D.hasBody() && !FamiliesOf.empty())
-      for (const Location &Class : destroyedBy(*D.F, Whole))
-        for (StringRef Family : FamiliesOf[Class])
-          Suspects.emplace(D.Id, Family);
-
-  Assumptions All;
-  std::set<FunctionId> Found;
-  for (auto [Id, Family] : Suspects) {
-    const Definition *D = Whole.definitionOf(Id);
+      for (const auto &Entry : make_range(Destructors.equal_range(Struct)))
+        All.insert(Entry.second);
+    std::vector<const Definition *> Found;
     // The free of a pool's owner stays one, or that object would seem to leak.
-    if (!D || Found.count(Id) || hasEntry(*D, Whole) ||
-        D->F->getReturnType()->isPointerTy())
-      continue;
-    if (std::optional<Assumption> New = asFreeAll(*D, Pools[Family], Whole)) {
-      Found.insert(Id);
-      All.push_back(std::move(*New));
-    }
-  }
-  return All;
+    for (FunctionId Id : All)
+      if (const Definition *D = Whole.definitionOf(Id);
+          D && !D->F->getReturnType()->isPointerTy() && !hasEntry(*D, Whole))
+        Found.push_back(D);
+    return Found;
+  };
+  return trySuspects(Pools, Whole, SuspectsOf,
+                     [&](const Definition &D, ArrayRef<const Pool *> Of) {
+                       std::optional<Assumption> New;
+                       for (size_t I = 0; I < Of.size() && !New; ++I)
+                         New = asFreeAll(D, *Of[I], Whole);
+                       return New;
+                     });
 }
 
 } // namespace allocfn::infer

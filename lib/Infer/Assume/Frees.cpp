@@ -8,6 +8,7 @@
 #include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Sources.h"
+#include "Infer/Assume/Trials.h"
 #include "Infer/Assume/Votes.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
@@ -33,7 +34,7 @@ struct Handling {
 };
 
 /// The results of isGenericLink so far.
-using GenericLinks = std::map<Location, bool>;
+using GenericLinks = Memo<Location, bool>;
 
 } // namespace
 
@@ -70,19 +71,14 @@ static bool isGenericLink(const Location &Link, const Program &Whole) {
 static bool sharesOnlyLinkType(const Instruction &Store, const PathSet &State,
                                GenericLinks &Links, const Program &Whole) {
   LocationPath Path = pathOf(Store, Whole);
-  auto IsGeneric = [&](const Location &Link) {
-    auto [Known, IsNew] = Links.try_emplace(Link);
-    if (IsNew)
-      Known->second = isGenericLink(Link, Whole);
-    return Known->second;
-  };
   return Store.getOperand(0)->getType()->isPointerTy() &&
          all_of(State,
                 [&](const LocationPath &Own) {
                   return !mayAlias(Own, Path) ||
                          std::min(Own.size(), Path.size()) == 1;
                 }) &&
-         IsGeneric(Path.back());
+         Links.get(Path.back(),
+                   [&] { return isGenericLink(Path.back(), Whole); });
 }
 
 static bool isFreeOf(const CallBase &Call, const Source &From,
@@ -329,6 +325,34 @@ static size_t booksWrittenBy(const Function &F, const Source &From,
   });
 }
 
+/// Two allocators may share their statistics. A free belongs to the one of
+/// whose books it writes the most.
+static std::optional<Assumption> asFreeOfAny(const Definition &D,
+                                             ArrayRef<const Source *> Sources,
+                                             const HiddenFrees &Hidden,
+                                             GenericLinks &Links,
+                                             const Program &Whole) {
+  std::optional<Assumption> Best;
+  size_t MostBooks = 0;
+  for (const Source *From : Sources)
+    // The block follows the pool, where a free takes both.
+    for (const Argument &Block : reverse(D.F->args())) {
+      if (!Block.getType()->isPointerTy() ||
+          holdsState(Block, From->State, Whole))
+        continue;
+      auto At = Hidden.find(Block.getArgNo());
+      std::optional<Assumption> New = asFree(
+          D, Block, At == Hidden.end() ? nullptr : &Whole.Code[At->second],
+          *From, Links, Whole);
+      size_t Books = New ? booksWrittenBy(*D.F, *From, Whole) : 0;
+      if (New && (!Best || Books > MostBooks)) {
+        Best = std::move(New);
+        MostBooks = Books;
+      }
+    }
+  return Best;
+}
+
 /// Returns the functions that write \p Books, and their callers.
 static std::set<FunctionId> writersOf(const PathSet &Books,
                                       const Program &Whole) {
@@ -354,30 +378,51 @@ static bool mayBecomeFree(const Definition &D, const Program &Whole) {
          });
 }
 
+/// What gives another free an address that it derives from its block waits for
+/// the next round, whose summaries show the offset and the conditions.
+static void dropOuterFrees(Assumptions &Frees, const Program &Whole) {
+  DenseMap<const Definition *, unsigned> BlockOf;
+  for (const Assumption &Made : Frees)
+    if (Made.Entry && Made.Entry->second.Releases)
+      BlockOf[Whole.definitionOf(Made.Entry->first)] =
+          Made.Entry->second.Releases->Index;
+  erase_if(Frees, [&](const Assumption &Made) {
+    const Definition *D =
+        Made.Entry ? Whole.definitionOf(Made.Entry->first) : nullptr;
+    return D && any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
+             auto Inner = BlockOf.find(Whole.calleeOf(Call));
+             if (Inner == BlockOf.end() || Inner->first == D ||
+                 Inner->second >= Call.arg_size())
+               return false;
+             const Argument *Block = D->F->getArg(BlockOf.lookup(D));
+             const Value *Given = Call.getArgOperand(Inner->second);
+             return Given->stripPointerCasts() != Block &&
+                    leavesOf(*Given, Whole).count(Block);
+           });
+  });
+}
+
 Assumptions findFrees(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
-  // Two allocators may share their statistics. A free belongs to the one of
-  // whose books it writes the most.
-  MapVector<const Definition *, std::pair<size_t, Assumption>> Best;
-  std::map<StringRef, Source> Sources = findSources(Chunks);
+  std::vector<Source> Sources = findSources(Chunks);
   // The free of a wrapper may be any function that releases a parameter.
-  decltype(findHiddenFrees(Whole)) Hidden;
+  std::map<FunctionId, HiddenFrees> Hidden;
   std::set<FunctionId> Releasing;
-  if (any_of(Sources, [](const auto &S) { return S.second.IsWrapper; })) {
+  if (any_of(Sources, [](const Source &S) { return S.IsWrapper; })) {
     Hidden = findHiddenFrees(Whole);
     for (const Definition &D : Whole.definitions())
       if (D.hasBody() && (Hidden.count(D.Id) || D.Summary->General.releases()))
         Releasing.insert(D.Id);
   }
-  std::map<Location, std::vector<const Hook *>> HooksIn;
+  std::multimap<Location, const Hook *> HooksIn;
   for (const Hook &H : Whole.hooks())
     if (H.Slot)
-      HooksIn[H.Where.owner()].push_back(&H);
+      HooksIn.emplace(H.Where.owner(), &H);
   auto FindSuspects = [&](const Source &From) {
     std::set<FunctionId> All = writersOf(From.State, Whole);
     for (const Location &Owner : From.HookOwners)
-      for (const Hook *H : HooksIn[Owner])
-        for (const CallBase *Call : H->Calls)
+      for (const auto &Entry : make_range(HooksIn.equal_range(Owner)))
+        for (const CallBase *Call : Entry.second->Calls)
           All.insert(Whole.Code.idOf(*Call->getFunction()));
     if (From.IsWrapper)
       All.insert(Releasing.begin(), Releasing.end());
@@ -389,58 +434,23 @@ Assumptions findFrees(ChunkFinder &Chunks) {
     return Found;
   };
   // Many allocators may share their books.
-  std::map<std::tuple<PathSet, std::set<Location>, bool>,
-           std::vector<const Definition *>>
+  Memo<std::tuple<PathSet, std::set<Location>, bool>,
+       std::vector<const Definition *>>
       Suspects;
   GenericLinks Links;
-  for (const Source &From : make_second_range(Sources)) {
-    auto [Known, IsNew] =
-        Suspects.try_emplace({From.State, From.HookOwners, From.IsWrapper});
-    if (IsNew)
-      Known->second = FindSuspects(From);
-    for (const Definition *D : Known->second) {
-      FunctionId Id = D->Id;
-      // The block follows the pool, where a free takes both.
-      for (const Argument &Block : reverse(D->F->args())) {
-        const Instruction *At =
-            Hidden.count(Id) && Hidden[Id].count(Block.getArgNo())
-                ? &Whole.Code[Hidden[Id][Block.getArgNo()]]
-                : nullptr;
-        std::optional<Assumption> New =
-            Block.getType()->isPointerTy() &&
-                    !holdsState(Block, From.State, Whole)
-                ? asFree(*D, Block, At, From, Links, Whole)
-                : std::nullopt;
-        if (!New)
-          continue;
-        size_t Books = booksWrittenBy(*D->F, From, Whole);
-        if (!Best.count(D) || Books > Best[D].first)
-          Best[D] = {Books, std::move(*New)};
-      }
-    }
-  }
-  auto BlockOf = [&](const Definition *D) {
-    const auto &Entry = Best.find(D)->second.second.Entry;
-    return Entry && Entry->second.Releases ? Entry->second.Releases->Index : 0;
-  };
-  // What gives another free an address that it derives from its block waits for
-  // the next round, whose summaries show the offset and the conditions.
-  auto WaitsForCallee = [&](const Definition *D) {
-    const Argument *Block = D->F->getArg(BlockOf(D));
-    return any_of(callsIn(*D->F, Whole), [&](const CallBase &Call) {
-      const Definition *Callee = Whole.calleeOf(Call);
-      if (Callee == D || !Best.count(Callee) ||
-          BlockOf(Callee) >= Call.arg_size())
-        return false;
-      const Value *Given = Call.getArgOperand(BlockOf(Callee));
-      return Given->stripPointerCasts() != Block &&
-             leavesOf(*Given, Whole).count(Block);
-    });
-  };
-  Assumptions All;
-  for (const auto &[D, Found] : Best)
-    if (!WaitsForCallee(D))
-      All.push_back(Found.second);
+  Assumptions All = trySuspects(
+      Sources, Whole,
+      [&](const Source &From) -> ArrayRef<const Definition *> {
+        return Suspects.get({From.State, From.HookOwners, From.IsWrapper},
+                            [&] { return FindSuspects(From); });
+      },
+      [&](const Definition &D, ArrayRef<const Source *> Of) {
+        auto Own = Hidden.find(D.Id);
+        return asFreeOfAny(D, Of,
+                           Own == Hidden.end() ? HiddenFrees() : Own->second,
+                           Links, Whole);
+      });
+  dropOuterFrees(All, Whole);
   return All;
 }
 

@@ -105,7 +105,7 @@ void passOverForwarders(HookTrial &Trial) {
                  Whole.Code.idOf(*Call)};
       }
     }
-    Target.Body->NotAssumed[Attempt::Decorator] = Why;
+    Trial.Decorators.emplace_back(Target.Body, Why);
     if (Why)
       continue;
     View.Forwarders.insert(I);

@@ -15,6 +15,9 @@ public:
 
   const Hook &H;
   const Program &Whole;
+  /// The targets that were tried as decorators, each with any obstacle. They
+  /// may be another thread's too.
+  std::vector<std::pair<const Definition *, Obstacle>> Decorators;
 
   const HookView &view() const { return View; }
   /// The sentences for the view.

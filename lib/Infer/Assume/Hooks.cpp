@@ -81,15 +81,19 @@ static bool isWorthAssuming(const HookTrial &Trial, Makers Beside) {
 }
 
 Assumptions findHookAssumptions(const Program &Whole) {
-  std::deque<HookTrial> Trials;
+  std::vector<HookTrial> Trials = collect<HookTrial>(
+      Whole.Code.Threads, Whole.hooks(), [&](const Hook &H, auto &Found) {
+        HookTrial &Trial = Found.emplace_back(H, Whole);
+        for (auto *Rule : {passOverForwarders, leaveOutDormant, uniteDeletes})
+          if (Trial.isOpen() && !Trial.facts())
+            Rule(Trial);
+      });
   std::map<Location, std::vector<HookTrial *>> Tables;
-  for (const Hook &H : Whole.hooks()) {
-    HookTrial &Trial = Trials.emplace_back(H, Whole);
-    for (auto *Rule : {passOverForwarders, leaveOutDormant, uniteDeletes})
-      if (Trial.isOpen() && !Trial.facts())
-        Rule(Trial);
-    if (H.Slot && Trial.cases().isOnHeap())
-      Tables[H.Table].push_back(&Trial);
+  for (HookTrial &Trial : Trials) {
+    for (auto [Target, Why] : Trial.Decorators)
+      Target->NotAssumed[Attempt::Decorator] = Why;
+    if (Trial.H.Slot && Trial.cases().isOnHeap())
+      Tables[Trial.H.Table].push_back(&Trial);
   }
   for (ArrayRef<HookTrial *> Table : make_second_range(Tables)) {
     leaveOutPlaceholders(Table);

@@ -222,8 +222,7 @@ void addList(const Pop &Taken, const NewBlock &Block, const Program &Whole,
              Assumption &To) {
   // `*list` may be any list, and so may an offset of which nothing is known.
   Location Head = Taken.Head.empty() ? Location() : Taken.Head.front();
-  if (Head.Name.empty() ||
-      (Head.Where == Location::Kind::Untyped && Head == Head.owner()))
+  if (Head.Name.empty() || Head.isAnyPointee())
     return;
   Assumption::FreeList &List = To.Lists.emplace_back();
   List.Head = Taken.Head;

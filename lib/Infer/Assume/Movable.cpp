@@ -23,6 +23,12 @@ struct Sharers {
   /// The State and the Bases of all of them.
   PathSet Memory;
   SmallVector<const Finding *, 2> Roots;
+
+  /// What judge finds: a trespass, or else the entries that are movable.
+  MaybeTrespass Obstacle;
+  SmallVector<const Function *, 4> Movable;
+  StringRef Sentence;
+  bool IsManual = false;
 };
 
 /// The assumed entries of one family, by their index among all findings. Each
@@ -31,7 +37,7 @@ struct Kindred {
   /// The resets, and the frees that an assumption has made one.
   std::set<size_t> Releasing;
   /// What each entry and its direct callees access.
-  PathOwners Accesses;
+  PathIndex Accesses;
   /// Those that release a block and step back from an address, by module.
   DenseMap<const Module *, std::set<size_t>> SteppingBack;
 
@@ -49,18 +55,11 @@ void Kindred::add(const Finding &F, size_t Index, const Landmarks &Known,
   if (Facts.resets() ||
       (F.Body->Assumed && F.Body->Assumed->Facts.releasesOneBlock()))
     Releasing.insert(Index);
-  FunctionSet Near;
-  Near.insert(F.Body->F);
-  for (const CallBase &Call : callsIn(*F.Body->F, Whole))
-    if (const Definition *Callee = Whole.calleeOf(Call);
-        Callee && Callee->hasBody() && !Known.Entries.count(Callee->F))
-      Near.insert(Callee->F);
-  for (const Function *Part : Near)
-    for (const Instruction &I : instructions(*Part))
-      if (isa<StoreInst>(I) || (isa<LoadInst>(I) && Facts.Kind != Kind::Alloc))
-        Accesses.insert(pathOf(I, Whole), Index);
-      else if (Facts.Releases && stepBackAt(I))
-        SteppingBack[I.getModule()].insert(Index);
+  for (const Instruction *I : signsOfKinship(*F.Body->F, Known, Whole))
+    if (isa<LoadInst, StoreInst>(I))
+      Accesses.insert(pathOf(*I, Whole), Index);
+    else
+      SteppingBack[I->getModule()].insert(Index);
 }
 
 std::set<size_t> Kindred::around(const Sharers &Group) const {
@@ -80,29 +79,32 @@ static bool isAssumedBody(const Finding &F, const Program &Whole) {
 
 static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
+  auto Roots = collect<std::tuple<const Finding *, StringRef, Anatomy>>(
+      Whole.Code.Threads, All, [&](Finding &F, auto &Found) {
+        if (!F.Facts || !F.Facts->allocates() || !isAssumedBody(F, Whole) ||
+            !(F.Body->Assumed || any_of(F.Wraps, [&](InstructionId Id) {
+                const Program::Effects &Given = Whole.effectsOf(Whole.Code[Id]);
+                return Given.Becomes && !Given.IsBuffer;
+              })))
+          return;
+        // A sanitizer sees through a wrapper.
+        Anatomy Body(*F.Body, Chunks);
+        if (!Body.recycles())
+          return;
+        if (F.Facts->usableSize().empty())
+          assumeSize(*F.Facts, Body, Whole);
+        Found.push_back({&F, F.Facts->Families.front(), std::move(Body)});
+      });
   std::vector<Sharers> Groups;
-  StringMap<PathOwners> States;
-  for (Finding &F : All) {
-    if (!F.Facts || !F.Facts->allocates() || !isAssumedBody(F, Whole) ||
-        !(F.Body->Assumed || any_of(F.Wraps, [&](InstructionId Id) {
-            const Program::Effects &Given = Whole.effectsOf(Whole.Code[Id]);
-            return Given.Becomes && !Given.IsBuffer;
-          })))
-      continue;
-    // A sanitizer sees through a wrapper.
-    Anatomy Body(*F.Body, Chunks);
-    if (!Body.recycles())
-      continue;
-    if (F.Facts->usableSize().empty())
-      assumeSize(*F.Facts, Body, Whole);
-    StringRef Family = F.Facts->Families.front();
+  StringMap<PathIndex> States;
+  for (auto &[F, Family, Body] : Roots) {
     size_t Same = States[Family]
                       .findFirst(Body.State, [](size_t) { return true; })
                       .value_or(Groups.size());
     Sharers &Group =
         Same == Groups.size() ? Groups.emplace_back() : Groups[Same];
     Group.Family = Family;
-    Group.Roots.push_back(&F);
+    Group.Roots.push_back(F);
     for (const LocationPath &Path : Body.State)
       States[Family].insert(Path, Same);
     for (const LocationPath &Path :
@@ -157,6 +159,22 @@ static bool needsItsFree(const Territory &Own, ArrayRef<const Finding *> Kin,
          });
 }
 
+static void judge(Sharers &Group, ArrayRef<const Finding *> Kin,
+                  const Landmarks &Known, ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  Territory Own(Group.Roots, Kin, Known, Chunks);
+  PoolMemory Memory{Flow(Whole)};
+  Group.Obstacle = findTrespass(Own, Memory);
+  if (Group.Obstacle)
+    return;
+  append_range(Group.Movable, make_first_range(Own.Entries));
+  Group.Sentence = Whole.Memory.text(
+      "Only the movable entries depend on where a block of " +
+      detail::printable(detail::readableName(Own.Parts.front()->getName())) +
+      " lies, and none is used beyond its size.");
+  Group.IsManual = needsItsFree(Own, Kin, Memory);
+}
+
 void findMovable(Findings &All, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   std::vector<Sharers> Groups = findSharers(All, Chunks);
@@ -171,29 +189,25 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
       for (StringRef Family : F.Facts->Families)
         if (auto Kin = ByFamily.find(Family); Kin != ByFamily.end())
           Kin->second.add(F, I, Known, Whole);
+  forEachIndex(Whole.Code.Threads, Groups.size(), [&](size_t Index) {
+    Sharers &Group = Groups[Index];
+    SmallVector<const Finding *, 8> Kin;
+    for (size_t I : ByFamily.find(Group.Family)->second.around(Group))
+      Kin.push_back(&All[I]);
+    judge(Group, Kin, Known, Chunks);
+  });
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;
   for (const Sharers &Group : Groups) {
-    SmallVector<const Finding *, 8> Kin;
-    for (size_t I : ByFamily[Group.Family].around(Group))
-      Kin.push_back(&All[I]);
-    Territory Own(Group.Roots, Kin, Known, Chunks);
-    PoolMemory Memory{Flow(Whole)};
-    if (MaybeTrespass Found = findTrespass(Own, Memory)) {
-      for (const Finding *Root : Group.Roots)
-        Refused.try_emplace(Root->Body->F, *Found);
-      continue;
-    }
-    StringRef Sentence = Whole.Memory.text(
-        "Only the movable entries depend on where a block of " +
-        detail::printable(detail::readableName(Own.Parts.front()->getName())) +
-        " lies, and none is used beyond its size.");
-    bool IsManual = needsItsFree(Own, Kin, Memory);
-    for (auto [F, Facts] : Own.Entries) {
-      HeapFacts &New = Amended.try_emplace(F, *Facts).first->second;
+    for (const Finding *Root : Group.Roots)
+      if (Group.Obstacle)
+        Refused.try_emplace(Root->Body->F, *Group.Obstacle);
+    for (const Function *F : Group.Movable) {
+      HeapFacts &New =
+          Amended.try_emplace(F, *Known.Entries.lookup(F)).first->second;
       New.Movable = true;
-      New.Assumed = Whole.Memory.joinSentences(New.Assumed, Sentence);
-      if (IsManual && New.Lifetime == Lifetime::Unknown)
+      New.Assumed = Whole.Memory.joinSentences(New.Assumed, Group.Sentence);
+      if (Group.IsManual && New.Lifetime == Lifetime::Unknown)
         New.Lifetime = Lifetime::Manual;
     }
   }

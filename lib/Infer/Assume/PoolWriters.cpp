@@ -217,13 +217,13 @@ static const Instruction *findMove(const Territory &Own, const PathSet &Books) {
       for (const Instruction *Fill : Fills->second)
         if (isa<MemTransferInst>(Fill) && !isa<Constant>(Fill->getOperand(1)))
           return Fill;
-  std::set<size_t> Suspects;
+  std::set<FunctionId> Suspects;
   for (const Location &Pool : Own.PoolStructs)
     if (auto Takers = Own.Known.TakeTwoStructs.find(Pool);
         Takers != Own.Known.TakeTwoStructs.end())
       Suspects.insert(Takers->second.begin(), Takers->second.end());
-  for (size_t N : Suspects) {
-    const Definition &D = Own.Whole.definitions()[N];
+  for (FunctionId Id : Suspects) {
+    const Definition &D = *Own.Whole.definitionOf(Id);
     const Locator &Places = Own.Whole.Code.locatorFor(*D.F->getParent());
     unsigned Pools = 0;
     for (const Argument &Pool : D.F->args()) {

@@ -5,9 +5,9 @@
 //   void rewind(struct arena *a, size_t mark) { a->used = mark; } free-some
 
 #include "Infer/Assume/Anatomy.h"
-#include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
+#include "Infer/Assume/Trials.h"
 #include "Support/Demangle.h"
 #include "Support/Text.h"
 
@@ -221,103 +221,126 @@ static std::optional<Kind> kindOfReset(const Function &F, const Argument *Pool,
   return Found;
 }
 
-/// Functions, each with its parameter for the pool or with null.
-using ResetSuspects =
-    std::vector<std::pair<const Definition *, const Argument *>>;
+namespace {
 
-/// Returns the functions without an entry that may reset the pool of \p Made.
-/// That is one of \p Structs, or else is in variables if \p IsGlobal.
-static ResetSuspects findSuspects(const Assumption &Made,
-                                  const std::set<Location> &Structs,
-                                  bool IsGlobal, const Program &Whole) {
+/// An assumed allocator that moves a cursor.
+struct Carver {
+  const Assumption *Made;
+  const Function *F;
+  const HeapFacts *Facts;
+  /// The types of its pool's struct, and the locations that it reads there.
+  std::set<Location> Structs = {};
+  PathSet Read = {};
+};
+
+} // namespace
+
+static std::vector<Carver> findCarvers(const Program &Whole) {
+  return collect<Carver>(
+      Whole.Code.Threads, Whole.assumptions(),
+      [&](const Assumption &Made, auto &Found) {
+        if (!Made.Entry || Made.Cursor.empty() ||
+            Made.Cursor.front().Name.empty())
+          return;
+        Carver C{&Made, &Whole.Code[Made.Entry->first], &Made.Entry->second};
+        const Argument *Own =
+            C.Facts->Pool ? C.F->getArg(*C.Facts->Pool) : nullptr;
+        if (Own)
+          C.Structs = structsOf(*Own, Whole);
+        for (const Instruction &I : instructions(*C.F))
+          if (isa<LoadInst>(I) &&
+              (!Own || I.getOperand(0)->stripInBoundsConstantOffsets() == Own))
+            C.Read.insert(pathOf(I, Whole));
+        Found.push_back(std::move(C));
+      });
+}
+
+/// Returns the parameter of \p F that is the pool of \p C, or null.
+static const Argument *poolIn(const Function &F, const Carver &C,
+                              const Program &Whole) {
+  const auto *Pool = find_if(F.args(), [&](const Argument &Parameter) {
+    return any_of(structsOf(Parameter, Whole),
+                  [&](const Location &Type) { return C.Structs.count(Type); });
+  });
+  return Pool == F.arg_end() ? nullptr : Pool;
+}
+
+/// Returns the functions without an entry that may reset the pool of \p C.
+static std::vector<const Definition *> findSuspects(const Carver &C,
+                                                    const Program &Whole) {
   std::set<FunctionId> All;
   for (const LocationPath &Path : concat<const LocationPath>(
-           ArrayRef<LocationPath>(Made.Cursor), Made.Chunks))
+           ArrayRef<LocationPath>(C.Made->Cursor), C.Made->Chunks))
     for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
       All.insert(Store.Function);
   std::set<FunctionId> Movers;
-  for (InstructionId Store : Whole.Index.aliasing(Made.Cursor).Stores)
+  for (InstructionId Store : Whole.Index.aliasing(C.Made->Cursor).Stores)
     if (Movers.insert(Store.Function).second)
       for (InstructionId Call : Whole.Index.callsOf(Store.Function))
         All.insert(Call.Function);
-  ResetSuspects Found;
+  std::vector<const Definition *> Found;
   for (FunctionId Id : All) {
     const Definition *D = Whole.definitionOf(Id);
     if (!D || D->F->getReturnType()->isPointerTy() || hasEntry(*D, Whole) ||
         isConstructor(*D->F))
       continue;
-    const auto *Pool = find_if(D->F->args(), [&](const Argument &Parameter) {
-      return any_of(structsOf(Parameter, Whole),
-                    [&](const Location &Type) { return Structs.count(Type); });
-    });
-    if (Pool != D->F->arg_end())
-      Found.emplace_back(D, Pool);
     // A function of some struct is not about the one pool of the program.
-    else if (IsGlobal && all_of(D->F->args(), [&](const Argument &Parameter) {
-               return structsOf(Parameter, Whole).empty();
-             }))
-      Found.emplace_back(D, nullptr);
+    if (poolIn(*D->F, C, Whole) ||
+        (!C.Facts->Pool && all_of(D->F->args(), [&](const Argument &Parameter) {
+          return structsOf(Parameter, Whole).empty();
+        })))
+      Found.push_back(D);
   }
   return Found;
 }
 
+/// Returns the assumption that \p D resets the pool of \p C, if that fits.
+static std::optional<Assumption> asReset(const Definition &D, const Carver &C,
+                                         const Program &Whole) {
+  // The allocator's own lazy set-up releases nothing.
+  if (any_of(callsIn(*C.F, Whole),
+             [&](const CallBase &Call) { return Whole.calleeOf(Call) == &D; }))
+    return std::nullopt;
+  const Argument *Pool = poolIn(*D.F, C, Whole);
+  std::optional<Kind> Which = kindOfReset(*D.F, Pool, *C.Made, C.Read, Whole);
+  if (!Which)
+    return std::nullopt;
+  HeapFacts Facts;
+  Facts.Kind = *Which;
+  Facts.Families = C.Facts->Families;
+  Facts.Lifetime = C.Facts->Lifetime;
+  Facts.Assumed = C.Facts->Assumed;
+  if (Pool)
+    Facts.Pool = Pool->getArgNo();
+  Assumption New;
+  New.Entry = {D.Id, Facts};
+  New.Sentence = Whole.Memory.text(
+      detail::printable(detail::readableName(D.F->getName())) +
+      (Which == Kind::FreeAll ? " sets its cursor back to the start, which "
+                                "releases all its blocks."
+                              : " sets its cursor back to a mark, which "
+                                "releases the blocks since."));
+  return New;
+}
+
 Assumptions findResets(const Program &Whole) {
   // A pool may have many allocators.
-  std::map<std::tuple<LocationPath, PathSet, std::set<Location>, bool>,
-           ResetSuspects>
+  Memo<std::tuple<LocationPath, PathSet, std::set<Location>, bool>,
+       std::vector<const Definition *>>
       Suspects;
-  Assumptions All;
-  std::set<FunctionId> Found;
-  for (const Assumption &Made : Whole.assumptions()) {
-    if (!Made.Entry || Made.Cursor.empty() || Made.Cursor.front().Name.empty())
-      continue;
-    const auto &[Id, Allocator] = *Made.Entry;
-    const Function &Root = Whole.Code[Id];
-    const Argument *Own =
-        Allocator.Pool ? Root.getArg(*Allocator.Pool) : nullptr;
-    std::set<Location> Structs =
-        Own ? structsOf(*Own, Whole) : std::set<Location>();
-    PathSet Read;
-    for (const Instruction &I : instructions(Root))
-      if (isa<LoadInst>(I) &&
-          (!Own || I.getOperand(0)->stripInBoundsConstantOffsets() == Own))
-        Read.insert(pathOf(I, Whole));
-    auto [Known, IsNew] =
-        Suspects.try_emplace({Made.Cursor, Made.Chunks, Structs, !Own});
-    if (IsNew)
-      Known->second = findSuspects(Made, Structs, !Own, Whole);
-
-    for (const auto &Suspect : Known->second) {
-      const Definition *D = Suspect.first;
-      const Argument *Pool = Suspect.second;
-      if (Found.count(D->Id))
-        continue;
-      // The allocator's own lazy set-up releases nothing.
-      if (any_of(callsIn(Root, Whole), [&](const CallBase &Call) {
-            return Whole.calleeOf(Call) == D;
-          }))
-        continue;
-      std::optional<Kind> Which = kindOfReset(*D->F, Pool, Made, Read, Whole);
-      if (!Which)
-        continue;
-      HeapFacts Facts;
-      Facts.Kind = *Which;
-      Facts.Families = Allocator.Families;
-      Facts.Lifetime = Allocator.Lifetime;
-      Facts.Assumed = Allocator.Assumed;
-      if (Pool)
-        Facts.Pool = Pool->getArgNo();
-      Found.insert(D->Id);
-      All.emplace_back().Entry = {D->Id, Facts};
-      All.back().Sentence = Whole.Memory.text(
-          detail::printable(detail::readableName(D->F->getName())) +
-          (Which == Kind::FreeAll ? " sets its cursor back to the start, which "
-                                    "releases all its blocks."
-                                  : " sets its cursor back to a mark, which "
-                                    "releases the blocks since."));
-    }
-  }
-  return All;
+  return trySuspects(
+      findCarvers(Whole), Whole,
+      [&](const Carver &C) -> ArrayRef<const Definition *> {
+        return Suspects.get(
+            {C.Made->Cursor, C.Made->Chunks, C.Structs, !C.Facts->Pool},
+            [&] { return findSuspects(C, Whole); });
+      },
+      [&](const Definition &D, ArrayRef<const Carver *> Of) {
+        std::optional<Assumption> New;
+        for (size_t I = 0; I < Of.size() && !New; ++I)
+          New = asReset(D, *Of[I], Whole);
+        return New;
+      });
 }
 
 } // namespace allocfn::infer

@@ -145,22 +145,23 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   // One assumption may change what the next function is taken for. So all
   // threads only pick the functions that are worth trying in order.
   using Finder = function_ref<Assumptions(const Definition &)>;
-  auto ForEachWithoutEntry = [&](Finder Find) {
-    auto Try = [&](const Definition &D) {
-      return D.hasBody() && D.F->getReturnType()->isPointerTy() &&
-                     !hasEntry(D, Whole)
-                 ? Find(D)
-                 : Assumptions();
-    };
+  auto ForEach = [&](Finder Try) {
     bool Found = false;
     for (const Definition *D : collect<const Definition *>(
              Whole.Code.Threads, Whole.definitions(),
              [&](const Definition &Next, auto &Worthwhile) {
-               if (!Try(Next).empty())
+               if (Next.hasBody() && !Try(Next).empty())
                  Worthwhile.push_back(&Next);
              }))
       Found |= Assume(Try(*D));
     return Found;
+  };
+  auto ForEachWithoutEntry = [&](Finder Find) {
+    return ForEach([&](const Definition &D) {
+      return D.F->getReturnType()->isPointerTy() && !hasEntry(D, Whole)
+                 ? Find(D)
+                 : Assumptions();
+    });
   };
   // Hooks come first, and attributes last: they say the least.
   bool Found = Assume(findHookAssumptions(Whole)) ||
@@ -170,12 +171,15 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
                });
   if (Assume(findPuts(Whole)) || Found)
     return true;
-  for (const auto &[Id, Used] : countVotes(
-           Whole, [&](const Definition &D) { return hasEntry(D, Whole); }))
-    Found |= Assume(findRoot(*Whole.definitionOf(Id), Used, Chunks));
-  if (Found || ForEachWithoutEntry([&](const Definition &D) {
-        return findResize(D, Whole);
+  std::map<FunctionId, Votes> Used = countVotes(
+      Whole, [&](const Definition &D) { return hasEntry(D, Whole); });
+  if (ForEach([&](const Definition &D) {
+        auto Own = Used.find(D.Id);
+        return Own == Used.end() ? Assumptions()
+                                 : findRoot(D, Own->second, Chunks);
       }) ||
+      ForEachWithoutEntry(
+          [&](const Definition &D) { return findResize(D, Whole); }) ||
       Assume(findFrees(Chunks)))
     return true;
   // Each pass finds the wrappers of the one before.

@@ -60,10 +60,10 @@ static void addHomes(const Value &Block, const Program &Whole,
   });
 }
 
-static void findHomes(std::map<StringRef, Source> &All, const Program &Whole) {
+static void findHomes(std::vector<Source> &All, const Program &Whole) {
   StringMap<SmallVector<Source *, 1>> ByName;
   std::map<std::optional<FunctionId>, SmallVector<Source *, 1>> ByHeader;
-  for (Source &S : make_second_range(All)) {
+  for (Source &S : All) {
     ByName[S.Name].push_back(&S);
     if (S.VariesIn)
       ByHeader[S.VariesIn].push_back(&S);
@@ -104,46 +104,65 @@ static void findHomes(std::map<StringRef, Source> &All, const Program &Whole) {
   }
 }
 
-std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
+/// Returns the allocator that \p Made is about, if it is about one.
+static std::optional<Source> sourceIn(const Assumption &Made,
+                                      ChunkFinder &Chunks) {
+  const Program &Whole = Chunks.Whole;
+  if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
+    return std::nullopt;
+  const Definition &D = *Whole.definitionOf(
+      Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);
+  if (!D.hasBody())
+    return std::nullopt;
+  Conclusion Own = Made.Entry ? Conclusion() : classify(D, Whole.Memory);
+  const HeapFacts *Facts = Made.Entry  ? &Made.Entry->second
+                           : Own.Facts ? &*Own.Facts
+                                       : nullptr;
+  if (!Facts)
+    return std::nullopt;
+  Source S;
+  S.Families = {Facts->Families.front()};
+  append_range(S.Families,
+               Own.BypassesSlabIf ? Own.FamilyWithoutSlab : Names());
+  S.Lifetime = Facts->Lifetime;
+  S.Name = Made.Sentence;
+  S.Sentences = Facts->Assumed;
+  S.State = Made.State;
+  for (const Assumption::FreeList &List : Made.Lists)
+    S.State.insert(List.Head);
+  append_range(S.Lists, Made.Lists);
+  if (!Made.Entry && !S.State.empty())
+    return S;
+  Anatomy Body(D, Chunks);
+  // A list whose head has no name is known by the counts beside it.
+  if (S.State.empty())
+    S.State = Body.State;
+  if (!Made.Entry)
+    return S;
+  S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
+  for (const CallBase *Call : Body.Unseen)
+    if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
+      S.HookOwners.insert(H->Where.owner());
+  return S;
+}
+
+std::vector<Source> findSources(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   std::map<StringRef, Source> All;
-  for (const Assumption &Made : Whole.assumptions()) {
-    if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
-      continue;
-    const Definition &D = *Whole.definitionOf(
-        Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);
-    if (!D.hasBody())
-      continue;
-    Conclusion Own = Made.Entry ? Conclusion() : classify(D, Whole.Memory);
-    const HeapFacts *Facts = Made.Entry  ? &Made.Entry->second
-                             : Own.Facts ? &*Own.Facts
-                                         : nullptr;
-    if (!Facts)
-      continue;
-    Source &S = All[Made.Sentence];
-    S.Families = {Facts->Families.front()};
-    append_range(S.Families,
-                 Own.BypassesSlabIf ? Own.FamilyWithoutSlab : Names());
-    S.Lifetime = Facts->Lifetime;
-    S.Name = Made.Sentence;
-    S.Sentences = Facts->Assumed;
-    for (const LocationPath &Path : Made.State)
+  for (Source &Next : collect<Source>(Whole.Code.Threads, Whole.assumptions(),
+                                      [&](const Assumption &Made, auto &Found) {
+                                        if (std::optional<Source> Own =
+                                                sourceIn(Made, Chunks))
+                                          Found.push_back(std::move(*Own));
+                                      })) {
+    // The allocators of one pool share its sentence.
+    Source Earlier = std::exchange(All[Next.Name], Next);
+    Source &S = All[Next.Name];
+    for (const LocationPath &Path : Earlier.State)
       S.State.insert(Path);
-    for (const Assumption::FreeList &List : Made.Lists)
-      S.State.insert(List.Head);
-    append_range(S.Lists, Made.Lists);
-    if (!Made.Entry && !S.State.empty())
-      continue;
-    Anatomy Body(D, Chunks);
-    // A list whose head has no name is known by the counts beside it.
-    if (S.State.empty())
-      S.State = Body.State;
-    if (!Made.Entry)
-      continue;
-    S.IsWrapper = !Body.recycles() && Facts->Families.front() == D.F->getName();
-    for (const CallBase *Call : Body.Unseen)
-      if (const Hook *H = Whole.hookOf(*Call); H && H->Slot)
-        S.HookOwners.insert(H->Where.owner());
+    S.HookOwners.merge(Earlier.HookOwners);
+    std::swap(S.Lists, Earlier.Lists);
+    append_range(S.Lists, Earlier.Lists);
   }
   for (const Definition &D : Whole.definitions())
     for (const Case &C : D.hasBody() ? ArrayRef<Case>(D.Summary->General.Cases)
@@ -157,9 +176,12 @@ std::map<StringRef, Source> findSources(ChunkFinder &Chunks) {
         S.IsWrapper = true;
         S.VariesIn = D.Id;
       }
-  if (!All.empty())
-    findHomes(All, Whole);
-  return All;
+  std::vector<Source> Listed;
+  for (Source &S : make_second_range(All))
+    Listed.push_back(std::move(S));
+  if (!Listed.empty())
+    findHomes(Listed, Whole);
+  return Listed;
 }
 
 } // namespace allocfn::infer

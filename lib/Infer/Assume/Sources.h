@@ -27,9 +27,9 @@ struct Source {
   std::optional<FunctionId> VariesIn;
 };
 
-/// Returns the allocators that are assumed, by their sentence, and those with a
-/// header of varying size, by their family.
-std::map<StringRef, Source> findSources(ChunkFinder &Chunks);
+/// Returns one for each sentence of an assumed allocator, and one for each
+/// family with a header of varying size.
+std::vector<Source> findSources(ChunkFinder &Chunks);
 
 /// Returns true if \p U may be a block of \p From: the result of one of its
 /// allocators, or loaded from where such a result is kept.

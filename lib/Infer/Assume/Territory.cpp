@@ -105,11 +105,16 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Finding &F : All)
     if (F.Facts && F.Body->F)
       Entries[F.Body->F] = &*F.Facts;
-  for (size_t N = 0; N < Whole.definitions().size(); ++N)
-    if (const Definition &D = Whole.definitions()[N];
-        D.hasBody() && D.F->arg_size() > 1)
-      for (const Location &Struct : structsOfTwoParameters(*D.F, Whole))
-        TakeTwoStructs[Struct].push_back(N);
+  for (const auto &[Struct, D] :
+       collect<std::pair<Location, const Definition *>>(
+           Whole.Code.Threads, Whole.definitions(),
+           [&](const Definition &Next, auto &Found) {
+             if (Next.hasBody() && Next.F->arg_size() > 1)
+               for (const Location &Own :
+                    structsOfTwoParameters(*Next.F, Whole))
+                 Found.emplace_back(Own, &Next);
+           }))
+    TakeTwoStructs[Struct].push_back(D->Id);
   auto IsMemberArray = [](const Instruction &I) {
     const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
     return GEP && GEP->getSourceElementType()->isStructTy() &&
@@ -242,28 +247,39 @@ void Territory::survey() {
     }
 }
 
-bool Territory::needsRealAddress(const Finding &F) const {
+std::vector<const Instruction *> signsOfKinship(const Function &Entry,
+                                                const Landmarks &Known,
+                                                const Program &Whole) {
+  const HeapFacts &Facts = *Known.Entries.lookup(&Entry);
   FunctionSet Near;
-  Near.insert(F.Body->F);
-  const HeapFacts &Facts = *Known.Entries.lookup(F.Body->F);
-  // A constructor that makes and ends a pool for its own use is no part of it.
-  for (const CallBase &Call : callsIn(*F.Body->F, Whole))
+  Near.insert(&Entry);
+  for (const CallBase &Call : callsIn(Entry, Whole))
     if (const Definition *Callee = Whole.calleeOf(Call);
-        Callee && Callee->hasBody() && !Known.Entries.count(Callee->F) &&
-        (Facts.Kind != Kind::Alloc || Reached.count(Callee->F)))
+        Callee && Callee->hasBody() && !Known.Entries.count(Callee->F))
       Near.insert(Callee->F);
-  return any_of(Near, [&](const Function *Part) {
-    return any_of(instructions(*Part), [&](const Instruction &I) {
-      if (std::optional<StepBack> Step = stepBackAt(I))
-        return Facts.Releases && Headers.count(Step->Bytes) &&
-               I.getModule() == Parts.front()->getParent();
-      if (!isa<StoreInst>(I) &&
-          (!isa<LoadInst>(I) || Facts.Kind == Kind::Alloc))
-        return false;
-      LocationPath Path = pathOf(I, Whole);
-      return Bases.overlaps(Path) ||
-             (isa<StoreInst>(I) && State.overlaps(Path));
-    });
+  std::vector<const Instruction *> All;
+  for (const Function *Part : Near)
+    for (const Instruction &I : instructions(*Part))
+      if (isa<StoreInst>(I) ||
+          (isa<LoadInst>(I) && Facts.Kind != Kind::Alloc) ||
+          (Facts.Releases && stepBackAt(I)))
+        All.push_back(&I);
+  return All;
+}
+
+bool Territory::needsRealAddress(const Function &Entry) const {
+  bool IsMaker = Known.Entries.lookup(&Entry)->Kind == Kind::Alloc;
+  return any_of(signsOfKinship(Entry, Known, Whole), [&](const Instruction *I) {
+    // A constructor that makes and ends a pool for its own use is no part of
+    // it.
+    if (IsMaker && I->getFunction() != &Entry &&
+        !Reached.count(I->getFunction()))
+      return false;
+    if (std::optional<StepBack> Step = stepBackAt(*I))
+      return Headers.count(Step->Bytes) &&
+             I->getModule() == Parts.front()->getParent();
+    LocationPath Path = pathOf(*I, Whole);
+    return Bases.overlaps(Path) || (isa<StoreInst>(I) && State.overlaps(Path));
   });
 }
 
@@ -313,7 +329,7 @@ Territory::Territory(ArrayRef<const Finding *> Roots,
       Admit(*F);
   survey();
   for (const Finding *F : Kin)
-    if (needsRealAddress(*F))
+    if (needsRealAddress(*F->Body->F))
       Admit(*F);
   survey();
 

@@ -45,9 +45,15 @@ struct Landmarks {
   /// The calls of memset and memcpy, by the variable or struct that they write.
   std::map<Location, std::vector<const Instruction *>> Fills;
   /// The functions that address fields by two or more parameters, by each such
-  /// struct. Each is an index of Program::definitions.
-  std::map<Location, std::vector<size_t>> TakeTwoStructs;
+  /// struct.
+  std::map<Location, std::vector<FunctionId>> TakeTwoStructs;
 };
+
+/// Returns the loads, stores and steps back, in \p Entry and its direct
+/// callees, by which it may work on some allocator's own memory.
+std::vector<const Instruction *> signsOfKinship(const Function &Entry,
+                                                const Landmarks &Known,
+                                                const Program &Whole);
 
 struct Territory {
   /// \p Roots allocate, and \p Kin are those of the family's assumed entries
@@ -88,7 +94,7 @@ struct Territory {
 private:
   void survey();
   void findSiblings();
-  bool needsRealAddress(const Finding &F) const;
+  bool needsRealAddress(const Function &Entry) const;
 
   std::set<std::pair<Location, uint64_t>> Unnamed;
 };

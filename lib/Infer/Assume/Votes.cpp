@@ -166,6 +166,27 @@ void addVote(const CallBase &Call, const Program &Whole, Votes &Total) {
   }
 }
 
+/// Returns a call in \p Wrapper if all that it returns comes from that callee,
+/// which is one of \p Voted; or else null.
+static const CallBase *passedOnBy(FunctionId Wrapper,
+                                  const std::map<FunctionId, Votes> &Voted,
+                                  const Program &Whole) {
+  PointerSources Results = sourcesOfResult(Whole.Code[Wrapper], Whole);
+  auto CalleeOf = [&](PointerSource S) {
+    return isa<CallBase>(S.Origin) ? Whole.calleeOf(*cast<CallBase>(S.Origin))
+                                   : nullptr;
+  };
+  const Definition *Callee =
+      Results.empty() ? nullptr : CalleeOf(Results.front());
+  // A helper that only works out an address is no allocator.
+  bool IsThin =
+      Callee && Callee->F && Callee->Id != Wrapper && Voted.count(Callee->Id) &&
+      any_of(instructions(*Callee->F),
+             [](const Instruction &I) { return I.mayWriteToMemory(); }) &&
+      all_of(Results, [&](PointerSource S) { return CalleeOf(S) == Callee; });
+  return IsThin ? cast<CallBase>(Results.front().Origin) : nullptr;
+}
+
 std::map<FunctionId, Votes>
 countVotes(const Program &Whole,
            function_ref<bool(const Definition &)> HasEntry) {
@@ -182,24 +203,15 @@ countVotes(const Program &Whole,
       });
   std::map<FunctionId, Votes> Own(Counted.begin(), Counted.end());
 
-  // The one call whose result each thin wrapper passes on.
   std::map<FunctionId, std::pair<const CallBase *, FunctionId>> Inner;
-  for (auto &[Id, Total] : Own) {
-    PointerSources Results = sourcesOfResult(Whole.Code[Id], Whole);
-    auto CalleeOf = [&](PointerSource S) {
-      return isa<CallBase>(S.Origin) ? Whole.calleeOf(*cast<CallBase>(S.Origin))
-                                     : nullptr;
-    };
-    const Definition *Callee =
-        Results.empty() ? nullptr : CalleeOf(Results.front());
-    // A helper that only works out an address is no allocator.
-    Total.IsThinWrapper =
-        Callee && Callee->F && Callee->Id != Id && Own.count(Callee->Id) &&
-        any_of(instructions(*Callee->F),
-               [](const Instruction &I) { return I.mayWriteToMemory(); }) &&
-        all_of(Results, [&](PointerSource S) { return CalleeOf(S) == Callee; });
-    if (Total.IsThinWrapper)
-      Inner[Id] = {cast<CallBase>(Results.front().Origin), Callee->Id};
+  for (const CallBase *Call : collect<const CallBase *>(
+           Whole.Code.Threads, Counted, [&](const auto &Next, auto &Found) {
+             if (const CallBase *Sole = passedOnBy(Next.first, Own, Whole))
+               Found.push_back(Sole);
+           })) {
+    FunctionId Wrapper = Whole.Code.idOf(*Call->getFunction());
+    Own[Wrapper].IsThinWrapper = true;
+    Inner[Wrapper] = {Call, Whole.calleeOf(*Call)->Id};
   }
 
   constexpr unsigned MostWrappers = 8;

@@ -14,7 +14,7 @@
 
 namespace allocfn::infer {
 
-void PathOwners::insert(const LocationPath &Path, size_t Owner) {
+void PathIndex::insert(const LocationPath &Path, size_t Owner) {
   if (!Path.empty())
     ByFront[Path.front()].insert(Owner);
   for (const Location &Where : Path)
@@ -22,7 +22,7 @@ void PathOwners::insert(const LocationPath &Path, size_t Owner) {
 }
 
 SmallVector<const std::set<size_t> *, 4>
-PathOwners::ownersOf(const PathSet &Paths) const {
+PathIndex::ownersOf(ArrayRef<LocationPath> Paths) const {
   SmallVector<const std::set<size_t> *, 4> All;
   for (const LocationPath &Path : Paths)
     for (const Location &Where : Path) {
@@ -33,7 +33,7 @@ PathOwners::ownersOf(const PathSet &Paths) const {
   return All;
 }
 
-std::set<size_t> PathOwners::overlapping(const PathSet &Paths) const {
+std::set<size_t> PathIndex::overlapping(const PathSet &Paths) const {
   std::set<size_t> All;
   for (const std::set<size_t> *Owners : ownersOf(Paths))
     All.insert(Owners->begin(), Owners->end());
@@ -41,8 +41,8 @@ std::set<size_t> PathOwners::overlapping(const PathSet &Paths) const {
 }
 
 std::optional<size_t>
-PathOwners::findFirst(const PathSet &Paths,
-                      function_ref<bool(size_t)> Test) const {
+PathIndex::findFirst(const PathSet &Paths,
+                     function_ref<bool(size_t)> Test) const {
   std::optional<size_t> First;
   for (const std::set<size_t> *Owners : ownersOf(Paths))
     for (size_t Owner : *Owners) {

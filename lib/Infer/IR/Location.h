@@ -43,6 +43,11 @@ struct Location {
   /// Returns the start of the variable or struct.
   Location owner() const { return {Where, Name, Module}; }
 
+  /// Returns true for a plain `*p`, which may be anything.
+  bool isAnyPointee() const {
+    return Where == Kind::Untyped && Offset == 0 && !IsElement;
+  }
+
   auto key() const { return std::tie(Where, Offset, Module, IsElement, Name); }
   bool operator==(const Location &O) const { return key() == O.key(); }
   bool operator<(const Location &O) const { return key() < O.key(); }
@@ -70,36 +75,23 @@ struct PathSet : SmallVector<LocationPath, 1> {
   }
 };
 
-/// Like PathSet, for many paths.
+/// Like PathSet, for many paths. Each may have a numbered owner, and a search
+/// visits only the owners of those that may alias what it is given.
 class PathIndex {
 public:
-  void insert(const LocationPath &Path) {
-    Fronts.insert(Path.front());
-    All.insert(Path.begin(), Path.end());
-  }
-  bool empty() const { return All.empty(); }
+  void insert(const LocationPath &Path, size_t Owner = 0);
+  bool empty() const { return ByAny.empty(); }
   bool overlaps(const LocationPath &Path) const {
-    return !Path.empty() &&
-           (All.count(Path.front()) ||
-            any_of(Path, [&](const Location &L) { return Fronts.count(L); }));
+    return !ownersOf(Path).empty();
   }
-
-private:
-  std::set<Location> Fronts, All;
-};
-
-/// Paths that each belong to a numbered owner. A search visits only the owners
-/// of the paths that may alias those that it is given.
-class PathOwners {
-public:
-  void insert(const LocationPath &Path, size_t Owner);
   std::set<size_t> overlapping(const PathSet &Paths) const;
   /// Returns the least of those that passes \p Test.
   std::optional<size_t> findFirst(const PathSet &Paths,
                                   function_ref<bool(size_t)> Test) const;
 
 private:
-  SmallVector<const std::set<size_t> *, 4> ownersOf(const PathSet &Paths) const;
+  SmallVector<const std::set<size_t> *, 4>
+  ownersOf(ArrayRef<LocationPath> Paths) const;
 
   std::map<Location, std::set<size_t>> ByFront, ByAny;
 };

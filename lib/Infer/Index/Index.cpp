@@ -1,6 +1,7 @@
 #include "Infer/Index/Index.h"
 
 #include "Infer/IR/Slots.h"
+#include "Infer/IR/Threads.h"
 #include "Infer/IR/Walk.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -103,6 +104,10 @@ ProgramIndex::ProgramIndex(const Modules &Code, const Linker &Link)
   Code.forEach([&](const Module &M, size_t I) {
     ByModule[I] = indexModule(M, Code, Link);
   });
+  runTogether(Code.Threads, {[&] { mergeCalls(); }, [&] { mergeMemory(); }});
+}
+
+void ProgramIndex::mergeCalls() {
   for (const ModuleIndex &Index : ByModule) {
     for (const ModuleIndex::Call &Call : Index.Calls) {
       ArrayRef<ModuleIndex::Call> &Run = ByCaller[Call.At.Function];
@@ -111,6 +116,11 @@ ProgramIndex::ProgramIndex(const Modules &Code, const Linker &Link)
         ByCallee[*Call.Callee].push_back(Call.At);
     }
     AddressTaken.insert(Index.AddressTaken.begin(), Index.AddressTaken.end());
+  }
+}
+
+void ProgramIndex::mergeMemory() {
+  for (const ModuleIndex &Index : ByModule) {
     for (const auto &Entry : Index.Memory)
       for (const Location &Where : Entry.first)
         ByLocation[Where].push_back(&Entry);
@@ -138,13 +148,7 @@ bool ProgramIndex::isClosed(const Location &Variable) const {
 }
 
 const Accesses &ProgramIndex::aliasing(const LocationPath &Path) const {
-  std::unique_lock<std::mutex> Lock(Mutex);
-  if (auto Known = Aliasing.find(Path); Known != Aliasing.end())
-    return Known->second;
-  Lock.unlock();
-  Accesses Found = findAliasing(Path);
-  Lock.lock();
-  return Aliasing.try_emplace(Path, std::move(Found)).first->second;
+  return Aliasing.get(Path, [&] { return findAliasing(Path); });
 }
 
 Accesses ProgramIndex::findAliasing(const LocationPath &Path) const {

@@ -5,9 +5,9 @@
 #define ALLOCFN_INFER_INDEX_INDEX_H
 
 #include "Infer/IR/Linker.h"
+#include "Infer/IR/Memo.h"
 
 #include <map>
-#include <mutex>
 #include <set>
 
 namespace allocfn::infer {
@@ -58,6 +58,8 @@ public:
   bool isClosed(const Location &Variable) const;
 
 private:
+  void mergeCalls();
+  void mergeMemory();
   Accesses findAliasing(const LocationPath &Path) const;
 
   std::map<FunctionId, ArrayRef<ModuleIndex::Call>> ByCaller;
@@ -68,8 +70,7 @@ private:
   std::map<Location, bool> Closed;
   std::set<FunctionId> AddressTaken;
   /// Each user of a location may ask for it, and need only its first accesses.
-  mutable std::map<LocationPath, Accesses> Aliasing;
-  mutable std::mutex Mutex;
+  mutable Memo<LocationPath, Accesses> Aliasing;
 };
 
 } // namespace allocfn::infer

@@ -107,10 +107,10 @@ private:
   StringMap<std::optional<detail::ParameterSet>> ByName;
 };
 
-/// Returns for each function the parameters that it may release unseen by its
-/// cases, each with a call that shows it.
-std::map<FunctionId, std::map<unsigned, InstructionId>>
-findHiddenFrees(const Program &Whole);
+/// The parameters that a function may release unseen by its cases, each with a
+/// call that shows it.
+using HiddenFrees = std::map<unsigned, InstructionId>;
+std::map<FunctionId, HiddenFrees> findHiddenFrees(const Program &Whole);
 
 /// Returns a test of whether a block that a definition hands out may reach a
 /// query of its usable size.

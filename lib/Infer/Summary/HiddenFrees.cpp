@@ -97,8 +97,7 @@ struct FreeTracer {
 
 } // namespace
 
-std::map<FunctionId, std::map<unsigned, InstructionId>>
-findHiddenFrees(const Program &Whole) {
+std::map<FunctionId, HiddenFrees> findHiddenFrees(const Program &Whole) {
   FreeTracer Tracer{Whole};
   for (const Module &M : Whole.Code.all())
     for (const GlobalVariable &Variable : M.globals())
@@ -110,7 +109,7 @@ findHiddenFrees(const Program &Whole) {
          return Callee ? Callee->General.releases() : Next.isIndirectCall();
        }))
     Tracer.noteCall(*Call);
-  std::map<FunctionId, std::map<unsigned, InstructionId>> All;
+  std::map<FunctionId, HiddenFrees> All;
   for (size_t N = 0; N < Tracer.Found.size(); ++N) {
     auto [Parameter, At] = Tracer.Found.begin()[N];
     FunctionId Id = Whole.Code.idOf(*Parameter->getParent());

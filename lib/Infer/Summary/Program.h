@@ -38,7 +38,7 @@ public:
     return AssumedNames.lookup(Name);
   }
   /// The State of each assumed allocator, by its index in assumptions().
-  const PathOwners &allocatorStates() const { return AllocatorStates; }
+  const PathIndex &allocatorStates() const { return AllocatorStates; }
 
   /// It is made anew after an assumption that changes what a call reaches.
   CallGraph &callGraph() { return Graph ? *Graph : Graph.emplace(*this); }
@@ -140,7 +140,7 @@ private:
   DenseMap<const Function *, SmallVector<const Hook *, 1>> HooksHolding;
   DenseMap<const Function *, const Assumption *> AssumptionAbout;
   StringMap<unsigned> AssumedNames;
-  PathOwners AllocatorStates;
+  PathIndex AllocatorStates;
   DenseMap<const Value *, Effects> Assumed;
   Effects NoEffects;
   std::optional<CallGraph> Graph;
