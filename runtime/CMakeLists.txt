@@ -23,11 +23,10 @@ set_target_properties(allocfn-trace PROPERTIES
   LINKER_LANGUAGE C
   OUTPUT_NAME allocfn-trace-runtime
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(scripts ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.so ${PROJECT_BINARY_DIR}/lib/liballocfn-trace.a)
-foreach(script IN LISTS scripts)
-  configure_file(liballocfn-trace.ld ${script} COPYONLY)
-endforeach()
+set(script ${PROJECT_BINARY_DIR}/lib/liballocfn-trace)
+configure_file(liballocfn-trace.ld ${script}.so COPYONLY)
+configure_file(liballocfn-trace.ld ${script}.a COPYONLY)
 if(ALLOCFN_INSTALL)
   install(TARGETS allocfn-trace)
-  install(FILES ${scripts} TYPE LIB)
+  install(FILES ${script}.so ${script}.a TYPE LIB)
 endif()

@@ -132,7 +132,6 @@ EXPORTED void *allocfn_trace_v2_begin(void *Frame, struct TraceModule *Module,
                  Caller->Callee->Flags == E->Flags;
   if (IsBody && !HasCall)
     setUntraced(true);
-
   dropAbandoned(STACK_POINTER);
   *Call = (CallFrame){.At = HasCall ? Caller : Own,
                       .Time = now(),

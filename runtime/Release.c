@@ -158,7 +158,9 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
       B->IsManual = B->IsArena = B->HoldsManual = false;
     return;
   }
-  if (!B) {
+  if ((At->Flags & TraceGivesParts) && !(B && B->State == Live)) {
+    mayReport(Call); // The calls that it makes are excused too.
+  } else if (!B) {
     B = releaseUnknown(Call);
   } else if (B->KeptAt && B->KeptAt->Callee->Symbol == At->Callee->Symbol) {
     // With this lifetime, the block may have been handed out again unseen.

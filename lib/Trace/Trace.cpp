@@ -13,6 +13,7 @@
 #include "Recognizer/EntryView.h"
 #include "Support/Compat.h"
 #include "Trace/ControlFlow.h"
+#include "Trace/Parts.h"
 #include "Trace/RealAddresses.h"
 #include "Trace/TraceTable.h"
 #include "allocfn/Analysis.h"
@@ -135,10 +136,10 @@ public:
 
   void run() {
     // identify, not match: a tracer wants nobuiltin and assumed calls too.
-    std::vector<HeapCall> Calls;
+    std::vector<std::pair<HeapCall, uint32_t>> Calls;
     for (Instruction &I : instructions(F))
       if (std::optional<HeapCall> Heap = R.identify(I))
-        Calls.push_back(*Heap);
+        Calls.emplace_back(*Heap, isGivenParts(*Heap) ? TraceGivesParts : 0);
 
     bool IsEntry = R.identifyFunction(F).has_value();
     if (IsEntry)
@@ -148,10 +149,10 @@ public:
     // block, which one of these calls frees. The lifetime markers, and a frame
     // for each call, keep it on the stack.
     Value *Frame = nullptr;
-    for (const HeapCall &Heap : Calls) {
+    for (const auto &[Heap, Flags] : Calls) {
       if (!Frame || F.isPresplitCoroutine())
         Frame = addFrame();
-      traceCall(Heap, Frame, IsEntry ? TraceInEntry : 0);
+      traceCall(Heap, Frame, Flags | (IsEntry ? TraceInEntry : 0));
     }
   }
 

@@ -51,6 +51,8 @@ enum TraceSiteFlag {
   TraceResultUnseen = 1 << 3,
   /// The body is here only to be inlined. Other calls go to another copy.
   TraceCopyOfBody = 1 << 4,
+  /// The call may fill a free list with new memory: see Parts.h.
+  TraceGivesParts = 1 << 5,
 };
 
 /// What the entry claims of one call, given its operands.

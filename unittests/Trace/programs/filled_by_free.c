@@ -1,0 +1,47 @@
+// Pools that fill their free list by calling their own free.
+#include <stdint.h>
+#include <stdlib.h>
+
+typedef struct Node {
+  struct Node *Next;
+  long Value;
+} Node;
+
+static Node *Spare, Table[4], Other[4], Third[4], Stray;
+
+void put(Node *Block) {
+  Block->Next = Spare;
+  Spare = Block;
+}
+
+void checked_put(Node *Block) { put(Block); }
+
+Node *get(void) {
+  if (!Spare)
+    for (int I = 0; I < 4; ++I)
+      put(&Table[I]);
+  Node *Block = Spare;
+  Spare = Block->Next;
+  return Block;
+}
+
+int main(void) {
+  put(get());
+  Node *Chunk = malloc(4 * sizeof *Chunk);
+  for (Node *Part = Chunk; Part < Chunk + 4; ++Part)
+    checked_put(Part);
+  for (int Round = 0; Round < 2; ++Round) {
+    Spare = NULL;
+    for (int I = 0; I < 4; ++I) {
+      Node *Part = Other + I;
+      put(Part);
+    }
+    put(get());
+  }
+  for (uintptr_t At = (uintptr_t)Third; At < (uintptr_t)(Third + 4); At += 16)
+    put((Node *)At); // NOLINT(performance-no-int-to-ptr)
+  free(Chunk);
+
+  for (int I = 0; I < 1; ++I)
+    put(&Stray); // false claim: put: kind
+}
