@@ -132,5 +132,44 @@ TEST_F(Review, AWrapperOfManyRootsNamesThemInPlaceOfTheirSentences) {
   EXPECT_TRUE(contains(Profile, "assumed: All that is assumed of all.\n"));
 }
 
+TEST_F(Review, ARootThatTakesFromAFreeListHasTheFamilyOfItsFree) {
+  // It also takes from the middle of the list, which no proof follows.
+  std::string Profile = profileOf("a.c", R"(#include <stdlib.h>
+    struct room { struct room *next; size_t bytes; };
+    static struct room *rooms;
+    struct room *get(size_t bytes) {
+      struct room *r, *before = NULL;
+      for (r = rooms; r && r->bytes < bytes; r = r->next) before = r;
+      if (!r) { if (!(r = malloc(sizeof *r + bytes))) abort(); r->bytes = bytes; }
+      else if (before) before->next = r->next;
+      else rooms = r->next;
+      return r;
+    }
+    void put(struct room *r) { r->next = rooms; rooms = r; }
+    void a(struct room **to) { struct room *r = get(8); r->next = 0; *to = r; }
+    void b(struct room **to) { struct room *r = get(9); r->next = *to; *to = r; })");
+  EXPECT_TRUE(contains(Profile, "get hands out memory that is not in use"));
+  EXPECT_TRUE(contains(Profile, "kind: alloc\n    family: malloc\n"));
+  EXPECT_TRUE(contains(Profile, "kind: free\n    family: malloc\n"));
+}
+
+TEST_F(Review, TheCopiesOfARootInAHeaderShareOneEntry) {
+  Here.write("get.h", R"(#include <stdlib.h>
+    void *by_size(size_t), *by_page(size_t);
+    struct point { long x, y; };
+    static inline void *get(size_t n) { return n < 99 ? by_size(n) : by_page(n); }
+    #define USE(name) \
+      void name(struct point **to) { (*to = get(sizeof **to))->y = 1; })");
+  Here.write("a.c", "#include \"get.h\"\nUSE(a) USE(b) USE(c)\n");
+  Here.write("b.c", "#include \"get.h\"\nUSE(d) USE(e) USE(f)\n");
+  Here.write("c.c", "#include \"get.h\"\nUSE(g)\n");
+  Outcome Run = Here.run("clang -g -c -emit-llvm a.c b.c c.c\n"
+                         "allocfn infer --assume a.bc b.bc c.bc");
+  EXPECT_TRUE(
+      contains(Run.Out, "*get(size_t n)\n    kind: alloc\n    family: get\n"));
+  EXPECT_TRUE(contains(Run.Out, "void g("));
+  EXPECT_FALSE(contains(Run.Err, "left out"));
+}
+
 } // namespace
 } // namespace allocfn::test

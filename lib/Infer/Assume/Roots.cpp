@@ -5,6 +5,7 @@
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Votes.h"
 #include "Support/Demangle.h"
+#include "Support/Source.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,8 +35,10 @@ StringRef familyFor(const Definition &D, const Anatomy &Body,
   if (auto Number = Whole.allocatorStates().findFirst(Body.State, HasSamePool))
     if (const auto &Entry = Whole.assumptions()[*Number].Entry)
       return Entry->second.Families.front();
-  // Two files may each have a static pool of one name.
-  unsigned Earlier = Whole.countAssumed(D.F->getName());
+  // Two files may each have a static pool of one name. But the copies of a
+  // header's function are one allocator, unless each has books of its own.
+  bool IsCopy = Body.State.empty() && !detail::placeInHeader(*D.F).empty();
+  unsigned Earlier = IsCopy ? 0 : Whole.countAssumed(D.F->getName());
   return Whole.Memory.text(D.F->getName() +
                            (Earlier ? "." + utostr(Earlier + 1) : ""));
 }
@@ -68,6 +71,24 @@ static StringRef soleFamilyOf(const Definition &D, Interner &Memory) {
                            (Block->Offset ? "+" + itostr(Block->Offset) : "")));
   }
   return All.size() == 1 ? *All.begin() : "";
+}
+
+/// Returns true if all that \p Body recycles is on a free list from which it is
+/// assumed to take. That list's frees have a family already.
+static bool recyclesOnlyItsList(const Definition &D, const Anatomy &Body,
+                                const Program &Whole) {
+  PathSet Own;
+  for (const Instruction &I : instructions(*D.F))
+    for (const Instruction *Taken : Whole.effectsOf(I).Takes)
+      if (isa<LoadInst>(Taken) && isa<StoreInst>(I)) {
+        Own.insert(pathOf(*Taken, Whole));
+        for (const LocationPath &Link :
+             loadedBy(alternativesOf(*I.getOperand(0)), Whole))
+          Own.insert(Link);
+      }
+  return !Body.ReturnsOwnMemory && all_of(Body.Bases, [&](const auto &Base) {
+    return Own.overlaps(Base);
+  });
 }
 
 /// Returns true if \p D asks for just \p Size bytes, and returns an address
@@ -138,9 +159,9 @@ Assumptions findRoot(const Definition &D, const Votes &Used,
     return {};
 
   HeapFacts Facts;
-  StringRef Family = Body.recycles() || !Body.Unseen.empty()
-                         ? ""
-                         : soleFamilyOf(D, Whole.Memory);
+  StringRef Family = Body.Unseen.empty() && recyclesOnlyItsList(D, Body, Whole)
+                         ? soleFamilyOf(D, Whole.Memory)
+                         : "";
   Assumption New;
   if (Family.empty()) {
     Family = familyFor(D, Body, Chunks);

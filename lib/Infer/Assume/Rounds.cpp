@@ -3,6 +3,7 @@
 
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Votes.h"
+#include "Support/Source.h"
 
 namespace allocfn::infer {
 
@@ -105,19 +106,37 @@ Findings findProved(Program &Whole) {
   return All;
 }
 
-/// Each module has a copy of an inline function, and only some have the callers
+/// Returns what the copies of an inline function or of a header's static have
+/// in common, and nothing for any other function.
+static std::string keyOfCopies(const Function &F) {
+  if (F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage())
+    return F.getName().str();
+  return F.hasLocalLinkage() ? detail::placeInHeader(F) : "";
+}
+
+/// Each module has a copy of such a function, and only some have the callers
 /// that show what it is. Gives the others the same entry.
 static void assumeForCopies(Program &Whole) {
-  auto IsInline = [](const Function &F) {
-    return F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage();
-  };
-  StringMap<const Assumption *> ByName;
-  for (const Assumption &Made : Whole.assumptions())
-    if (Made.Entry && IsInline(Whole.Code[Made.Entry->first]))
-      ByName.try_emplace(Whole.Code[Made.Entry->first].getName(), &Made);
-  for (const Definition &D : Whole.definitions()) {
-    const Assumption *Made =
-        D.hasBody() && IsInline(*D.F) ? ByName.lookup(D.F->getName()) : nullptr;
+  StringMap<const Assumption *> ByKey;
+  StringSet<> Names;
+  for (const Assumption &Made : Whole.assumptions()) {
+    const Function *F = Made.Entry ? &Whole.Code[Made.Entry->first] : nullptr;
+    // Each copy of a static may have variables of its own.
+    if (!F || (F->hasLocalLinkage() && !Made.State.empty()))
+      continue;
+    if (std::string Key = keyOfCopies(*F); !Key.empty()) {
+      ByKey.try_emplace(Key, &Made);
+      Names.insert(F->getName());
+    }
+  }
+  for (const Definition *Next : collect<const Definition *>(
+           Whole.Code.Threads, Whole.definitions(),
+           [&](const Definition &D, auto &Found) {
+             if (D.hasBody() && Names.contains(D.F->getName()))
+               Found.push_back(&D);
+           })) {
+    const Definition &D = *Next;
+    const Assumption *Made = ByKey.lookup(keyOfCopies(*D.F));
     if (!Made || !Made->Entry || hasEntry(D, Whole) ||
         !isAlike(*D.Type, *Whole.Code[Made->Entry->first].getFunctionType()))
       continue;
@@ -240,8 +259,9 @@ Findings findAssumed(Program &Whole, Findings Proved) {
     if (!Made.Takes.empty() && Made.Lists.empty() && Made.Chunks.empty())
       WithoutFree.insert(Made.Sentence);
   for (Finding &F : Proved) {
+    // A list may hold an arena's blocks too, and a reset still ends those.
     if (!F.Facts || F.Facts->Assumed.empty() ||
-        F.Facts->Lifetime != Lifetime::Manual)
+        (F.Facts->Lifetime != Lifetime::Manual && F.Facts->Kind != Kind::Free))
       continue;
     StringRef Sentences = F.Facts->Assumed;
     auto LacksFree = [&](StringRef Text) { return WithoutFree.contains(Text); };
