@@ -162,6 +162,32 @@ TEST(Shapes, WhySaysThatALimitHasCutTheAssumptionsShort) {
   EXPECT_TRUE(contains(Answer, "its limit of rounds"));
 }
 
+TEST(Shapes, WhySaysThatAWalkHasMetItsLimit) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  auto Why = [&](int Count) {
+    std::string Source =
+        "void *(*hook)(long); void *other(int); char *at[999];\n"
+        "void *call(void) { return hook(8); }\n";
+    std::string Cases;
+    for (int N = 0; N < Count; ++N) {
+      Source +=
+          formatv("void *f{0}(long); void set{0}(void) {{ hook = f{0}; }\n", N);
+      Cases += formatv("case {0}: return at[{0}];\n", N);
+    }
+    Here.write("a.c", Source + "void *pick(int n) { switch (n) {\n" + Cases +
+                          "} return other(n); }\n");
+    return Here.output("clang -g -c -emit-llvm a.c\n"
+                       "allocfn infer --why pick a.bc\n"
+                       "allocfn infer --why call a.bc");
+  };
+  std::string Many = Why(300);
+  EXPECT_TRUE(
+      contains(Many, "'pick' has a pointer that comes from more values"));
+  EXPECT_TRUE(contains(Many, "'hook' is set from more values"));
+  EXPECT_FALSE(contains(Why(30), "more values"));
+}
+
 TEST(Shapes, ThatTemptAnAnalysisToTakeLongGetTheirAnswers) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;

@@ -97,32 +97,41 @@ bool isPop(const Instruction &Access, const Program &Whole) {
          });
 }
 
-bool isPush(const Instruction &Link, const Program &Whole) {
-  const Value *Block = Link.getOperand(0)->stripInBoundsConstantOffsets();
-  const Value *Head = Link.getOperand(1);
-  if (!Block->getType()->isPointerTy())
-    return false;
+/// Returns a store that puts the old head of \p Link's list in \p Block, or
+/// null.
+static const StoreInst *findLinkToHead(const Value &Block,
+                                       const Instruction &Link) {
+  const StoreInst *Found = nullptr;
   auto LinksToHead = [&](const Value &V) {
     const auto *Store = dyn_cast<StoreInst>(&V);
-    return Store && isLoadOf(Store->getValueOperand(), Head) &&
-           Store->getPointerOperand()->stripInBoundsConstantOffsets() == Block;
+    if (Store && isLoadOf(Store->getValueOperand(), Link.getOperand(1)) &&
+        Store->getPointerOperand()->stripInBoundsConstantOffsets() == &Block)
+      Found = Store;
+    return Found != nullptr;
   };
+  if (isa<Constant>(Block))
+    return any_of(instructions(*Link.getFunction()), LinksToHead) ? Found
+                                                                  : nullptr;
   // A function may push many blocks, so this reads only the uses of one.
-  auto Visit = [&](const Use &U) {
+  walkUses(Block, [&](const Use &U) {
     const User &By = *U.getUser();
     if (LinksToHead(By))
       return Next::Stop;
-    return By.stripInBoundsConstantOffsets() == Block ? Next::Follow
-                                                      : Next::Skip;
-  };
-  if (isa<Constant>(Block)
-          ? any_of(instructions(*Link.getFunction()), LinksToHead)
-          : !walkUses(*Block, Visit))
-    return true;
-  return any_of(*Link.getParent(), [&](const Instruction &I) {
-    return isa<StoreInst>(I) &&
-           movesIndexOf(cast<StoreInst>(I), 1, *Head, Whole);
+    return By.stripInBoundsConstantOffsets() == &Block ? Next::Follow
+                                                       : Next::Skip;
   });
+  return Found;
+}
+
+bool isPush(const Instruction &Link, const Program &Whole) {
+  const Value *Block = Link.getOperand(0)->stripInBoundsConstantOffsets();
+  return Block->getType()->isPointerTy() &&
+         (findLinkToHead(*Block, Link) ||
+          any_of(*Link.getParent(), [&](const Instruction &I) {
+            return isa<StoreInst>(I) &&
+                   movesIndexOf(cast<StoreInst>(I), 1, *Link.getOperand(1),
+                                Whole);
+          }));
 }
 
 const Value *pushedBy(const CallBase &Call, const PathSet &Heads,
@@ -202,12 +211,13 @@ bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
   auto IsField = [](const LocationPath &Path) {
     return !Path.empty() && Path.front().Where == Location::Kind::Field;
   };
-  return IsField(List.Link) &&
-         any_of(instructions(*Link.getFunction()), [&](const Instruction &I) {
-           return isa<StoreInst>(I) &&
-                  isLoadOf(I.getOperand(0), Link.getOperand(1)) &&
-                  IsField(pathOf(I, Whole)) &&
-                  !mayAlias(pathOf(I, Whole), List.Link);
+  ValueSet Blocks = alternativesOf(*Link.getOperand(0));
+  Blocks.insert(Link.getOperand(0));
+  return IsField(List.Link) && any_of(Blocks, [&](const Value *Block) {
+           const StoreInst *Own =
+               findLinkToHead(*Block->stripInBoundsConstantOffsets(), Link);
+           return Own && IsField(pathOf(*Own, Whole)) &&
+                  !mayAlias(pathOf(*Own, Whole), List.Link);
          });
 }
 

@@ -115,30 +115,37 @@ bool Linker::isOverridden(const Value &Callee) const {
 }
 
 void Linker::learnLibrary() {
-  // LLVM knows which functions do not keep an argument, and not which do.
-  constexpr StringLiteral KeepFirst[] = {"insque", "openlog", "putenv",
-                                         "tsearch"};
-  for (Module &M : Code.all()) {
+  std::vector<std::vector<std::pair<const Function *, LibFunc>>> Found(
+      Code.size());
+  Code.forEach([&](Module &M, size_t Index) {
     if (Code.recognizerFor(M).isFreestanding())
-      continue;
+      return;
     TargetLibraryInfoImpl Baseline{Triple(M.getTargetTriple())};
     for (Function &F : M) {
       if (!F.isDeclaration() || isReplaceable(F) || isDefined(F.getName()))
         continue;
-      if (is_contained(KeepFirst, F.getName()))
-        Keepers.insert(&F);
       TargetLibraryInfo Info(Baseline, &F);
       std::optional<LibFunc> Which = compat::findLibFunc<LibFunc>(Info, F);
-      if (!Which || !Info.has(*Which))
-        continue;
-      compat::inferLibraryAttributes(F, Info);
-      Library.insert(&F);
-      if (Which == LibFunc_strlen)
-        Strlen.insert(&F);
-      if (Which == LibFunc_qsort)
-        Sorts.insert(&F);
+      if (Which && Info.has(*Which)) {
+        compat::inferLibraryAttributes(F, Info);
+        Found[Index].emplace_back(&F, *Which);
+      }
     }
-  }
+  });
+  for (const auto &Part : Found)
+    for (auto [F, Which] : Part) {
+      Library.insert(F);
+      if (Which == LibFunc_strlen)
+        Strlen.insert(F);
+      if (Which == LibFunc_qsort)
+        Sorts.insert(F);
+    }
+  // LLVM knows which functions do not keep an argument, and not which do.
+  for (StringRef Name : {"insque", "openlog", "putenv", "tsearch"})
+    for (const GlobalValue *Symbol : symbolsNamed(Name))
+      if (isa<Function>(Symbol) && !isDefined(Name) &&
+          !Code.recognizerFor(*Symbol->getParent()).isFreestanding())
+        Keepers.insert(cast<Function>(Symbol));
 }
 
 } // namespace allocfn::infer

@@ -74,6 +74,13 @@ ValueSet alternativesOf(const Value &V) {
   return Walk.sources();
 }
 
+bool hasTooManyInputs(const Value &V) {
+  BackwardWalk Walk(Through::Arithmetic);
+  Walk.follow(&V);
+  Walk.sources();
+  return Walk.isPastLimit();
+}
+
 ValueSet resultsOf(const Function &F) {
   BackwardWalk Walk(Through::Copies);
   Walk.followResultsOf(F);

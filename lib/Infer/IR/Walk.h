@@ -60,6 +60,8 @@ private:
 
 /// Returns the values that \p V may be a copy of.
 ValueSet alternativesOf(const Value &V);
+/// Returns true if a walk back through the arithmetic of \p V meets its limit.
+bool hasTooManyInputs(const Value &V);
 /// Returns the alternatives of all that \p F returns.
 ValueSet resultsOf(const Function &F);
 

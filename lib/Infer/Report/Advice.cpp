@@ -71,10 +71,12 @@ coverageOf(StringRef Profile, Config C, ArrayRef<const Function *> Callers,
            Whole.Code.Threads, Callers, [&](const Function *F, auto &Found) {
              const Recognizer &R =
                  WithProfile.at(&Whole.Code.recognizerFor(*F->getParent()));
+             size_t Before = Found.size();
              for (const CallBase &Call : callsIn(*F, Whole))
-               if (std::optional<HeapCall> Own = R.identify(Call);
-                   Own && !R.isHeapFunction(*F))
+               if (std::optional<HeapCall> Own = R.identify(Call))
                  Found.push_back(*Own);
+             if (Found.size() > Before && R.isHeapFunction(*F))
+               Found.erase(Found.begin() + Before, Found.end());
            })) {
     bool Makes = Heap.kind() == Kind::Alloc || Heap.kind() == Kind::Realloc;
     ++(Makes ? All.Allocations : All.Frees);

@@ -83,37 +83,60 @@ class CandidateFinder {
 public:
   CandidateFinder(const Program &Whole, ArrayRef<Finding> All,
                   const LibraryInternals &Hidden)
-      : Whole(Whole), Hidden(Hidden) {
+      : Whole(Whole) {
     for (const Finding &F : All)
       ByBody[F.Body] = &F;
     ByFunction =
         countVotes(Whole, [&](const Definition &D) { return isDescribed(&D); });
-    for (const auto &[Id, Used] : ByFunction)
-      if (!Used.IsThinWrapper)
-        addBody(*Whole.definitionOf(Id), Used);
+    std::vector<std::pair<FunctionId, Votes>> Voted(ByFunction.begin(),
+                                                    ByFunction.end());
+    for (const auto &[Name, Used, IsOut] :
+         collect<std::tuple<std::string, Votes, bool>>(
+             Whole.Code.Threads, Voted, [&](const auto &Next, auto &Found) {
+               const Definition &D = *Whole.definitionOf(Next.first);
+               if (!Next.second.IsThinWrapper &&
+                   !Hidden.contains(D.F->getName()))
+                 Found.emplace_back(plainNameOf(*D.F), Next.second,
+                                    isRuledOut(*ByBody.lookup(&D), Whole));
+             })) {
+      add(Name, Used);
+      // An entry for a symbol must be true of every static of that name.
+      if (IsOut)
+        RuledOut.insert(Name);
+    }
   }
 
-  void addCall(const CallBase &Call) {
-    if (Whole.entryOf(Call) || isDescribed(Whole.calleeOf(Call))) {
-      for (const Value *Block : releasedBy(Call, Whole))
-        Freed.set_union(alternativesOf(*Block));
-    } else if (!bodyOf(Call) && Call.getType()->isPointerTy() &&
-               !Whole.Link.callsLibrary(Call) && !symbolOf(Call).empty() &&
-               !isInReservedNamespace(symbolOf(Call))) {
-      addVote(Call, Whole, WithoutBody[nameOf(Call)]);
-      if (continuesAfterItself(Call, Whole))
-        RuledOut.insert(nameOf(Call));
+  void addCalls(ArrayRef<const Function *> Callers) {
+    for (const CallBase *Call : collect<const CallBase *>(
+             Whole.Code.Threads, Callers, [&](const Function *F, auto &Found) {
+               for (const CallBase &Next : callsIn(*F, Whole))
+                 if (mayAllocateUnseen(Next))
+                   Found.push_back(&Next);
+             })) {
+      std::string Name = nameOf(*Call);
+      addVote(*Call, Whole, WithoutBody[Name]);
+      if (continuesAfterItself(*Call, Whole))
+        RuledOut.insert(Name);
     }
+    Freed = collect<std::string>(
+        Whole.Code.Threads, Callers, [&](const Function *F, auto &Found) {
+          ValueSet Blocks;
+          for (const CallBase &Call : callsIn(*F, Whole))
+            if (isDescribed(Call))
+              for (const Value *Block : releasedBy(Call, Whole))
+                Blocks.set_union(alternativesOf(*Block));
+          for (const Value *Block : Blocks)
+            if (const auto *Call = dyn_cast<CallBase>(Block))
+              Found.push_back(nameOf(rootOf(*Call)));
+        });
   }
 
   std::vector<Candidate> finish() {
     for (const auto &[Name, Used] : WithoutBody)
       add(Name, Used);
-    for (const Value *Block : Freed)
-      if (const auto *Call = dyn_cast<CallBase>(Block))
-        if (auto Root = ByName.find(nameOf(rootOf(*Call)));
-            Root != ByName.end())
-          ++Root->second.Freed;
+    for (const std::string &Name : Freed)
+      if (auto Root = ByName.find(Name); Root != ByName.end())
+        ++Root->second.Freed;
 
     std::vector<Candidate> Found;
     for (const auto &[Name, Next] : ByName)
@@ -140,6 +163,16 @@ private:
 
   bool isDescribed(const Definition *D) const {
     return D && (D->IsKnown || ByBody.lookup(D)->Facts);
+  }
+
+  bool isDescribed(const CallBase &Call) const {
+    return Whole.entryOf(Call) || isDescribed(Whole.calleeOf(Call));
+  }
+
+  bool mayAllocateUnseen(const CallBase &Call) const {
+    return !bodyOf(Call) && Call.getType()->isPointerTy() &&
+           !isDescribed(Call) && !Whole.Link.callsLibrary(Call) &&
+           !symbolOf(Call).empty() && !isInReservedNamespace(symbolOf(Call));
   }
 
   const Definition *bodyOf(const CallBase &Call) const {
@@ -169,16 +202,6 @@ private:
     return *Call;
   }
 
-  void addBody(const Definition &D, const Votes &Used) {
-    if (Hidden.contains(D.F->getName()))
-      return;
-    std::string Name = plainNameOf(*D.F);
-    add(Name, Used);
-    // An entry for a symbol would have to be true of every static of that name.
-    if (isRuledOut(*ByBody.lookup(&D), Whole))
-      RuledOut.insert(Name);
-  }
-
   void add(const std::string &Name, const Votes &Used) {
     Candidate &Total = ByName[Name];
     Total.Name = Name;
@@ -189,14 +212,14 @@ private:
   }
 
   const Program &Whole;
-  const LibraryInternals &Hidden;
   DenseMap<const Definition *, const Finding *> ByBody;
   std::map<FunctionId, Votes> ByFunction;
   /// For hooks, and for functions that the inputs only declare.
   std::map<std::string, Votes> WithoutBody;
   std::map<std::string, Candidate> ByName;
   StringSet<> RuledOut;
-  ValueSet Freed;
+  /// The maker of each block that goes to a known free.
+  std::vector<std::string> Freed;
 };
 
 } // namespace
@@ -206,9 +229,7 @@ std::vector<Candidate> findCandidates(const Program &Whole,
                                       const LibraryInternals &Hidden,
                                       ArrayRef<const Function *> Callers) {
   CandidateFinder Finder(Whole, All, Hidden);
-  for (const Function *F : Callers)
-    for (const CallBase &Call : callsIn(*F, Whole))
-      Finder.addCall(Call);
+  Finder.addCalls(Callers);
   return Finder.finish();
 }
 

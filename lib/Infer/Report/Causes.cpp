@@ -35,20 +35,24 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole) {
 
 CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All)
     : Whole(Whole) {
+  auto Index = std::make_shared<FindingsByBody>(All.size());
   for (const Finding &F : All)
-    ByBody[F.Body] = &F;
+    (*Index)[F.Body] = &F;
+  ByBody = std::move(Index);
 }
 
-std::vector<std::string> CauseTracer::ofFunction(const Finding &Refused) {
-  Visited.clear();
-  traceFunction(Refused);
-  return std::exchange(Lines, {});
+std::vector<std::string> CauseTracer::of(const Finding &Refused) const {
+  if (const Hook *H = Refused.Body->StandsFor)
+    return ofHook(*H->Calls.front());
+  CauseTracer Own = *this;
+  Own.traceFunction(Refused);
+  return std::move(Own.Lines);
 }
 
-std::vector<std::string> CauseTracer::ofHook(const CallBase &Call) {
-  Visited.clear();
-  traceHook(Call);
-  return std::exchange(Lines, {});
+std::vector<std::string> CauseTracer::ofHook(const CallBase &Call) const {
+  CauseTracer Own = *this;
+  Own.traceHook(Call);
+  return std::move(Own.Lines);
 }
 
 void CauseTracer::say(const Instruction &At, const Twine &Predicate) {
@@ -62,7 +66,7 @@ void CauseTracer::say(const Function &F, const Twine &Predicate) {
 }
 
 const Finding *CauseTracer::findingOf(const CallBase &Call) const {
-  return ByBody.lookup(Whole.calleeOf(Call));
+  return ByBody->lookup(Whole.calleeOf(Call));
 }
 
 bool CauseTracer::hasFacts(const CallBase &Call) const {
@@ -232,6 +236,9 @@ void CauseTracer::traceHook(const CallBase &Call) {
                         (Slot.empty() ? "That pointer" : mention(Slot)) +
                         mentionField(Call);
   const Hook *H = Whole.hookOf(Call);
+  if (H && H->HasTooManySources)
+    return Lines.push_back(Subject + " is set from more values than inference "
+                                     "follows, and is taken for a callback.");
   if (!H || H->Targets.empty())
     return Lines.push_back(Subject + " holds no function that inference can "
                                      "find among the inputs.");
@@ -265,7 +272,7 @@ void CauseTracer::traceTargets(const Hook &H) {
   SmallVector<const HookTarget *, 2> Unknown;
   std::map<std::string, std::string> ByRole;
   for (const HookTarget &Target : H.Targets) {
-    const Finding *Own = ByBody.lookup(Target.Body);
+    const Finding *Own = ByBody->lookup(Target.Body);
     const HeapFacts *Facts = Target.entry()      ? &Target.entry()->Facts
                              : Own && Own->Facts ? &*Own->Facts
                                                  : nullptr;
@@ -278,7 +285,7 @@ void CauseTracer::traceTargets(const Hook &H) {
   }
   for (const HookTarget *Target :
        ArrayRef<const HookTarget *>(Unknown).take_front(MostTraced))
-    if (const Finding *Own = ByBody.lookup(Target->Body))
+    if (const Finding *Own = ByBody->lookup(Target->Body))
       traceFunction(*Own);
     else
       say(*Target->F, whyNotAnalysed(*Target->F, Whole));

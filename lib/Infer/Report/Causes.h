@@ -16,15 +16,17 @@ namespace allocfn::infer {
 /// Returns why inference has no Definition of \p F, as what follows its name.
 std::string whyNotAnalysed(const Function &F, const Program &Whole);
 
+using FindingsByBody = DenseMap<const Definition *, const Finding *>;
+
 class CauseTracer {
 public:
   /// \p All must be the latest findings of \p Whole.
   CauseTracer(const Program &Whole, ArrayRef<Finding> All);
 
-  /// Says why \p Refused, a function, has no facts.
-  std::vector<std::string> ofFunction(const Finding &Refused);
+  /// Says why \p Refused has no facts. Threads may share a tracer.
+  std::vector<std::string> of(const Finding &Refused) const;
   /// Says why nothing is known of an indirect call.
-  std::vector<std::string> ofHook(const CallBase &Call);
+  std::vector<std::string> ofHook(const CallBase &Call) const;
 
 private:
   void say(const Instruction &At, const Twine &Predicate);
@@ -49,7 +51,8 @@ private:
   void tracePartialRelease(const Definition &D, const Instruction &Exit);
 
   const Program &Whole;
-  DenseMap<const Definition *, const Finding *> ByBody;
+  /// Each question works on a copy of the tracer, and the copies share this.
+  std::shared_ptr<const FindingsByBody> ByBody;
   /// The functions on the way down, which ends at a cycle.
   SmallPtrSet<const Function *, 8> Visited;
   std::vector<std::string> Lines;

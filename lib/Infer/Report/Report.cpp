@@ -52,6 +52,15 @@ bool agree(const Namesakes &All, const Program &Whole) {
   });
 }
 
+/// Returns true if \p F has no entry, although it deals with the heap.
+bool isRefused(const Finding &F) {
+  const Definition &D = *F.Body;
+  return !F.Facts && !D.IsKnown && D.Summary &&
+         (D.Summary->General.isOnHeap() ||
+          (D.F && (F.Refused.Why == Refusal::Cause::TooManyObjects ||
+                   F.Refused.Why == Refusal::Cause::TooManyPaths)));
+}
+
 /// Returns why a profile cannot hold \p Proposed, if it cannot.
 std::optional<std::string> findFault(const Accepted &Proposed,
                                      StringRef Prototype) {
@@ -75,10 +84,13 @@ public:
            const LibraryInternals *Hidden)
       : Whole(Whole) {
     // Hooks come first, as the rest may be built on them.
-    for (const Finding &F : All)
-      if (std::string Symbol = symbolOf(*F.Body);
-          !Symbol.empty() && !(Hidden && Hidden->contains(Symbol)))
-        ByName[{!F.Body->StandsFor, Symbol}].push_back(&F);
+    for (auto &[Symbol, F] : collect<std::pair<std::string, const Finding *>>(
+             Whole.Code.Threads, All, [&](const Finding &Next, auto &Found) {
+               if (std::string Own = symbolOf(*Next.Body);
+                   !Own.empty() && !(Hidden && Hidden->contains(Own)))
+                 Found.emplace_back(std::move(Own), &Next);
+             }))
+      ByName[{!F->Body->StandsFor, std::move(Symbol)}].push_back(F);
     for (const Hook &H : Whole.hooks())
       for (const detail::Slot &Slot : slotsOfCallee(*H.Calls.front()).Slots)
         if (Slot != H.Slot)
@@ -99,22 +111,17 @@ public:
         accept(std::move(Entry));
   }
 
-  /// Adds each function that has no entry, although it deals with the heap.
   void addRefusals(ArrayRef<Finding> All) {
-    CauseTracer Tracer(Whole, All);
-    for (const Namesakes &Same : make_second_range(ByName)) {
-      const Finding &F = *Same.front();
-      const Definition &D = *F.Body;
-      if (F.Facts || D.IsKnown || !D.Summary ||
-          (!D.F && !D.Summary->General.isOnHeap()))
-        continue;
-      if (D.Summary->General.isOnHeap() ||
-          F.Refused.Why == Refusal::Cause::TooManyObjects ||
-          F.Refused.Why == Refusal::Cause::TooManyPaths)
-        Result.Refusals.push_back(
-            {describe(F), D.F ? Tracer.ofFunction(F)
-                              : Tracer.ofHook(*D.StandsFor->Calls.front())});
-    }
+    const CauseTracer Tracer(Whole, All);
+    auto Groups = to_vector<0>(make_second_range(ByName));
+    append_range(Result.Refusals,
+                 collect<RefusedFunction>(
+                     Whole.Code.Threads, Groups,
+                     [&](const Namesakes &Same, auto &Found) {
+                       const Finding &F = *Same.front();
+                       if (isRefused(F))
+                         Found.push_back({describe(F), Tracer.of(F)});
+                     }));
   }
 
   InferredProfile Result;

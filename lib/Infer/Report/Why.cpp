@@ -6,6 +6,8 @@
 #include "Infer/Report/Signature.h"
 #include "Support/Text.h"
 
+#include "llvm/IR/InstIterator.h"
+
 namespace allocfn::infer {
 
 /// Returns why inference leaves \p Subject to the configuration, or nothing.
@@ -77,8 +79,21 @@ static void noteUnanalysed(const Named &Subject, ArrayRef<Finding> Own,
                             Why.suggestedLibrary().str() + ".");
 }
 
+/// Adds a cause if the walks back from some pointer in \p F are cut short.
+static void noteLongWalk(const Function &F, Standing &Result) {
+  auto IsTooFar = [](const Value *V) {
+    return V->getType()->isPointerTy() && hasTooManyInputs(*V);
+  };
+  for (const Instruction &I : instructions(F))
+    if (isa<ReturnInst, StoreInst, CallBase>(I) &&
+        any_of(I.operands(), IsTooFar))
+      return Result.Causes.push_back(
+          positionOf(I) + ": " + mention(F.getName()) +
+          " has a pointer that comes from more values than inference follows.");
+}
+
 static Standing standingOf(const Named &Subject, const Program &Whole,
-                           ArrayRef<Finding> All, CauseTracer &Tracer) {
+                           ArrayRef<Finding> All, const CauseTracer &Tracer) {
   // An entry for a struct's field is inferred under the most specific slot.
   std::set<std::string> Symbols{Subject.Symbol};
   for (const CallBase *Call : Subject.HookCalls)
@@ -95,12 +110,13 @@ static Standing standingOf(const Named &Subject, const Program &Whole,
       Own.push_back(F);
 
   Standing Result = reportAlone(Whole, Own);
-  for (const Finding &F : Own)
-    if (!F.Facts)
-      append_range(Result.Causes,
-                   F.Body->StandsFor
-                       ? Tracer.ofHook(*F.Body->StandsFor->Calls.front())
-                       : Tracer.ofFunction(F));
+  for (const Finding &F : Own) {
+    if (F.Facts)
+      continue;
+    append_range(Result.Causes, Tracer.of(F));
+    if (F.Body->F)
+      noteLongWalk(*F.Body->F, Result);
+  }
   if (Own.empty() && !Subject.HookCalls.empty())
     append_range(Result.Causes, Tracer.ofHook(*Subject.HookCalls.front()));
   noteUnanalysed(Subject, Own, Whole, Result);

@@ -161,6 +161,8 @@ struct Hook {
   bool IsComplete = true;
   /// The program also stores something there whose origin is not known.
   bool HasUnseenSource = false;
+  /// It has more sources than the search follows, and so is given no target.
+  bool HasTooManySources = false;
   /// It is a parameter, or is variadic.
   bool IsCallback = false;
   /// Its calls take the summary of Joined: it is complete, or assumed to be.

@@ -341,28 +341,14 @@ struct CountFinder {
                      countLoweredBy(By).Address == U);
            });
   }
-};
 
-} // namespace
-
-DenseSet<const Definition *> findCounted(const Program &Whole,
-                                         MadeThrough Makes) {
-  CountFinder Finder{Whole};
-  for (const Decrement &Count : findDecrements(Whole))
-    Finder.noteIfReferenceCount(Count);
-  if (Finder.Offsets.empty())
-    return {};
-  auto IsCounted = [&](InstructionId Call) {
-    Finder.Tried.clear();
-    return Whole.Code[Call].getType()->isPointerTy() &&
-           Finder.isUsedAsCounted(Whole.Code[Call], 0);
-  };
-  SetVector<const Definition *> Counted;
-  DenseMap<const Definition *, SmallVector<const Definition *, 1>> Wrappers;
-  for (const Definition &D : Whole.definitions()) {
-    const std::set<InstructionId> *Calls = Makes(D);
-    if (!Calls)
-      continue;
+  /// \p Calls make the blocks that \p D hands out.
+  bool makesCounted(const Definition &D, const std::set<InstructionId> &Calls) {
+    auto IsCounted = [&](InstructionId Call) {
+      Tried.clear();
+      return Whole.Code[Call].getType()->isPointerTy() &&
+             isUsedAsCounted(Whole.Code[Call], 0);
+    };
     // A maker of one type may leave the count at 0, for its callers to raise.
     bool TakesNoSize = none_of(D.Type->params(),
                                [](const Type *T) { return T->isIntegerTy(); });
@@ -376,11 +362,37 @@ DenseSet<const Definition *> findCounted(const Program &Whole,
       return Bytes && Call &&
              any_of(Call->args(),
                     [](const Value *V) { return isa<ConstantInt>(V); }) &&
-             Finder.mayBeCountedBySize(*Call, *Bytes);
+             mayBeCountedBySize(*Call, *Bytes);
     };
-    if (any_of(*Calls, IsCounted) || any_of(*Calls, HasSize) ||
-        (D.F && TakesNoSize && any_of(Whole.Index.callsOf(D.Id), IsCounted)))
-      Counted.insert(&D);
+    return any_of(Calls, IsCounted) || any_of(Calls, HasSize) ||
+           (D.F && TakesNoSize && any_of(Whole.Index.callsOf(D.Id), IsCounted));
+  }
+};
+
+} // namespace
+
+DenseSet<const Definition *> findCounted(const Program &Whole,
+                                         MadeThrough Makes) {
+  CountFinder Finder{Whole};
+  for (const Decrement &Count : findDecrements(Whole))
+    Finder.noteIfReferenceCount(Count);
+  if (Finder.Offsets.empty())
+    return {};
+  SetVector<const Definition *> Counted;
+  Counted.set_union(collectInParts<const Definition *>(
+      Whole.Code.Threads, Whole.definitions(),
+      [&](const auto &Part, auto &Found) {
+        CountFinder Own = Finder;
+        for (const Definition &D : Part)
+          if (const auto *Calls = Makes(D);
+              Calls && Own.makesCounted(D, *Calls))
+            Found.push_back(&D);
+      }));
+  DenseMap<const Definition *, SmallVector<const Definition *, 1>> Wrappers;
+  for (const Definition &D : Whole.definitions()) {
+    const std::set<InstructionId> *Calls = Makes(D);
+    if (!Calls)
+      continue;
     for (InstructionId Id : *Calls)
       if (const auto *Call = dyn_cast<CallBase>(&Whole.Code[Id]))
         Wrappers[Whole.calleeOf(*Call)].push_back(&D);

@@ -182,6 +182,7 @@ struct TargetSearch {
       Found.Targets.clear();
       Found.InLikeTables.clear();
       Found.IsComplete = false;
+      Found.HasTooManySources = true;
     }
   }
 
@@ -348,7 +349,8 @@ public:
       if (H.Targets.size() <= MostSources &&
           isAlike(*F->getFunctionType(), *Call.getFunctionType()))
         addOnce(H.Targets, {{}, F, {}, false});
-    if (H.Targets.size() > MostSources)
+    H.HasTooManySources |= H.Targets.size() > MostSources;
+    if (H.HasTooManySources)
       H.Targets.clear();
     return H;
   }

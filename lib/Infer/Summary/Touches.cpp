@@ -41,11 +41,14 @@ static std::optional<ParameterSet> touchedBy(const Definition &D) {
 }
 
 TouchedParameters::TouchedParameters(const Program &Whole) {
-  for (const Definition &D : Whole.definitions()) {
-    if (!D.hasBody())
-      continue;
-    std::optional<ParameterSet> Own = touchedBy(D);
-    auto &All = ByName.try_emplace(D.F->getName(), Own).first->second;
+  for (auto [Name, Own] :
+       collect<std::pair<StringRef, std::optional<ParameterSet>>>(
+           Whole.Code.Threads, Whole.definitions(),
+           [](const Definition &D, auto &Found) {
+             if (D.hasBody())
+               Found.emplace_back(D.F->getName(), touchedBy(D));
+           })) {
+    auto &All = ByName.try_emplace(Name, Own).first->second;
     if (All && Own)
       All->Bits |= Own->Bits;
     else
