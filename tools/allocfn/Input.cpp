@@ -41,6 +41,19 @@ std::string newerProducer(MemoryBufferRef Bitcode) {
          " that this allocfn was built with";
 }
 
+struct OwnedModule {
+  LLVMContext Context;
+  std::unique_ptr<Module> M;
+};
+
+/// Destroys the previous module, and returns the place for the next. A worker
+/// ends after its last module, and so need not spend the time to destroy that.
+OwnedModule &nextModule() {
+  static OwnedModule *Latest = nullptr;
+  delete Latest;
+  return *(Latest = new OwnedModule);
+}
+
 class Reader {
 public:
   Reader(StringRef Target, Report &Findings, function_ref<void(Module &)> Visit)
@@ -159,11 +172,10 @@ private:
     if (Parts->empty())
       return Explain(makeError("it holds no module"));
     for (BitcodeModule &Part : *Parts) {
-      LLVMContext Context;
-      Expected<std::unique_ptr<Module>> M = Part.parseModule(Context);
-      if (!M)
-        return Explain(M.takeError());
-      if (Error Fault = accept(**M))
+      auto &[Context, M] = nextModule();
+      if (Error Fault = Part.parseModule(Context).moveInto(M))
+        return Explain(std::move(Fault));
+      if (Error Fault = accept(*M))
         return Newer.empty() ? std::move(Fault) : Explain(std::move(Fault));
     }
     return Error::success();

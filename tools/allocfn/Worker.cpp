@@ -81,11 +81,11 @@ private:
     std::string Output;
   };
 
-  /// It does not depend on the number of jobs, so neither does any result.
+  /// It does not depend on the number of jobs, so neither does any result. The
+  /// last workers get the least, so that all end at about the same time.
   size_t inputsForNext() const {
-    constexpr size_t MostInputs = 16, MostBytes = 1 << 20, FewestWorkers = 64;
-    size_t Most = std::min(
-        {MostInputs, Paths.size() / FewestWorkers, Paths.size() - Started});
+    constexpr size_t MostInputs = 16, MostBytes = 4 << 20, PartOfRest = 8;
+    size_t Most = std::min(MostInputs, (Paths.size() - Started) / PartOfRest);
     size_t Count = 0;
     for (uint64_t Bytes = 0; Count < Most && Started >= FirstFile; ++Count) {
       sys::fs::file_status File;
@@ -161,8 +161,11 @@ private:
     for (size_t Index = First; Index < First + Count; ++Index)
       Work(Index, Findings);
     Findings.send(errs());
-    // Not _Exit, which would skip a sanitizer's check for leaks.
-    std::exit(0);
+    // libLLVM's destructors take as long as reading a small file, but a
+    // sanitizer checks for leaks only at a full exit.
+    if (LLVM_ADDRESS_SANITIZER_BUILD)
+      std::exit(0);
+    std::_Exit(0);
   }
 
   /// Waits for output. Returns true if a worker has ended.
