@@ -112,13 +112,15 @@ static const StoreInst *findLinkToHead(const Value &Block,
   if (isa<Constant>(Block))
     return any_of(instructions(*Link.getFunction()), LinksToHead) ? Found
                                                                   : nullptr;
-  // A function may push many blocks, so this reads only the uses of one.
+  // A function may push many blocks, so this reads only the uses of one. It
+  // may also push one in many places, so a field's uses come first.
   walkUses(Block, [&](const Use &U) {
     const User &By = *U.getUser();
-    if (LinksToHead(By))
+    bool IsField = By.stripInBoundsConstantOffsets() == &Block;
+    if (LinksToHead(By) ||
+        (IsField && any_of(make_pointee_range(By.users()), LinksToHead)))
       return Next::Stop;
-    return By.stripInBoundsConstantOffsets() == &Block ? Next::Follow
-                                                       : Next::Skip;
+    return IsField ? Next::Follow : Next::Skip;
   });
   return Found;
 }
