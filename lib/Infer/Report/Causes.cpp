@@ -394,6 +394,10 @@ void CauseTracer::traceUnrelated(const Definition &D) {
                              "from its caller");
   }
   say(*D.F, "is not seen to return a new block, or to release a parameter");
+  // It may hand a block out through a parameter.
+  if (Refusal Why = D.Summary->WithFields.Refused;
+      Why.Why == Cause::TooManyObjects || Why.Why == Cause::TooManyPaths)
+    traceRefusal(D, Why);
   // A free that inference cannot see would lie behind such a call.
   PointerOrigins Origins(D, Whole);
   for (const Instruction &I : instructions(*D.F)) {

@@ -6,7 +6,7 @@ namespace allocfn::infer {
 
 void Program::markStale(const Instruction &Changed, StringRef Sentence) {
   if (Definition *Around = ById.lookup(Changed.getFunction()))
-    Around->startAfresh(Sentence);
+    Around->markStale(Sentence);
 }
 
 void Program::assumeEntry(const Function &F, const KnownEntry &Entry) {
@@ -95,7 +95,7 @@ bool Program::acceptAssumedEntries() {
   auto Accept = [&](CallTarget &Target, Definition *Caller) {
     Target.Listed = std::exchange(Target.Pending, nullptr);
     if (Caller)
-      Caller->startAfresh(Target.Listed->Facts.Assumed);
+      Caller->markStale(Target.Listed->Facts.Assumed);
     Found = true;
   };
   for (const CallBase *Call :

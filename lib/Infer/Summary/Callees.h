@@ -101,11 +101,6 @@ struct Definition {
     if (RestsOn.empty())
       RestsOn = Sentence;
   }
-  /// An assumption about its own code or callees may leave it fewer paths.
-  void startAfresh(StringRef Sentence) {
-    markStale(Sentence);
-    TooManyPathsWith = {};
-  }
 };
 
 /// What a call reaches. Each member is empty where nothing is known.

@@ -110,6 +110,9 @@ struct ComponentSolver {
     if (none_of(Own, [](const CallNode *N) { return N->Body->IsStale; }))
       return;
     findJumps();
+    // What has changed since may leave them fewer paths.
+    for (CallNode *N : Own)
+      N->Body->TooManyPathsWith = {};
     for (unsigned Sweep = 1; Sweep <= MostSweeps; ++Sweep) {
       forEachNode([&](CallNode &N) { update(N, Sweep); });
       if (none_of(
