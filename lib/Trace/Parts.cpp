@@ -3,6 +3,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -10,6 +11,30 @@ using namespace llvm;
 namespace allocfn::detail {
 
 using Values = SmallSetVector<const Value *, 16>;
+
+/// Adds what its function stores in the variable that \p Load reads.
+static void addStored(const LoadInst &Load, Values &To) {
+  const Value *Variable = Load.getPointerOperand();
+  if (isa<AllocaInst, GlobalVariable>(Variable))
+    for (const User *By : Variable->users())
+      if (const auto *Store = dyn_cast<StoreInst>(By);
+          Store && Store->getPointerOperand() == Variable &&
+          Store->getFunction() == Load.getFunction())
+        To.insert(Store->getValueOperand());
+}
+
+/// Adds what an accessor such as `operator[]` returns. An allocator writes.
+static void addResults(const CallBase &Call, Values &To) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isDeclaration() ||
+      any_of(instructions(*Callee), [](const Instruction &I) {
+        return isa<StoreInst>(I) && !isa<AllocaInst>(I.getOperand(1));
+      }))
+    return;
+  for (const BasicBlock &Block : *Callee)
+    if (isa<ReturnInst>(Block.back()))
+      To.insert(Block.back().value_op_begin(), Block.back().value_op_end());
+}
 
 /// Returns \p Start, and the nearest values that it is a copy or an offset of.
 static Values originsOf(const Value &Start) {
@@ -22,11 +47,10 @@ static Values originsOf(const Value &Start) {
       All.insert(From->value_op_begin(), From->value_op_end());
     else if (isa_and_nonnull<CastInst, GetElementPtrInst, BinaryOperator>(From))
       All.insert(From->getOperand(0));
-    else if (isa_and_nonnull<LoadInst>(From) &&
-             isa<AllocaInst>(From->getOperand(0)))
-      for (const User *By : From->getOperand(0)->users())
-        if (isa<StoreInst>(By) && By->getOperand(1) == From->getOperand(0))
-          All.insert(By->getOperand(0));
+    else if (const auto *Load = dyn_cast_or_null<LoadInst>(From))
+      addStored(*Load, All);
+    else if (const auto *Call = dyn_cast_or_null<CallBase>(From))
+      addResults(*Call, All);
   }
   return All;
 }

@@ -1,6 +1,7 @@
 #include "Infer/Assume/Anatomy.h"
 
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Lists.h"
 #include "Infer/IR/LinearSum.h"
 #include "Support/Compat.h"
 
@@ -276,6 +277,13 @@ struct Dissector {
         Walk.follow(Call.getArgOperand(Index));
   }
 
+  /// What supplies the chunks may have a free list of its own, and no entry
+  /// yet.
+  bool isOtherAllocator(const CallBase &Call, const Function &Callee) const {
+    return !Found.Parts.count(&Callee) && blockFrom(Call, Whole) &&
+           !findPops(Callee, Whole).empty();
+  }
+
   void findState(const Function &F) {
     PathSet Read, Written;
     SmallSetVector<const Function *, 8> Near(Found.Parts.begin(),
@@ -291,7 +299,8 @@ struct Dissector {
             N < Found.Parts.size() &&
             (Callee->F->getParent() == Near[N]->getParent() ||
              Callee->F->hasLinkOnceODRLinkage()) &&
-            !hasEntry(*Callee, Whole) && Near.size() < 2 * MostParts)
+            !hasEntry(*Callee, Whole) && Near.size() < 2 * MostParts &&
+            !isOtherAllocator(*Call, *Callee->F))
           Near.insert(Callee->F);
       }
     }

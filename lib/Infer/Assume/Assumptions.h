@@ -84,9 +84,9 @@ Assumptions findFreeLists(const Definition &D, ChunkFinder &Chunks);
 /// Putting a parameter on a free list releases it.
 Assumptions findPuts(const Program &Whole);
 
-/// Returns the functions that take from a list which is filled without a free,
-/// or fill one that is taken from without an allocator.
-std::set<FunctionId> findUnpaired(const Program &Whole);
+/// Gives `lifetime: unknown` to the assumed entries whose blocks may come and
+/// go without a call that shows it.
+void weakenLifetimes(Findings &All, const Program &Whole);
 
 /// A function with both `malloc` and `alloc_size` is what it says. The first
 /// is for those without a body, and the second for \p D, which has no entry.

@@ -18,6 +18,7 @@ allocfn_layer(Assume
   HookVariants.cpp
   Hooks.cpp
   Keepers.cpp
+  Lifetimes.cpp
   Lists.cpp
   Movable.cpp
   PoolPointers.cpp

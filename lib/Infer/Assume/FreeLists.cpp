@@ -13,10 +13,6 @@
 //
 // Where the program also puts parts of a buffer on the list, the allocator's
 // free could not take those. The function then has a family of its own.
-//
-// Where a function without an entry uses the list too, blocks go there or come
-// back without a call that shows it. The entries on the other side of the list
-// then get `lifetime: unknown`.
 
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Lists.h"
@@ -25,15 +21,6 @@
 #include "llvm/IR/InstIterator.h"
 
 namespace allocfn::infer {
-
-/// Returns each free list, and whether it holds only whole blocks.
-static auto freeListsOf(const Program &Whole) {
-  std::vector<std::pair<const Assumption::FreeList *, bool>> All;
-  for (const Assumption &Made : Whole.assumptions())
-    for (const Assumption::FreeList &List : Made.Lists)
-      All.emplace_back(&List, !Made.Entry && List.How.SlabFamily.empty());
-  return All;
-}
 
 /// Returns true if \p F looks for a block in which a field equals a parameter
 /// other than the size. That is a cache, whose blocks keep their contents.
@@ -130,7 +117,10 @@ Assumptions findPuts(const Program &Whole) {
   std::set<InstructionId> Seen;
   // Many functions may take from one list.
   std::map<LocationPath, std::vector<InstructionId>> PushesOnto;
-  for (auto [List, HoldsWholeBlocks] : freeListsOf(Whole)) {
+  std::vector<const Assumption::FreeList *> Lists;
+  for (const Assumption &Made : Whole.assumptions())
+    append_range(Lists, make_pointer_range(Made.Lists));
+  for (const Assumption::FreeList *List : Lists) {
     auto [Known, IsNew] = PushesOnto.try_emplace(List->Head);
     std::vector<InstructionId> &Pushes = Known->second;
     if (IsNew)
@@ -150,63 +140,6 @@ Assumptions findPuts(const Program &Whole) {
       All.push_back(std::move(New));
   }
   return All;
-}
-
-std::set<FunctionId> findUnpaired(const Program &Whole) {
-  auto Lists = freeListsOf(Whole);
-  std::set<FunctionId> Helpers, Unpaired;
-  for (const auto *List : make_first_range(Lists))
-    if (List->Helper)
-      Helpers.insert(*List->Helper);
-  auto LacksEntry = [&](FunctionId Id, bool Allocates) {
-    const Definition *D = Whole.definitionOf(Id);
-    if (!D || D->Assumed || D->IsKnown)
-      return !D;
-    std::optional<HeapFacts> Facts = classify(*D, Whole.Memory).Facts;
-    return !Facts || Facts->allocates() != Allocates;
-  };
-
-  std::set<std::pair<LocationPath, bool>> Seen;
-  for (auto [List, HoldsWholeBlocks] : Lists) {
-    if (!Seen.emplace(List->Head, HoldsWholeBlocks).second)
-      continue;
-    PathSet Head{{List->Head}};
-    std::set<FunctionId> Takers, Givers;
-    auto NoteTaker = [&](FunctionId Id) {
-      bool EmptiesList =
-          any_of(callsIn(Whole.Code[Id], Whole), [&](const CallBase &Call) {
-            return any_of(releasedBy(Call, Whole), [&](const Value *Released) {
-              return loadsFrom(alternativesOf(*Released), Head, Whole);
-            });
-          });
-      if (!EmptiesList || Whole.Code[Id].getReturnType()->isPointerTy())
-        Takers.insert(Id);
-    };
-    const Accesses &All = Whole.Index.aliasing(List->Head);
-    for (InstructionId At :
-         concat<const InstructionId>(All.Loads, All.Stores)) {
-      if (!isPop(Whole.Code[At], Whole))
-        continue;
-      if (!Helpers.count(At.Function))
-        NoteTaker(At.Function);
-      else
-        for (InstructionId Call : Whole.Index.callsOf(At.Function))
-          NoteTaker(Call.Function);
-    }
-    // Only a parameter's push is a release. A pool pushes new parts too.
-    bool IsFilledUnseen = false;
-    for (InstructionId At : All.Stores)
-      if (Whole.effectsOf(Whole.Code[At]).Puts)
-        Givers.insert(At.Function);
-      else
-        IsFilledUnseen |= HoldsWholeBlocks && isPush(Whole.Code[At], Whole);
-    if (IsFilledUnseen || Givers.empty() ||
-        any_of(Givers, [&](FunctionId Id) { return LacksEntry(Id, false); }))
-      Unpaired.insert(Takers.begin(), Takers.end());
-    if (any_of(Takers, [&](FunctionId Id) { return LacksEntry(Id, true); }))
-      Unpaired.insert(Givers.begin(), Givers.end());
-  }
-  return Unpaired;
 }
 
 } // namespace allocfn::infer

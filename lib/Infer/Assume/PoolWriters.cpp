@@ -89,7 +89,12 @@ struct WriterCheck {
   bool tearsDown(const Function &F) const {
     bool Releases = false, Forgets = false, Restarts = false;
     for (const Instruction &I : instructions(F)) {
-      if (const auto *Call = dyn_cast<CallBase>(&I))
+      // The pool's own free takes blocks, and not chunks.
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          Call && none_of(bodiesOf(*Call, Whole), [&](const Function *Callee) {
+            const HeapFacts *Facts = Own.Entries.lookup(Callee);
+            return Facts && Facts->Kind == Kind::Free;
+          }))
         for (const Value *Released : releasedBy(*Call, Whole)) {
           Releases = true;
           Forgets |= Own.isPool(*Released);

@@ -46,27 +46,6 @@ static void weakenByUse(Findings &All, const std::vector<bool> &HadFacts,
   }
 }
 
-/// Returns the sentences of the allocating hooks beside which no free is found.
-static StringSet<> hooksWithoutFree(const Findings &All) {
-  auto GroupOf = [](const Hook &H) {
-    return H.IsMember ? H.Where.owner() : Location();
-  };
-  std::set<std::pair<Location, StringRef>> Frees;
-  for (const Finding &F : All)
-    if (F.Body->StandsFor && F.Facts && F.Facts->releasesOneBlock() &&
-        (F.Facts->Kind == Kind::Free ||
-         F.Facts->OnZeroSize == OnZeroSize::Frees))
-      for (StringRef Family : F.Facts->Families)
-        Frees.emplace(GroupOf(*F.Body->StandsFor), Family);
-  StringSet<> Sentences;
-  for (const Finding &F : All)
-    if (const Hook *H = F.Body->StandsFor;
-        H && !H->Sentence.empty() && F.Facts && F.Facts->Kind == Kind::Alloc &&
-        !Frees.count({GroupOf(*H), F.Facts->Families.front()}))
-      Sentences.insert(H->Sentence);
-  return Sentences;
-}
-
 /// Adds what the summaries now show. An earlier finding rests on less, and so
 /// it stays.
 static void update(Findings &All, const Program &Whole, Assuming Mode) {
@@ -208,15 +187,18 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
     Found |= More;
     return More;
   });
+  bool HasNewAllocators = false;
   repeat(MostPasses, Whole, [&] {
     bool More = !Found && (Assume(findSoleHolders(Whole)) ||
                            Assume(findBuilders(Whole)) ||
                            Assume(findFatalHandlers(Whole)));
+    HasNewAllocators |= More;
     if (More)
       solve(Whole);
     return More;
   });
-  return Found || ForEachWithoutEntry([&](const Definition &D) {
+  return Found || (HasNewAllocators && Assume(findFrees(Chunks))) ||
+         ForEachWithoutEntry([&](const Definition &D) {
            return findDeclaredAllocator(D, Whole);
          });
 }
@@ -240,37 +222,7 @@ Findings findAssumed(Program &Whole, Findings Proved) {
     return true;
   });
   update(Proved, Whole, Assuming::Yes);
-  std::set<FunctionId> Unpaired = findUnpaired(Whole);
-  // The blocks of a pool that has a free, and no reset, may need that free.
-  StringSet<> HasFree, HasReset;
-  for (const Finding &F : Proved)
-    if (F.Facts && !F.Facts->allocates())
-      (F.Facts->Kind == Kind::Free ? HasFree : HasReset)
-          .insert(F.Facts->Families.front());
-  for (Finding &F : Proved)
-    if (F.Facts && !F.Facts->Assumed.empty() &&
-        F.Facts->Lifetime == Lifetime::Arena &&
-        HasFree.contains(F.Facts->Families.front()) &&
-        !HasReset.contains(F.Facts->Families.front()))
-      F.Facts->Lifetime = Lifetime::Unknown;
-  StringSet<> WithoutFree = hooksWithoutFree(Proved);
-  // Nothing shows who else fills a list whose head has no name.
-  for (const Assumption &Made : Whole.assumptions())
-    if (!Made.Takes.empty() && Made.Lists.empty() && Made.Chunks.empty())
-      WithoutFree.insert(Made.Sentence);
-  for (Finding &F : Proved) {
-    // A list may hold an arena's blocks too, and a reset still ends those.
-    if (!F.Facts || F.Facts->Assumed.empty() ||
-        (F.Facts->Lifetime != Lifetime::Manual && F.Facts->Kind != Kind::Free))
-      continue;
-    StringRef Sentences = F.Facts->Assumed;
-    auto LacksFree = [&](StringRef Text) { return WithoutFree.contains(Text); };
-    if ((F.Body->F && Unpaired.count(F.Body->Id)) ||
-        (F.Facts->allocates() &&
-         (LacksFree(Sentences) ||
-          any_of(Whole.Memory.sentencesOf(Sentences), LacksFree))))
-      F.Facts->Lifetime = Lifetime::Unknown;
-  }
+  weakenLifetimes(Proved, Whole);
   findMovable(Proved, Chunks);
   return Proved;
 }

@@ -96,6 +96,34 @@ static std::optional<uint64_t> strideOf(const GetElementPtrInst &Step,
   return Factor != 1 || (Left && Right) ? 0 : Left + Right;
 }
 
+/// Returns true if \p V may be a slot that has been on a list or at a cursor.
+static bool mayBeOldSlot(const Value *V, const Anatomy &Body,
+                         const Program &Whole) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Definition *Helper = Call ? Whole.calleeOf(*Call) : nullptr;
+  return !Call || (Helper && Body.Parts.count(Helper->F) &&
+                   any_of(sourcesOfResult(*Helper->F, Whole), [](auto From) {
+                     return !isa<CallBase>(From.Origin);
+                   }));
+}
+
+/// Returns how far into a slot the results of \p F lie. The first slot of a new
+/// chunk lies after that chunk's header too, and so does not count.
+static uint64_t headerAddedBy(const Function &F, const Anatomy &Body,
+                              const Program &Whole) {
+  std::optional<uint64_t> Least;
+  for (const Value *Result : resultsOf(F)) {
+    if (!isa<Instruction>(Result) || isa<CallBase>(Result))
+      continue;
+    auto [Slot, Bytes] = baseOf(*Result, *cast<Instruction>(Result));
+    if (Bytes >= 0 && any_of(alternativesOf(*Slot), [&](const Value *V) {
+          return mayBeOldSlot(V, Body, Whole);
+        }))
+      Least = std::min<uint64_t>(Least.value_or(Bytes), Bytes);
+  }
+  return Least.value_or(0);
+}
+
 /// Returns the size of the slots that \p Body hands out, or 0.
 static uint64_t slotSize(const Anatomy &Body, const Program &Whole) {
   FunctionSet Cutters(Body.Parts.begin(), Body.Parts.end());
@@ -107,14 +135,9 @@ static uint64_t slotSize(const Anatomy &Body, const Program &Whole) {
   BackwardWalk Walk(Through::Offsets, SIZE_MAX);
   uint64_t Header = 0;
   for (const Function *F : Cutters) {
-    for (const Value *Result :
-         Body.Parts.count(F) ? resultsOf(*F) : ValueSet()) {
-      Walk.follow(Result);
-      if (const auto *Address = dyn_cast<GetElementPtrInst>(Result))
-        if (auto Bytes = offsetOf(cast<GEPOperator>(*Address),
-                                  F->getParent()->getDataLayout());
-            Bytes && Bytes->isConstant())
-          Header = std::max(Header, Bytes->Constant);
+    if (Body.Parts.count(F)) {
+      Walk.followResultsOf(*F);
+      Header = std::max(Header, headerAddedBy(*F, Body, Whole));
     }
     for (const Instruction &I : instructions(*F))
       if (isa<StoreInst>(I) && I.getOperand(0)->getType()->isPointerTy() &&

@@ -108,7 +108,9 @@ static void findHomes(std::vector<Source> &All, const Program &Whole) {
 static std::optional<Source> sourceIn(const Assumption &Made,
                                       ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
-  if (!(Made.Entry ? Made.Entry->second.allocates() : !Made.Takes.empty()))
+  // What puts a block in a builder does not release it.
+  if (Made.Entry ? !Made.Entry->second.allocates()
+                 : Made.Takes.empty() || Made.Takes.front().IsBuffer)
     return std::nullopt;
   const Definition &D = *Whole.definitionOf(
       Made.Entry ? Made.Entry->first : Made.Takes.front().After.Function);

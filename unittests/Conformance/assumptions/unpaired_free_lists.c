@@ -51,3 +51,16 @@ void *use_idle_get(void) { return idle_get(); }
 void *use_used_get(void) { return used_get(); }
 // expect [--assume]: assumed kind=free lifetime=manual
 void use_used_put(struct node *n) { used_put(n); }
+
+// A function that releases the block only if it fails still takes from the list.
+int fill(struct node *);
+static struct node *kept;
+struct node *kept_get(void) { struct node *n = kept; if (!n) return malloc(sizeof *n); kept = n->next; return n; }
+void kept_put(struct node *n) { n->next = kept; kept = n; }
+void kept_done(struct node *n) { n->value = 0; kept_put(n); }
+void extend(struct node *last) { struct node *n = kept; if (!n) return; kept = n->next; if (fill(n)) free(n); else last->next = n; }
+
+// expect [--assume]: assumed kind=free lifetime=unknown
+void use_kept_put(struct node *n) { kept_put(n); }
+// expect [--assume]: assumed kind=free lifetime=unknown
+void use_kept_done(struct node *n) { kept_done(n); }

@@ -7,7 +7,9 @@ typedef struct Node {
   long Value;
 } Node;
 
-static Node *Spare, Table[4], Other[4], Third[4], Stray;
+static Node *Spare, Table[4], Other[4], Third[4], Fourth[8], Stray, *Cursor;
+
+static Node *slot(Node *All, int Index) { return All + Index; }
 
 void put(Node *Block) {
   Block->Next = Spare;
@@ -40,6 +42,10 @@ int main(void) {
   }
   for (uintptr_t At = (uintptr_t)Third; At < (uintptr_t)(Third + 4); At += 16)
     put((Node *)At); // NOLINT(performance-no-int-to-ptr)
+  for (int I = 0; I < 4; ++I)
+    put(slot(Fourth, I));
+  for (Cursor = Fourth + 4; Cursor < Fourth + 8;)
+    put(Cursor++);
   free(Chunk);
 
   for (int I = 0; I < 1; ++I)
