@@ -10,12 +10,16 @@ using namespace llvm;
 
 namespace allocfn::detail {
 
+/// These keep the time for one call constant.
+constexpr unsigned MostValues = 32, MostUses = 64, MostInstructions = 128;
+
 using Values = SmallSetVector<const Value *, 16>;
 
 /// Adds what its function stores in the variable that \p Load reads.
 static void addStored(const LoadInst &Load, Values &To) {
   const Value *Variable = Load.getPointerOperand();
-  if (isa<AllocaInst, GlobalVariable>(Variable))
+  if (isa<AllocaInst, GlobalVariable>(Variable) &&
+      !Variable->hasNUsesOrMore(MostUses))
     for (const User *By : Variable->users())
       if (const auto *Store = dyn_cast<StoreInst>(By);
           Store && Store->getPointerOperand() == Variable &&
@@ -26,7 +30,7 @@ static void addStored(const LoadInst &Load, Values &To) {
 /// Adds what an accessor such as `operator[]` returns. An allocator writes.
 static void addResults(const CallBase &Call, Values &To) {
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || Callee->isDeclaration() ||
+  if (!Callee || !hasNItemsOrLess(instructions(*Callee), MostInstructions) ||
       any_of(instructions(*Callee), [](const Instruction &I) {
         return isa<StoreInst>(I) && !isa<AllocaInst>(I.getOperand(1));
       }))
@@ -38,7 +42,6 @@ static void addResults(const CallBase &Call, Values &To) {
 
 /// Returns \p Start, and the nearest values that it is a copy or an offset of.
 static Values originsOf(const Value &Start) {
-  constexpr size_t MostValues = 32;
   Values All;
   All.insert(&Start);
   for (size_t I = 0; I < All.size() && All.size() < MostValues; ++I) {

@@ -41,6 +41,17 @@ std::string newerProducer(MemoryBufferRef Bitcode) {
          " that this allocfn was built with";
 }
 
+/// LLVM takes a member's size on trust, even where the archive ends before it.
+Expected<MemoryBufferRef> contentsOf(const object::Archive::Child &Child) {
+  Expected<MemoryBufferRef> Member = Child.getMemoryBufferRef();
+  const object::Archive &Whole = *Child.getParent();
+  if (Member && !Whole.isThin() &&
+      Member->getBufferEnd() > Whole.getData().end())
+    return makeError("the archive is truncated: it ends within " +
+                     Member->getBufferIdentifier());
+  return Member;
+}
+
 struct OwnedModule {
   LLVMContext Context;
   std::unique_ptr<Module> M;
@@ -104,7 +115,7 @@ private:
     std::map<Lack, unsigned> Skipped;
     Error Fault = Error::success();
     for (const object::Archive::Child &Child : (*Archive)->children(Fault)) {
-      Expected<MemoryBufferRef> Member = Child.getMemoryBufferRef();
+      Expected<MemoryBufferRef> Member = contentsOf(Child);
       if (!Member) {
         report(File.getBufferIdentifier(), Member.takeError());
         continue;
@@ -259,7 +270,7 @@ bool isNativeCode(StringRef Path) {
   Error Fault = Error::success();
   bool Found = false;
   for (const object::Archive::Child &Child : (*Archive)->children(Fault))
-    if (auto Member = expectedToOptional(Child.getMemoryBufferRef()))
+    if (auto Member = expectedToOptional(contentsOf(Child)))
       Found |= holdsBitcode(*Member);
   return !errorToBool(std::move(Fault)) && !Found;
 }

@@ -213,6 +213,19 @@ TEST(Scan, FindsBitcodeInObjectsAndArchivesAndGivesSourceLocations) {
   EXPECT_EQ(Files, "lto.o embedded.o all.a(lto.o) all.a(embedded.o) ");
 }
 
+TEST(Scan, ReadsATruncatedArchiveUpToTheMemberThatIsCut) {
+  REQUIRE_LLVM_TOOL("clang");
+  Shell Here;
+  Here.write("a.c", SourceInC);
+  Outcome Result =
+      Here.run("clang -g -c a.c -flto -o a.o && cp a.o b.o\n"
+               "llvm-ar rc all.a a.o b.o && truncate -s -900 all.a\n"
+               "allocfn scan --json all.a");
+  EXPECT_NE(Result.Status, 0);
+  EXPECT_TRUE(contains(Result.Err, "is truncated: it ends within b.o"));
+  EXPECT_TRUE(contains(Result.Out, "all.a(a.o)"));
+}
+
 TEST(Scan, ReadsEachModuleThatALinkerHasJoined) {
   REQUIRE_LLVM_TOOL("clang");
   Shell Here;

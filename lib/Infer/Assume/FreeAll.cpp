@@ -228,13 +228,14 @@ Assumptions findFreeAlls(const Program &Whole) {
         Found.push_back(D);
     return Found;
   };
-  return trySuspects(Pools, Whole, SuspectsOf,
-                     [&](const Definition &D, ArrayRef<const Pool *> Of) {
-                       std::optional<Assumption> New;
-                       for (size_t I = 0; I < Of.size() && !New; ++I)
-                         New = asFreeAll(D, *Of[I], Whole);
-                       return New;
-                     });
+  return trySuspects(
+      Pools, Whole, [](const Pool &P) { return &P; }, SuspectsOf,
+      [&](const Definition &D, ArrayRef<Alike<Pool>> Groups) {
+        std::optional<Assumption> New;
+        for (size_t I = 0; I < Groups.size() && !New; ++I)
+          New = asFreeAll(D, *Groups[I].front(), Whole);
+        return New;
+      });
 }
 
 } // namespace allocfn::infer

@@ -433,18 +433,17 @@ Assumptions findFrees(ChunkFinder &Chunks) {
         Found.push_back(D);
     return Found;
   };
-  // Many allocators may share their books.
-  Memo<std::tuple<PathSet, std::set<Location>, bool>,
-       std::vector<const Definition *>>
-      Suspects;
   GenericLinks Links;
   Assumptions All = trySuspects(
       Sources, Whole,
-      [&](const Source &From) -> ArrayRef<const Definition *> {
-        return Suspects.get({From.State, From.HookOwners, From.IsWrapper},
-                            [&] { return FindSuspects(From); });
+      [](const Source &From) {
+        return std::tuple(From.State, From.HookOwners, From.IsWrapper);
       },
-      [&](const Definition &D, ArrayRef<const Source *> Of) {
+      FindSuspects,
+      [&](const Definition &D, ArrayRef<Alike<Source>> Groups) {
+        std::vector<const Source *> Of;
+        for (Alike<Source> Group : Groups)
+          append_range(Of, Group);
         auto Own = Hidden.find(D.Id);
         return asFreeOfAny(D, Of,
                            Own == Hidden.end() ? HiddenFrees() : Own->second,

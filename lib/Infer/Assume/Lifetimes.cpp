@@ -85,7 +85,11 @@ static void addUnpaired(const Assumption::FreeList &List, bool HoldsWholeBlocks,
     return !Facts || Facts->allocates() != Allocates;
   };
   std::set<FunctionId> Takers, Givers;
+  SmallPtrSet<const BasicBlock *, 4> Seen;
   auto NoteTaker = [&](InstructionId At) {
+    if (Takers.count(At.Function) ||
+        !Seen.insert(Whole.Code[At].getParent()).second)
+      return;
     if (Whole.Code[At.Function].getReturnType()->isPointerTy() ||
         !onlyEmpties(Whole.Code[At], {{List.Head}}, Whole))
       Takers.insert(At.Function);

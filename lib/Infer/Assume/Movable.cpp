@@ -189,12 +189,14 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
       for (StringRef Family : F.Facts->Families)
         if (auto Kin = ByFamily.find(Family); Kin != ByFamily.end())
           Kin->second.add(F, I, Known, Whole);
+  Whole.Code.Progress.expect(Groups.size());
   forEachIndex(Whole.Code.Threads, Groups.size(), [&](size_t Index) {
     Sharers &Group = Groups[Index];
     SmallVector<const Finding *, 8> Kin;
     for (size_t I : ByFamily.find(Group.Family)->second.around(Group))
       Kin.push_back(&All[I]);
     judge(Group, Kin, Known, Chunks);
+    Whole.Code.Progress.advance();
   });
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;

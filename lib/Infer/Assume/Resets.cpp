@@ -295,13 +295,13 @@ static std::vector<const Definition *> findSuspects(const Carver &C,
 }
 
 /// Returns the assumption that \p D resets the pool of \p C, if that fits.
-static std::optional<Assumption> asReset(const Definition &D, const Carver &C,
+static std::optional<Assumption> asReset(const Definition &D,
+                                         const Argument *Pool, const Carver &C,
                                          const Program &Whole) {
   // The allocator's own lazy set-up releases nothing.
   if (any_of(callsIn(*C.F, Whole),
              [&](const CallBase &Call) { return Whole.calleeOf(Call) == &D; }))
     return std::nullopt;
-  const Argument *Pool = poolIn(*D.F, C, Whole);
   std::optional<Kind> Which = kindOfReset(*D.F, Pool, *C.Made, C.Read, Whole);
   if (!Which)
     return std::nullopt;
@@ -324,22 +324,21 @@ static std::optional<Assumption> asReset(const Definition &D, const Carver &C,
 }
 
 Assumptions findResets(const Program &Whole) {
-  // A pool may have many allocators.
-  Memo<std::tuple<LocationPath, PathSet, std::set<Location>, bool>,
-       std::vector<const Definition *>>
-      Suspects;
   return trySuspects(
       findCarvers(Whole), Whole,
-      [&](const Carver &C) -> ArrayRef<const Definition *> {
-        return Suspects.get(
-            {C.Made->Cursor, C.Made->Chunks, C.Structs, !C.Facts->Pool},
-            [&] { return findSuspects(C, Whole); });
+      [](const Carver &C) {
+        return std::tuple(C.Made->Cursor, C.Made->Chunks, C.Structs,
+                          !C.Facts->Pool);
       },
-      [&](const Definition &D, ArrayRef<const Carver *> Of) {
-        std::optional<Assumption> New;
-        for (size_t I = 0; I < Of.size() && !New; ++I)
-          New = asReset(D, *Of[I], Whole);
-        return New;
+      [&](const Carver &C) { return findSuspects(C, Whole); },
+      [&](const Definition &D, ArrayRef<Alike<Carver>> Groups) {
+        for (Alike<Carver> Group : Groups) {
+          const Argument *Pool = poolIn(*D.F, *Group.front(), Whole);
+          for (const Carver *C : Group)
+            if (std::optional<Assumption> New = asReset(D, Pool, *C, Whole))
+              return New;
+        }
+        return std::optional<Assumption>();
       });
 }
 

@@ -145,11 +145,13 @@ static bool assumeMore(Program &Whole, ChunkFinder &Chunks) {
   using Finder = function_ref<Assumptions(const Definition &)>;
   auto ForEach = [&](Finder Try) {
     bool Found = false;
+    Whole.Code.Progress.expect(Whole.definitions().size());
     for (const Definition *D : collect<const Definition *>(
              Whole.Code.Threads, Whole.definitions(),
              [&](const Definition &Next, auto &Worthwhile) {
                if (Next.hasBody() && !Try(Next).empty())
                  Worthwhile.push_back(&Next);
+               Whole.Code.Progress.advance();
              }))
       Found |= Assume(Try(*D));
     return Found;
@@ -213,9 +215,11 @@ Findings findAssumed(Program &Whole, Findings Proved) {
   solve(Whole);
   unsigned Round = 0;
   repeat(MostRounds, Whole, [&] {
+    Whole.Code.Progress.begin("making round " + Twine(++Round) +
+                              " of the assumptions");
     if (!assumeMore(Whole, Chunks))
       return false;
-    Whole.Code.Progress.begin("following round " + Twine(++Round) +
+    Whole.Code.Progress.begin("following round " + Twine(Round) +
                               " of the assumptions");
     assumeForCopies(Whole);
     solve(Whole);
@@ -223,6 +227,7 @@ Findings findAssumed(Program &Whole, Findings Proved) {
   });
   update(Proved, Whole, Assuming::Yes);
   weakenLifetimes(Proved, Whole);
+  Whole.Code.Progress.begin("looking for movable blocks");
   findMovable(Proved, Chunks);
   return Proved;
 }

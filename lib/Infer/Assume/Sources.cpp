@@ -158,13 +158,16 @@ std::vector<Source> findSources(ChunkFinder &Chunks) {
                                           Found.push_back(std::move(*Own));
                                       })) {
     // The allocators of one pool share its sentence.
-    Source Earlier = std::exchange(All[Next.Name], Next);
     Source &S = All[Next.Name];
-    for (const LocationPath &Path : Earlier.State)
+    for (const LocationPath &Path : Next.State)
       S.State.insert(Path);
-    S.HookOwners.merge(Earlier.HookOwners);
-    std::swap(S.Lists, Earlier.Lists);
-    append_range(S.Lists, Earlier.Lists);
+    S.HookOwners.merge(Next.HookOwners);
+    append_range(S.Lists, Next.Lists);
+    S.Families = Next.Families;
+    S.Lifetime = Next.Lifetime;
+    S.Name = Next.Name;
+    S.Sentences = Next.Sentences;
+    S.IsWrapper = Next.IsWrapper;
   }
   for (const Definition &D : Whole.definitions())
     for (const Case &C : D.hasBody() ? ArrayRef<Case>(D.Summary->General.Cases)

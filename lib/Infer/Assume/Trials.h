@@ -9,25 +9,35 @@
 
 namespace allocfn::infer {
 
-/// \p SuspectsOf gives a range of definitions for an element of \p Allocators.
-/// \p Try gets each of them with a vector of pointers to the allocators that
+/// Allocators that have the same suspects, as the many of one pool do.
+template <typename Allocator> using Alike = ArrayRef<const Allocator *>;
+
+/// \p SuspectsOf gives the definitions to try for an allocator, and is asked
+/// once for each \p KeyOf. \p Try gets each definition with the groups that
 /// have named it, and returns an optional Assumption.
-template <typename Allocator, typename Search, typename Trial>
+template <typename Allocator, typename Keying, typename Search, typename Trial>
 Assumptions trySuspects(const std::vector<Allocator> &Allocators,
-                        const Program &Whole, Search SuspectsOf, Trial Try) {
-  using Pairing = std::pair<const Definition *, const Allocator *>;
-  MapVector<const Definition *, std::vector<const Allocator *>> BySuspect;
-  for (auto [Suspect, Of] :
-       collect<Pairing>(Whole.Code.Threads, Allocators,
-                        [&](const Allocator &Next, auto &Found) {
-                          for (const Definition *D : SuspectsOf(Next))
-                            Found.emplace_back(D, &Next);
-                        }))
-    BySuspect[Suspect].push_back(Of);
+                        const Program &Whole, Keying KeyOf, Search SuspectsOf,
+                        Trial Try) {
+  using Key = std::invoke_result_t<Keying, const Allocator &>;
+  MapVector<Key, std::vector<const Allocator *>, std::map<Key, unsigned>>
+      Groups;
+  for (const Allocator &Next : Allocators)
+    Groups[KeyOf(Next)].push_back(&Next);
+  MapVector<const Definition *, std::vector<Alike<Allocator>>> BySuspect;
+  for (auto [Suspect, Group] :
+       collect<std::pair<const Definition *, Alike<Allocator>>>(
+           Whole.Code.Threads, Groups, [&](const auto &Next, auto &Found) {
+             for (const Definition *D : SuspectsOf(*Next.second.front()))
+               Found.emplace_back(D, Next.second);
+           }))
+    BySuspect[Suspect].push_back(Group);
+  Whole.Code.Progress.expect(BySuspect.size());
   return collect<Assumption>(
       Whole.Code.Threads, BySuspect, [&](const auto &Next, auto &Found) {
         if (std::optional<Assumption> New = Try(*Next.first, Next.second))
           Found.push_back(std::move(*New));
+        Whole.Code.Progress.advance();
       });
 }
 
