@@ -17,6 +17,7 @@ allocfn_layer(Assume
   HookTrial.cpp
   HookVariants.cpp
   Hooks.cpp
+  Initializers.cpp
   Keepers.cpp
   Lifetimes.cpp
   Lists.cpp

@@ -49,18 +49,34 @@ static bool isOtherStruct(const Value &Root, const Pool &P,
   });
 }
 
+/// Returns true if \p F is a user of \p P, and so no part of it. With the pool
+/// in variables, that includes what \p F runs: a whole program may end with a
+/// reset.
+static bool takesBlocks(const Function &F, const Pool &P,
+                        const Program &Whole) {
+  constexpr size_t MostFunctions = 32;
+  SmallSetVector<const Function *, 8> Run;
+  Run.insert(&F);
+  for (size_t N = 0; N < Run.size() && N < MostFunctions; ++N)
+    for (const CallBase &Call : callsIn(*Run[N], Whole)) {
+      const KnownEntry *Entry = Whole.entryOf(Call);
+      if (Entry && Entry->Facts.allocates() &&
+          Entry->Facts.Families == P.Facts.Families)
+        return true;
+      for (const Value *Operand : Call.operand_values())
+        if (const auto *Named =
+                dyn_cast<Function>(Operand->stripPointerCasts());
+            Named && !Entry && !P.Facts.Pool && Whole.Link.bodyOf(*Named))
+          Run.insert(Whole.Link.bodyOf(*Named));
+    }
+  return Run.size() > MostFunctions;
+}
+
 /// Returns the call of a free-all of the pool \p Root that \p F always makes,
 /// and after which it takes no new block; or null.
 static const CallBase *wrappedFreeAll(const Function &F, const Pool &P,
                                       const Value *Root, const Program &Whole) {
   if (Root && !P.Structs.empty() && isOtherStruct(*Root, P, Whole))
-    return nullptr;
-  // What takes blocks itself is a user of the pool, and no part of it.
-  if (any_of(callsIn(F, Whole), [&](const CallBase &Call) {
-        const KnownEntry *Entry = Whole.entryOf(Call);
-        return Entry && Entry->Facts.allocates() &&
-               Entry->Facts.Families == P.Facts.Families;
-      }))
     return nullptr;
   for (const CallBase &Call : callsIn(F, Whole)) {
     const KnownEntry *Entry = Whole.entryOf(Call);
@@ -70,7 +86,7 @@ static const CallBase *wrappedFreeAll(const Function &F, const Pool &P,
          Call.getArgOperand(*Entry->Facts.Pool)->stripPointerCasts() == Root) &&
         isUnconditional(Call) &&
         !allocatesAfter(Call, Root, P.Facts.Families, Whole))
-      return &Call;
+      return takesBlocks(F, P, Whole) ? nullptr : &Call;
   }
   return nullptr;
 }

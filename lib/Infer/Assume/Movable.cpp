@@ -79,6 +79,7 @@ static bool isAssumedBody(const Finding &F, const Program &Whole) {
 
 static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
+  Initializers Initial(Whole);
   auto Roots = collect<std::tuple<const Finding *, StringRef, Anatomy>>(
       Whole.Code.Threads, All, [&](Finding &F, auto &Found) {
         if (!F.Facts || !F.Facts->allocates() || !isAssumedBody(F, Whole) ||
@@ -92,7 +93,7 @@ static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
         if (!Body.recycles())
           return;
         if (F.Facts->usableSize().empty())
-          assumeSize(*F.Facts, Body, Whole);
+          assumeSize(*F.Facts, Body, Initial, Whole);
         Found.push_back({&F, F.Facts->Families.front(), std::move(Body)});
       });
   std::vector<Sharers> Groups;

@@ -29,10 +29,37 @@ static bool keepsScale(const BackwardWalk &Walk) {
   return Scale == 0;
 }
 
+/// Returns what \p Walk has passed of constant terms that do not just round up,
+/// as the 16 in `(n + 16 + 7) & ~7`.
+static uint64_t bytesAddedIn(const BackwardWalk &Walk) {
+  int64_t Sum = 0;
+  for (const Value *V : Walk.reached()) {
+    const auto *Step = dyn_cast<BinaryOperator>(V);
+    for (const Value *Operand :
+         Step ? ValueSet(Step->value_op_begin(), Step->value_op_end())
+              : ValueSet()) {
+      const auto *Term = dyn_cast<ConstantInt>(Operand);
+      if (!Term || !Term->getValue().isSignedIntN(24))
+        continue;
+      int64_t N = Term->getSExtValue();
+      unsigned Code = Step->getOpcode();
+      if (Code == Instruction::Add || Code == Instruction::Sub)
+        Sum += Code == Instruction::Add ? N : -N;
+      else if (Code == Instruction::And)
+        Sum -= std::max<int64_t>(~N, 0);
+      else if (Step->isIntDivRem())
+        Sum -= N - 1;
+      else if (Code == Instruction::LShr || Code == Instruction::AShr)
+        Sum -= maskTrailingOnes<uint32_t>(N % 32);
+    }
+  }
+  return std::max<int64_t>(Sum, 0);
+}
+
 /// Returns the one constant from which the program ever computes \p Bytes, as
 /// when it gives an object's size to the pool's initializer; or else 0.
-static uint64_t configuredSize(const Value &Bytes, const Program &Whole,
-                               unsigned Depth = 0) {
+static uint64_t configuredSize(const Value &Bytes, Initializers &Initial,
+                               const Program &Whole, unsigned Depth = 0) {
   constexpr unsigned MostDepth = 5;
   if (const auto *Known = dyn_cast<ConstantInt>(&Bytes))
     return Known->isNegative() ? 0 : Known->getLimitedValue();
@@ -53,19 +80,22 @@ static uint64_t configuredSize(const Value &Bytes, const Program &Whole,
       for (InstructionId Store :
            Whole.Index.aliasing(pathOf(*cast<LoadInst>(Leaf), Whole)).Stores)
         Given.insert(Whole.Code[Store].getOperand(0));
+      Given.set_union(Initial.readBy(*cast<LoadInst>(Leaf)));
     }
     if (Given.empty())
       return 0;
     for (const Value *V : Given)
-      All.insert(configuredSize(*V, Whole, Depth + 1));
+      All.insert(configuredSize(*V, Initial, Whole, Depth + 1));
   }
-  return All.size() == 1 ? *All.begin() : 0;
+  return All.size() == 1 && *All.begin() ? *All.begin() + bytesAddedIn(Walk)
+                                         : 0;
 }
 
 /// Returns the distance between the addresses that \p Step gives in turn, which
 /// is 0 if unknown; or nothing if it does not go from slot to slot.
 static std::optional<uint64_t> strideOf(const GetElementPtrInst &Step,
                                         const Anatomy &Body,
+                                        Initializers &Initial,
                                         const Program &Whole) {
   std::optional<ValueSum> Bytes =
       offsetOf(cast<GEPOperator>(Step), Step.getModule()->getDataLayout());
@@ -85,14 +115,14 @@ static std::optional<uint64_t> strideOf(const GetElementPtrInst &Step,
   const Value *Term = Bytes->Factors.begin()->first;
   uint64_t Factor = Bytes->Factors.begin()->second;
   if (Advances)
-    return Factor == 1 ? configuredSize(*Term, Whole) : 0;
+    return Factor == 1 ? configuredSize(*Term, Initial, Whole) : 0;
   while (isa<CastInst>(Term))
     Term = cast<User>(Term)->getOperand(0);
   const auto *Product = dyn_cast<BinaryOperator>(Term);
   if (!Product || Product->getOpcode() != Instruction::Mul)
     return int64_t(Factor) > 1 ? std::optional(Factor) : std::nullopt;
-  uint64_t Left = configuredSize(*Product->getOperand(0), Whole),
-           Right = configuredSize(*Product->getOperand(1), Whole);
+  uint64_t Left = configuredSize(*Product->getOperand(0), Initial, Whole),
+           Right = configuredSize(*Product->getOperand(1), Initial, Whole);
   return Factor != 1 || (Left && Right) ? 0 : Left + Right;
 }
 
@@ -124,8 +154,32 @@ static uint64_t headerAddedBy(const Function &F, const Anatomy &Body,
   return Least.value_or(0);
 }
 
+/// Returns true if \p Walk has passed an address within one of \p Slots that is
+/// no result, as in `push(&slots[i].payload)`. How much follows it is not
+/// clear.
+static bool listsPartOfSlot(const BackwardWalk &Walk, const ValueSet &Slots,
+                            uint64_t Stride, const Anatomy &Body) {
+  ValueSet Results;
+  std::set<int64_t> Undone;
+  for (const Function *F : Body.Parts)
+    for (const Value *Result : resultsOf(*F))
+      if (const auto *Address = dyn_cast<Instruction>(Result)) {
+        Results.insert(Result);
+        Undone.insert(-baseOf(*Address, *Address).second);
+      }
+  return any_of(Walk.reached(), [&](const Value *V) {
+    const auto *Part = dyn_cast<GetElementPtrInst>(V);
+    int64_t Bytes = Part ? constantStepOf(*Part).value_or(0) : 0;
+    return Bytes > 0 && Bytes % Stride != 0 && !Results.count(V) &&
+           !Undone.count(Bytes) &&
+           any_of(alternativesOf(*Part->getPointerOperand()),
+                  [&](const Value *From) { return Slots.count(From); });
+  });
+}
+
 /// Returns the size of the slots that \p Body hands out, or 0.
-static uint64_t slotSize(const Anatomy &Body, const Program &Whole) {
+static uint64_t slotSize(const Anatomy &Body, Initializers &Initial,
+                         const Program &Whole) {
   FunctionSet Cutters(Body.Parts.begin(), Body.Parts.end());
   for (const LocationPath &Base : Body.Bases)
     if (isNamed(Base))
@@ -155,12 +209,17 @@ static uint64_t slotSize(const Anatomy &Body, const Program &Whole) {
           Walk.follow(Call->getArgOperand(Parameter->getArgNo()));
   });
   std::set<uint64_t> Strides;
+  ValueSet Slots;
   for (const Value *V : Walk.reached())
     if (const auto *Step = dyn_cast<GetElementPtrInst>(V))
-      if (std::optional<uint64_t> Stride = strideOf(*Step, Body, Whole))
+      if (std::optional<uint64_t> Stride =
+              strideOf(*Step, Body, Initial, Whole)) {
         Strides.insert(*Stride);
-  return Strides.size() == 1 && *Strides.begin() > Header
-             ? *Strides.begin() - Header
+        Slots.insert(Step);
+      }
+  uint64_t Stride = Strides.size() == 1 ? *Strides.begin() : 0;
+  return Stride > Header && !listsPartOfSlot(Walk, Slots, Stride, Body)
+             ? Stride - Header
              : 0;
 }
 
@@ -184,7 +243,8 @@ static const Argument *classSize(const Function &F, const Program &Whole) {
              : nullptr;
 }
 
-void assumeSize(HeapFacts &Facts, const Anatomy &Body, const Program &Whole) {
+void assumeSize(HeapFacts &Facts, const Anatomy &Body, Initializers &Initial,
+                const Program &Whole) {
   const Function &F = *Body.Parts.front();
   StringRef Sentence;
   if (const Argument *Size = classSize(F, Whole)) {
@@ -194,7 +254,7 @@ void assumeSize(HeapFacts &Facts, const Anatomy &Body, const Program &Whole) {
                return Parameter.getType()->isIntegerTy();
              })) {
     return;
-  } else if (uint64_t Bytes = slotSize(Body, Whole)) {
+  } else if (uint64_t Bytes = slotSize(Body, Initial, Whole)) {
     Facts.MinSize = Whole.Memory.formula(Step{Step::Op::Constant, Bytes});
     Sentence =
         Whole.Memory.text("Each has " + Twine(Bytes) + " bytes or more.");

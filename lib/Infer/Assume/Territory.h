@@ -8,6 +8,7 @@
 #include "Infer/Assume/Anatomy.h"
 #include "Infer/Assume/Assumptions.h"
 #include "Infer/Assume/Flow.h"
+#include "Infer/Assume/Initializers.h"
 
 namespace allocfn::infer {
 
@@ -107,7 +108,8 @@ inline bool isNamed(const LocationPath &Path) {
 std::optional<int64_t> constantStepOf(const Instruction &Address);
 
 /// Gives \p Facts a `min-size`, if the pool with this \p Body shows one.
-void assumeSize(HeapFacts &Facts, const Anatomy &Body, const Program &Whole);
+void assumeSize(HeapFacts &Facts, const Anatomy &Body, Initializers &Initial,
+                const Program &Whole);
 
 /// What findUseOfPool learns of the memory that the blocks are in.
 struct PoolMemory {

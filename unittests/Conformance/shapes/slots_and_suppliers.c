@@ -62,3 +62,58 @@ struct holder { void *any; };
 void fill(struct holder *h, struct arena *a) { h->any = arena_get(a); }
 // expect [--assume]: unknown-name
 void drop(struct holder *h, struct cache *c) { cache_put(c, h->any); }
+
+// The size of a slot is given to an initializing function.
+#define SIZED(P, SIZE, MORE)                                                   \
+  struct P { struct link *spare, *chunks; int size; MORE };                    \
+  void P##_open(struct P *p, int n) { p->spare = p->chunks = NULL; p->size = SIZE; } \
+  void P##_put(struct P *p, void *b) { ((struct link *)b)->next = p->spare; p->spare = b; } \
+  void *P##_get(struct P *p) {                                                 \
+    if (!p->spare) {                                                           \
+      struct link *c = malloc(16 + 8 * p->size);                               \
+      if (!c) abort();                                                         \
+      c->next = p->chunks; p->chunks = c;                                      \
+      for (int i = 0; i < 8; i++) {                                            \
+        struct link *l = (struct link *)((char *)c + 16 + i * p->size);        \
+        l->next = p->spare; p->spare = l;                                      \
+      }                                                                        \
+    }                                                                          \
+    struct link *l = p->spare;                                                 \
+    p->spare = l->next;                                                        \
+    return l;                                                                  \
+  }                                                                            \
+  void P##_start(struct P *p) { P##_open(p, 40); }
+SIZED(summed, (n + 8 + 7) & ~7, long other[2];)
+// expect [--assume]: assumed kind=alloc min-size=48 movable=true
+void *use_summed(struct summed *p) { return summed_get(p); }
+// Another pool of this type has its size from an initializer.
+SIZED(twice, n, )
+struct twice large = {.size = 200};
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_twice(void) { return twice_get(&large); }
+
+// Only a part of each slot goes on the list.
+struct tagged { long tag; union cell payload; };
+static union cell *unused;
+void part_put(void *p) { union cell *c = p; c->next = unused; unused = c; }
+void *part_get(void) {
+  if (!unused) {
+    struct tagged *t = malloc(8 * sizeof *t);
+    if (!t) abort();
+    for (int i = 0; i < 8; i++) { t[i].payload.next = unused; unused = &t[i].payload; }
+  }
+  union cell *c = unused;
+  unused = c->next;
+  return c;
+}
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_part_get(void) { return part_get(); }
+
+// A program that ends with its pool is no reset of that.
+void cells_end(void) { for (struct page *p; (p = pages); free(p)) pages = p->next; spare = NULL; }
+void work(void) { *(char *)cell_get() = 1; }
+int program(void) { work(); cells_end(); return 0; }
+// expect [--assume]: unknown-name
+int use_program(int n) { return program() + n; }
+// expect [--assume]: assumed kind=free-all
+void use_cells_end(int n) { cells_end(); }
