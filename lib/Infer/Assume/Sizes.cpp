@@ -141,15 +141,23 @@ static bool mayBeOldSlot(const Value *V, const Anatomy &Body,
 /// chunk lies after that chunk's header too, and so does not count.
 static uint64_t headerAddedBy(const Function &F, const Anatomy &Body,
                               const Program &Whole) {
+  // A list may hold the addresses of the blocks, with the link before each.
+  DenseMap<const Value *, int64_t> Before;
+  for (const Instruction &I : instructions(F))
+    if (const Value *Address = getLoadStorePointerOperand(&I)) {
+      auto [Base, Offset] = baseOf(*Address, I);
+      Before[Base] = std::max(Before[Base], -Offset);
+    }
   std::optional<uint64_t> Least;
   for (const Value *Result : resultsOf(F)) {
     if (!isa<Instruction>(Result) || isa<CallBase>(Result))
       continue;
-    auto [Slot, Bytes] = baseOf(*Result, *cast<Instruction>(Result));
-    if (Bytes >= 0 && any_of(alternativesOf(*Slot), [&](const Value *V) {
+    auto [Slot, Offset] = baseOf(*Result, *cast<Instruction>(Result));
+    uint64_t Bytes = Offset + Before.lookup(Slot);
+    if (Offset >= 0 && any_of(alternativesOf(*Slot), [&](const Value *V) {
           return mayBeOldSlot(V, Body, Whole);
         }))
-      Least = std::min<uint64_t>(Least.value_or(Bytes), Bytes);
+      Least = std::min(Least.value_or(Bytes), Bytes);
   }
   return Least.value_or(0);
 }
