@@ -202,9 +202,9 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;
   for (const Sharers &Group : Groups) {
-    for (const Finding *Root : Group.Roots)
-      if (Group.Obstacle)
-        Refused.try_emplace(Root->Body->F, *Group.Obstacle);
+    if (MaybeTrespass Found = Group.Obstacle)
+      for (const Finding *Root : Group.Roots)
+        Refused.try_emplace(Root->Body->F, *Found);
     for (const Function *F : Group.Movable) {
       HeapFacts &New =
           Amended.try_emplace(F, *Known.Entries.lookup(F)).first->second;
