@@ -11,14 +11,14 @@ static Node *Spare, Table[4], Other[4], Third[4], Fourth[8], Stray, *Cursor;
 
 static Node *slot(Node *All, int Index) { return All + Index; }
 
-void put(Node *Block) {
-  Block->Next = Spare;
+void put(void *Block) {
+  ((Node *)Block)->Next = Spare;
   Spare = Block;
 }
 
-void checked_put(Node *Block) { put(Block); }
+void checked_put(void *Block) { put(Block); }
 
-Node *get(void) {
+void *get(void) {
   if (!Spare)
     for (int I = 0; I < 4; ++I)
       put(&Table[I]);
