@@ -6,8 +6,7 @@ target_include_directories(allocfn-trace-objects PRIVATE ${PROJECT_SOURCE_DIR}/l
 target_compile_features(allocfn-trace-objects PRIVATE c_std_11)
 target_compile_definitions(allocfn-trace-objects PRIVATE _GNU_SOURCE)
 # A sanitizer follows frame pointers from a twin's malloc to the program.
-target_compile_options(allocfn-trace-objects PRIVATE
-  -fno-lto -funwind-tables -fno-omit-frame-pointer)
+target_compile_options(allocfn-trace-objects PRIVATE -fno-lto -funwind-tables -fno-omit-frame-pointer)
 set_target_properties(allocfn-trace-objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
@@ -20,8 +19,7 @@ add_custom_command(OUTPUT runtime.o
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(allocfn-trace STATIC runtime.o)
 set_target_properties(allocfn-trace PROPERTIES
-  LINKER_LANGUAGE C
-  OUTPUT_NAME allocfn-trace-runtime
+  LINKER_LANGUAGE C OUTPUT_NAME allocfn-trace-runtime
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(script ${PROJECT_BINARY_DIR}/lib/liballocfn-trace)
 configure_file(liballocfn-trace.ld ${script}.so COPYONLY)

@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 bool IsOutOfMemory;
 
@@ -20,13 +21,14 @@ void *takeMemory(size_t Bytes) {
   static volatile size_t Left, Mapped;
   Bytes = (Bytes + 7) & ~(size_t)7;
   if (Bytes > Left) {
-    size_t Wanted = Bytes > 1 << 18 ? Bytes : 1 << 18;
+    size_t Wanted = MAX(Bytes, Mapped < 1 << 21 ? 1U << 18 : 1U << 21);
     Left = 0;
     Mapped += Wanted;
     IsOutOfMemory |= Mapped > TheOptions.MemoryMiB << 20;
     Chunk = IsOutOfMemory ? NULL : mapBytes(Wanted);
     if (!Chunk)
       return NULL;
+    madvise(Chunk, Wanted, MADV_HUGEPAGE); // A long run saves many page faults.
     Left = Wanted;
   }
   Left -= Bytes;
