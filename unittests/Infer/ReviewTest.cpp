@@ -171,5 +171,24 @@ TEST_F(Review, TheCopiesOfARootInAHeaderShareOneEntry) {
   EXPECT_FALSE(contains(Run.Err, "left out"));
 }
 
+TEST_F(Review, TheCopiesOfAPoolInAHeaderShareNoEntry) {
+  Here.write("pool.h", R"(#include <stddef.h>
+    struct point { long x, y; };
+    static char store[4096];
+    static size_t used;
+    static inline void *get(size_t n) { used += n; return store + used - n; }
+    static inline void reset(void) { used = 0; }
+    #define USE(name) \
+      void name(struct point **to) { (*to = get(sizeof **to))->y = 1; })");
+  Here.write("a.c", "#include \"pool.h\"\nUSE(a) USE(b) USE(c)\n"
+                    "void end(int n) { reset(); }\n");
+  Here.write("b.c", "#include \"pool.h\"\n"
+                    "void other(int n) { reset(); }\n");
+  Here.output("clang -g -c -emit-llvm a.c b.c");
+  EXPECT_TRUE(contains(Here.output("allocfn infer --assume a.bc"), "reset("));
+  EXPECT_FALSE(
+      contains(Here.output("allocfn infer --assume a.bc b.bc"), "reset("));
+}
+
 } // namespace
 } // namespace allocfn::test

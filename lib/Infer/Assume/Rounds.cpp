@@ -96,12 +96,19 @@ static std::string keyOfCopies(const Function &F) {
 /// Each module has a copy of such a function, and only some have the callers
 /// that show what it is. Gives the others the same entry.
 static void assumeForCopies(Program &Whole) {
+  // Each copy of a static allocator may have variables of its own.
+  StringSet<> WithBooks;
+  for (const Assumption &Made : Whole.assumptions())
+    if (Made.Entry && !Made.State.empty())
+      WithBooks.insert(Made.Entry->second.Families.front());
   StringMap<const Assumption *> ByKey;
   StringSet<> Names;
   for (const Assumption &Made : Whole.assumptions()) {
-    const Function *F = Made.Entry ? &Whole.Code[Made.Entry->first] : nullptr;
-    // Each copy of a static may have variables of its own.
-    if (!F || (F->hasLocalLinkage() && !Made.State.empty()))
+    if (!Made.Entry)
+      continue;
+    const Function *F = &Whole.Code[Made.Entry->first];
+    if (F->hasLocalLinkage() &&
+        WithBooks.contains(Made.Entry->second.Families.front()))
       continue;
     if (std::string Key = keyOfCopies(*F); !Key.empty()) {
       ByKey.try_emplace(Key, &Made);
