@@ -32,17 +32,8 @@ void setRoot(Block *B, bool IsRoot) {
 
 /// Returns true for a real block that the allocator is not working on.
 static bool holdsStaleCopy(const Block *B) {
-  return B->TwinBytes && !isTwin(B) &&
+  return B && B->TwinBytes && !isTwin(B) &&
          (B->State == Kept || (B->State == Live && blockOf(B->Partner)));
-}
-
-static bool isInStaleCopy(uint64_t Address) {
-  for (Family *F = UsedFamilies; F; F = F->NextUsed) {
-    const Block *B = blockAtOrBelow(F, Address);
-    if (B && holdsStaleCopy(B) && Address - B->Start < B->TwinBytes)
-      return true;
-  }
-  return false;
 }
 
 static void hold(Block *B, UNUSED const void *Context) { B->IsHeld = true; }
@@ -55,11 +46,11 @@ scanWords(uint64_t From, uint64_t To, const Block *In) {
   for (From = (From + 7) / 8 * 8; From + 8 <= To; From += 8) {
     uint64_t *Word = bytesAt(From), Value = *Word;
     bool IsRoot = From - (uintptr_t)FirstRoots < sizeof FirstRoots;
-    Block *Twin = Value && !IsRoot ? twinAround(Value) : NULL;
-    if (Twin && Twin->IsManual && isInStaleCopy(From))
+    Block *Twin = Value && !IsRoot ? pairedAround(Value, TheTwin) : NULL;
+    if (Twin && Twin->IsManual && holdsStaleCopy(pairedAround(From, TheReal)))
       __sync_bool_compare_and_swap(Word, Value, 0);
     else if (Twin && Twin->IsArena && Twin->HasPool && !Twin->IsHeld &&
-             (!In || (In->Pool != Twin->Pool && !holdsStaleCopy(In))))
+             (!In || In->Pool != Twin->Pool) && !holdsStaleCopy(In))
       visitPool(Twin->Pool, hold, NULL);
   }
 }

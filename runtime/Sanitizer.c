@@ -38,14 +38,11 @@ static void onReport(UNUSED const char *Text) {
   if (!enterRuntime())
     return;
   uint64_t Address = (uintptr_t)__asan_get_report_address();
-  for (Family *F = UsedFamilies; F; F = F->NextUsed) {
-    const Block *B = blockAtOrBelow(F, Address);
-    if (B && B->IsPoisoned && Address - B->Start < B->TwinBytes)
-      report(NULL,
-             (Finding){FalseClaim, .Block = B->From, B->From.At, "movable"},
-             "the error above is an access to the pool's own copy of a block, "
-             "and not to the one that the program was given");
-  }
+  const Block *B = pairedAround(Address, TheReal);
+  if (B && B->IsPoisoned)
+    report(NULL, (Finding){FalseClaim, .Block = B->From, B->From.At, "movable"},
+           "the error above is an access to the pool's own copy of a block, "
+           "and not to the one that the program was given");
   leaveRuntime();
 }
 

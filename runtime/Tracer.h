@@ -159,8 +159,10 @@ Block *lendReal(Block *Twin, bool IsReset);
 void hideReal(Block *Twin);
 void unpoison(Block *B);
 
-/// Returns the twin that \p Address points into or just after, or null.
-Block *twinAround(uint64_t Address);
+/// Returns the twin that \p Address points into or just after, or the real
+/// block whose copied bytes it points into. Returns null if there is none.
+typedef enum { TheTwin, TheReal } PairSide;
+Block *pairedAround(uint64_t Address, PairSide Side);
 
 // LeakCheck.c
 /// Sets whether LeakSanitizer takes \p B to be reachable.

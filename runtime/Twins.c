@@ -150,6 +150,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   Twin->Partner = handleOf(B);
   B->Partner = handleOf(Twin);
   B->Of->UncheckedCount -= B->IsUnchecked;
+  B->IsUnchecked = false;
   ++B->Of->TwinCount;
   fileBlock(Twin);
   hideReal(Twin);
@@ -189,10 +190,11 @@ void removeTwin(Block *Twin) {
   --TwinsLeft;
 }
 
-Block *twinAround(uint64_t Address) {
+Block *pairedAround(uint64_t Address, PairSide Side) {
   for (Family *F = UsedFamilies; F; F = F->NextUsed) {
-    Block *B = F->Twins ? NULL : blockAtOrBelow(F, Address);
-    if (B && isTwin(B) && Address - B->Start <= B->TwinBytes)
+    bool IsOfSide = Side == (F == F->Own ? TheReal : TheTwin);
+    Block *B = IsOfSide ? blockAtOrBelow(F, Address) : NULL;
+    if (B && Address - B->Start < B->TwinBytes + isTwin(B))
       return B;
   }
   return NULL;
@@ -201,7 +203,7 @@ Block *twinAround(uint64_t Address) {
 EXPORTED void *allocfn_trace_v2_real(uint64_t Address) {
   if (!TwinsLeft || !enterRuntime())
     return NULL;
-  const Block *Twin = twinAround(Address);
+  const Block *Twin = pairedAround(Address, TheTwin);
   void *Real = Twin ? bytesAt(Twin->Real + (Address - Twin->Start)) : NULL;
   leaveRuntime();
   return Real;

@@ -10,6 +10,7 @@ static void run(void) {
   if (bug("underrun")) sink = b[-1];
   char *grown = heap_realloc(a, 100);
   if (bug("use-after-realloc")) sink = a[5];
+  grown = heap_realloc(grown, 90);
   CHECK(grown[39] == 1);
   heap_free(b);
   if (bug("use-after-free")) sink = b[5];
