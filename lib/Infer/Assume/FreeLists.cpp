@@ -117,10 +117,8 @@ Assumptions findPuts(const Program &Whole) {
   std::set<InstructionId> Seen;
   // Many functions may take from one list.
   std::map<LocationPath, std::vector<InstructionId>> PushesOnto;
-  std::vector<const Assumption::FreeList *> Lists;
-  for (const Assumption &Made : Whole.assumptions())
-    append_range(Lists, make_pointer_range(Made.Lists));
-  for (const Assumption::FreeList *List : Lists) {
+  for (const auto &Assumed : freeListsOf(Whole)) {
+    const Assumption::FreeList *List = Assumed.first;
     auto [Known, IsNew] = PushesOnto.try_emplace(List->Head);
     std::vector<InstructionId> &Pushes = Known->second;
     if (IsNew)

@@ -14,7 +14,6 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -250,16 +249,9 @@ static bool isAlwaysUsedAfter(const Instruction &From, const Value &Pointer) {
     return isa<GetElementPtrInst, BitCastInst>(U.getUser()) ? Next::Follow
                                                             : Next::Skip;
   });
-  SmallSetVector<const BasicBlock *, 8> Reached;
-  Reached.insert(From.getParent());
-  for (size_t N = 0; N < Reached.size(); ++N) {
-    if (Using.contains(Reached[N]))
-      continue;
-    if (isa<ReturnInst>(Reached[N]->getTerminator()))
-      return false;
-    Reached.insert(succ_begin(Reached[N]), succ_end(Reached[N]));
-  }
-  return true;
+  return passesBeforeReturn(*From.getParent(), [&](const BasicBlock &Block) {
+    return Using.contains(&Block);
+  });
 }
 
 /// Returns the assumption that \p Block's function frees it, if that fits.

@@ -178,4 +178,19 @@ bool allocatesAfter(const Instruction &Reset, const Value *Pool, Names Family,
   return false;
 }
 
+bool passesBeforeReturn(const BasicBlock &Start,
+                        function_ref<bool(const BasicBlock &)> IsWanted,
+                        size_t Limit) {
+  SmallSetVector<const BasicBlock *, 8> Reached;
+  Reached.insert(&Start);
+  for (size_t N = 0; N < Reached.size(); ++N) {
+    if (IsWanted(*Reached[N]))
+      continue;
+    if (isa<ReturnInst>(Reached[N]->getTerminator()) || N >= Limit)
+      return false;
+    Reached.insert(succ_begin(Reached[N]), succ_end(Reached[N]));
+  }
+  return true;
+}
+
 } // namespace allocfn::infer

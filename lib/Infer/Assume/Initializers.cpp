@@ -1,32 +1,24 @@
 #include "Infer/Assume/Initializers.h"
 
+#include "Infer/IR/Constants.h"
+
 namespace allocfn::infer {
 
-static bool isNumber(const Value &V) {
-  return isa<ConstantInt>(V) && !cast<ConstantInt>(V).isZero();
-}
-
-void Initializers::add(const Constant &Part, const GlobalVariable &Variable,
-                       uint64_t Offset) {
+void Initializers::add(const GlobalVariable &Variable) {
   const Module &In = *Variable.getParent();
-  if (isNumber(Part))
-    for (const Location &Where : Whole.Code.locatorFor(In).pathAt(
-             Variable, static_cast<int64_t>(Offset)))
-      ByLocation[Where].insert(&Part);
-  if (!isa<ConstantAggregate>(Part))
-    return;
   const DataLayout &Layout = In.getDataLayout();
-  auto *Struct = dyn_cast<StructType>(Part.getType());
-  for (const Use &Inner : Part.operands()) {
-    unsigned N = Inner.getOperandNo();
-    uint64_t Start =
-        Struct ? uint64_t(Layout.getStructLayout(Struct)->getElementOffset(N))
-               : N * uint64_t(Layout.getTypeAllocSize(Inner->getType()));
-    if (Struct && Struct->isLiteral() && isNumber(*Inner))
-      ByLayout[{uint64_t(Layout.getTypeAllocSize(Struct)), Start}].insert(
-          Inner);
-    add(*cast<Constant>(Inner), Variable, Offset + Start);
-  }
+  forEachPart(*Variable.getInitializer(), Layout,
+              [&](const ConstantPart &Part) {
+                if (!isa<ConstantInt>(Part.Value) || Part.Value->isNullValue())
+                  return;
+                for (const Location &Where : Whole.Code.locatorFor(In).pathAt(
+                         Variable, static_cast<int64_t>(Part.Offset)))
+                  ByLocation[Where].insert(Part.Value);
+                if (Part.Unnamed)
+                  ByLayout[{uint64_t(Layout.getTypeAllocSize(Part.Unnamed)),
+                            Part.FieldOffset}]
+                      .insert(Part.Value);
+              });
 }
 
 ValueSet Initializers::readBy(const LoadInst &Load) {
@@ -34,7 +26,7 @@ ValueSet Initializers::readBy(const LoadInst &Load) {
     for (const Module &M : Whole.Code.all())
       for (const GlobalVariable &Variable : M.globals())
         if (Variable.hasInitializer())
-          add(*Variable.getInitializer(), Variable, 0);
+          add(Variable);
   });
   LocationPath Path = pathOf(Load, Whole);
   ValueSet All;

@@ -18,15 +18,13 @@ public:
   ValueSet readBy(const LoadInst &Load);
 
 private:
-  void add(const Constant &Part, const GlobalVariable &Variable,
-           uint64_t Offset);
+  void add(const GlobalVariable &Variable);
 
   const Program &Whole;
   /// Few programs need this, so the first question reads the variables.
   std::once_flag IsRead;
   std::map<Location, ValueSet> ByLocation;
-  /// Clang gives a constant with padding a type without a name. These are by
-  /// the size of that struct, and the offset in it.
+  /// Those in a struct without a name, by its size and the offset in it.
   std::map<std::pair<uint64_t, uint64_t>, ValueSet> ByLayout;
 };
 

@@ -3,9 +3,8 @@
 // free, or a list that some other function fills or takes from.
 
 #include "Infer/Assume/Assumptions.h"
+#include "Infer/Assume/Guards.h"
 #include "Infer/Assume/Lists.h"
-
-#include "llvm/IR/CFG.h"
 
 namespace allocfn::infer {
 
@@ -40,17 +39,14 @@ static bool onlyEmpties(const Instruction &Pop, const PathSet &Head,
              return loadsFrom(alternativesOf(*V), Head, Whole);
            });
   };
-  SmallSetVector<const BasicBlock *, 8> Reached;
-  Reached.insert(Pop.getParent());
   bool IsReleased = false;
-  for (size_t N = 0; N < Reached.size(); ++N)
-    if (any_of(*Reached[N], Releases))
-      IsReleased = true;
-    else if (isa<ReturnInst>(Reached[N]->getTerminator()) || N == MostBlocks)
-      return false;
-    else
-      Reached.insert(succ_begin(Reached[N]), succ_end(Reached[N]));
-  return IsReleased;
+  auto HasRelease = [&](const BasicBlock &Block) {
+    bool Has = any_of(Block, Releases);
+    IsReleased |= Has;
+    return Has;
+  };
+  return passesBeforeReturn(*Pop.getParent(), HasRelease, MostBlocks) &&
+         IsReleased;
 }
 
 using FindingsById = std::map<FunctionId, const Finding *>;
@@ -130,17 +126,16 @@ static std::set<FunctionId> findUnpaired(const Findings &All,
     if (F.Facts && F.Body->F)
       Found[F.Body->Id] = &F;
   std::set<FunctionId> Helpers;
-  for (const Assumption &Made : Whole.assumptions())
-    for (const Assumption::FreeList &List : Made.Lists)
-      if (List.Helper)
-        Helpers.insert(*List.Helper);
+  auto Lists = freeListsOf(Whole);
+  for (const Assumption::FreeList *List : make_first_range(Lists))
+    if (List->Helper)
+      Helpers.insert(*List->Helper);
   std::set<std::pair<LocationPath, bool>> Seen;
   UnpairedFunctions Direct;
-  for (const Assumption &Made : Whole.assumptions())
-    for (const Assumption::FreeList &List : Made.Lists)
-      if (bool IsWhole = !Made.Entry && List.How.SlabFamily.empty();
-          Seen.emplace(List.Head, IsWhole).second)
-        addUnpaired(List, IsWhole, Helpers, Found, Whole, Direct);
+  for (const auto &[List, Made] : Lists)
+    if (bool IsWhole = !Made->Entry && List->How.SlabFamily.empty();
+        Seen.emplace(List->Head, IsWhole).second)
+      addUnpaired(*List, IsWhole, Helpers, Found, Whole, Direct);
   std::set<FunctionId> Unpaired;
   for (std::vector<FunctionId> &Work = Direct.Sure; !Work.empty();) {
     FunctionId Id = Work.back();

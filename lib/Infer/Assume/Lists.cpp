@@ -223,6 +223,15 @@ bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
          });
 }
 
+std::vector<std::pair<const Assumption::FreeList *, const Assumption *>>
+freeListsOf(const Program &Whole) {
+  std::vector<std::pair<const Assumption::FreeList *, const Assumption *>> All;
+  for (const Assumption &Made : Whole.assumptions())
+    for (const Assumption::FreeList &List : Made.Lists)
+      All.emplace_back(&List, &Made);
+  return All;
+}
+
 StringRef sentenceFor(const Pop &Taken, const Program &Whole) {
   return Whole.Memory.text(
       "The free list that " +

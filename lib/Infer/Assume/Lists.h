@@ -42,6 +42,10 @@ const Value *pushedBy(const CallBase &Call, const PathSet &Heads,
 bool isOtherList(const Instruction &Link, const Assumption::FreeList &List,
                  const Program &Whole);
 
+/// Returns the free lists assumed so far, each with its assumption.
+std::vector<std::pair<const Assumption::FreeList *, const Assumption *>>
+freeListsOf(const Program &Whole);
+
 /// Returns the sentence that the list of \p Taken is a free list.
 StringRef sentenceFor(const Pop &Taken, const Program &Whole);
 

@@ -22,7 +22,7 @@ struct Sharers {
   StringRef Family;
   /// The State and the Bases of all of them.
   PathSet Memory;
-  SmallVector<const Finding *, 2> Roots;
+  DissectedRoots Roots;
 
   /// What judge finds: a trespass, or else the entries that are movable.
   MaybeTrespass Obstacle;
@@ -66,7 +66,7 @@ std::set<size_t> Kindred::around(const Sharers &Group) const {
   std::set<size_t> All = Accesses.overlapping(Group.Memory);
   All.insert(Releasing.begin(), Releasing.end());
   SmallPtrSet<const Module *, 2> Seen;
-  for (const Finding *Root : Group.Roots)
+  for (const Finding *Root : make_first_range(Group.Roots))
     if (const Module *M = Root->Body->F->getParent(); Seen.insert(M).second)
       All.merge(SteppingBack.lookup(M));
   return All;
@@ -105,12 +105,12 @@ static std::vector<Sharers> findSharers(Findings &All, ChunkFinder &Chunks) {
     Sharers &Group =
         Same == Groups.size() ? Groups.emplace_back() : Groups[Same];
     Group.Family = Family;
-    Group.Roots.push_back(F);
     for (const LocationPath &Path : Body.State)
       States[Family].insert(Path, Same);
     for (const LocationPath &Path :
          concat<LocationPath>(Body.State, Body.Bases))
       Group.Memory.insert(Path);
+    Group.Roots.emplace_back(F, std::move(Body));
   }
   return Groups;
 }
@@ -161,9 +161,8 @@ static bool needsItsFree(const Territory &Own, ArrayRef<const Finding *> Kin,
 }
 
 static void judge(Sharers &Group, ArrayRef<const Finding *> Kin,
-                  const Landmarks &Known, ChunkFinder &Chunks) {
-  const Program &Whole = Chunks.Whole;
-  Territory Own(Group.Roots, Kin, Known, Chunks);
+                  const Landmarks &Known, const Program &Whole) {
+  Territory Own(Group.Roots, Kin, Known, Whole);
   PoolMemory Memory{Flow(Whole)};
   Group.Obstacle = findTrespass(Own, Memory);
   if (Group.Obstacle)
@@ -196,14 +195,14 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
     SmallVector<const Finding *, 8> Kin;
     for (size_t I : ByFamily.find(Group.Family)->second.around(Group))
       Kin.push_back(&All[I]);
-    judge(Group, Kin, Known, Chunks);
+    judge(Group, Kin, Known, Whole);
     Whole.Code.Progress.advance();
   });
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;
   for (const Sharers &Group : Groups) {
     if (MaybeTrespass Found = Group.Obstacle)
-      for (const Finding *Root : Group.Roots)
+      for (const Finding *Root : make_first_range(Group.Roots))
         Refused.try_emplace(Root->Body->F, *Found);
     for (const Function *F : Group.Movable) {
       HeapFacts &New =
@@ -215,7 +214,7 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
     }
   }
   for (const Sharers &Group : Groups)
-    for (const Finding *Root : Group.Roots)
+    for (const Finding *Root : make_first_range(Group.Roots))
       if (const Function *F = Root->Body->F;
           Refused.count(F) || !Amended.count(F))
         Amended[F] = *Known.Entries.lookup(F);

@@ -151,23 +151,22 @@ static std::optional<Source> sourceIn(const Assumption &Made,
 std::vector<Source> findSources(ChunkFinder &Chunks) {
   const Program &Whole = Chunks.Whole;
   std::map<StringRef, Source> All;
-  for (Source &Next : collect<Source>(Whole.Code.Threads, Whole.assumptions(),
-                                      [&](const Assumption &Made, auto &Found) {
-                                        if (std::optional<Source> Own =
-                                                sourceIn(Made, Chunks))
-                                          Found.push_back(std::move(*Own));
-                                      })) {
-    // The allocators of one pool share its sentence.
-    Source &S = All[Next.Name];
+  std::vector<Source> Each =
+      collect<Source>(Whole.Code.Threads, Whole.assumptions(),
+                      [&](const Assumption &Made, auto &Found) {
+                        if (std::optional<Source> Own = sourceIn(Made, Chunks))
+                          Found.push_back(std::move(*Own));
+                      });
+  // The allocators of one pool share its sentence. The latest stands for them
+  // all, with the books of the others.
+  for (Source &Next : reverse(Each)) {
+    auto [Known, IsNew] = All.try_emplace(Next.Name, Next);
+    if (IsNew)
+      continue;
     for (const LocationPath &Path : Next.State)
-      S.State.insert(Path);
-    S.HookOwners.merge(Next.HookOwners);
-    append_range(S.Lists, Next.Lists);
-    S.Families = Next.Families;
-    S.Lifetime = Next.Lifetime;
-    S.Name = Next.Name;
-    S.Sentences = Next.Sentences;
-    S.IsWrapper = Next.IsWrapper;
+      Known->second.State.insert(Path);
+    Known->second.HookOwners.merge(Next.HookOwners);
+    append_range(Known->second.Lists, Next.Lists);
   }
   for (const Definition &D : Whole.definitions())
     for (const Case &C : D.hasBody() ? ArrayRef<Case>(D.Summary->General.Cases)

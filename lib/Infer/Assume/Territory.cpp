@@ -283,10 +283,9 @@ bool Territory::needsRealAddress(const Function &Entry) const {
   });
 }
 
-Territory::Territory(ArrayRef<const Finding *> Roots,
-                     ArrayRef<const Finding *> Kin, const Landmarks &Known,
-                     ChunkFinder &Chunks)
-    : Whole(Chunks.Whole), Known(Known) {
+Territory::Territory(const DissectedRoots &Roots, ArrayRef<const Finding *> Kin,
+                     const Landmarks &Known, const Program &Whole)
+    : Whole(Whole), Known(Known) {
   auto Admit = [&](const Finding &F) {
     Entries[F.Body->F] = Known.Entries.lookup(F.Body->F);
   };
@@ -294,19 +293,18 @@ Territory::Territory(ArrayRef<const Finding *> Roots,
     return !Known.Entries.lookup(F->Body->F)->usableSize().empty();
   };
   SmallPtrSet<const Function *, 4> RootBodies;
-  for (const Finding *Root : Roots)
+  for (const Finding *Root : make_first_range(Roots))
     RootBodies.insert(Root->Body->F);
-  bool SomeHaveSize = any_of(Roots, HasSize);
+  bool SomeHaveSize = any_of(make_first_range(Roots), HasSize);
   auto IsCalledByRoot = [&](const Finding *F) {
     return any_of(callsOf(*F->Body->F, Whole), [&](const CallBase *Call) {
       return RootBodies.contains(Call->getFunction());
     });
   };
-  for (const Finding *Root : Roots) {
+  for (const auto &[Root, Body] : Roots) {
     // That is a sibling.
     if (!HasSize(Root) && SomeHaveSize && !IsCalledByRoot(Root))
       continue;
-    Anatomy Body(*Root->Body, Chunks);
     Admit(*Root);
     for (const Function *Part : Body.Parts)
       Parts.insert(linkedCopy(Part, Whole));

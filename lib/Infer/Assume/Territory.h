@@ -56,11 +56,13 @@ std::vector<const Instruction *> signsOfKinship(const Function &Entry,
                                                 const Landmarks &Known,
                                                 const Program &Whole);
 
+using DissectedRoots = std::vector<std::pair<const Finding *, Anatomy>>;
+
 struct Territory {
   /// \p Roots allocate, and \p Kin are those of the family's assumed entries
   /// that may have to do with them.
-  Territory(ArrayRef<const Finding *> Roots, ArrayRef<const Finding *> Kin,
-            const Landmarks &Known, ChunkFinder &Chunks);
+  Territory(const DissectedRoots &Roots, ArrayRef<const Finding *> Kin,
+            const Landmarks &Known, const Program &Whole);
 
   const Program &Whole;
   const Landmarks &Known;

@@ -1,4 +1,5 @@
 allocfn_layer(IR
+  Constants.cpp
   Copies.cpp
   DebugInfo.cpp
   DebugTypes.cpp

@@ -18,11 +18,6 @@ namespace allocfn::infer {
 void forEachIndex(unsigned Threads, size_t Count,
                   function_ref<void(size_t)> Work);
 
-/// Calls each of \p Jobs, which must start no threads of their own.
-inline void runTogether(unsigned Threads, ArrayRef<function_ref<void()>> Jobs) {
-  forEachIndex(Threads, Jobs.size(), [&](size_t I) { Jobs[I](); });
-}
-
 /// Cuts \p All into parts, and calls \p Work with each and a vector for its
 /// results. Returns those in order. The parts do not depend on \p Threads.
 template <typename Result, typename Range, typename Callback>

@@ -1,5 +1,6 @@
 #include "Infer/Index/Index.h"
 
+#include "Infer/IR/Constants.h"
 #include "Infer/IR/Slots.h"
 #include "Infer/IR/Threads.h"
 #include "Infer/IR/Walk.h"
@@ -29,28 +30,19 @@ static bool isOnlyAccessed(const GlobalVariable &Variable) {
   });
 }
 
-/// Notes the pointers in \p Part, which is put \p Offset bytes after \p
-/// Address.
-static void addConstant(const Value &Part, const Value &Address,
-                        uint64_t Offset, const Module &M, const Modules &Code,
+/// Notes the pointers in \p Stored, which is put at \p Address.
+static void addConstant(const Constant &Stored, const Value &Address,
+                        const Module &M, const Modules &Code,
                         ModuleIndex &Index) {
-  const DataLayout &Layout = M.getDataLayout();
-  if (const auto *Parts = dyn_cast<ConstantAggregate>(&Part)) {
-    auto *Struct = dyn_cast<StructType>(Parts->getType());
-    for (const Use &Inner : Parts->operands()) {
-      unsigned N = Inner.getOperandNo();
-      uint64_t Start =
-          Struct ? uint64_t(Layout.getStructLayout(Struct)->getElementOffset(N))
-                 : N * uint64_t(Layout.getTypeAllocSize(Inner->getType()));
-      addConstant(*Inner, Address, Offset + Start, M, Code, Index);
-    }
-  } else if (isa<GlobalValue, ConstantExpr>(Part) &&
-             !isa<GlobalVariable>(Part.stripInBoundsConstantOffsets())) {
+  forEachPart(Stored, M.getDataLayout(), [&](const ConstantPart &Part) {
     // Tables of strings are large, and no call can go to a variable.
-    const auto *F = dyn_cast<Function>(Part.stripPointerCasts());
-    Index.Memory[Code.locatorFor(M).pathAt(Address, Offset)]
+    if (!isa<GlobalValue, ConstantExpr>(Part.Value) ||
+        isa<GlobalVariable>(Part.Value->stripInBoundsConstantOffsets()))
+      return;
+    const auto *F = dyn_cast<Function>(Part.Value->stripPointerCasts());
+    Index.Memory[Code.locatorFor(M).pathAt(Address, Part.Offset)]
         .Constants.push_back(F ? std::optional(Code.idOf(*F)) : std::nullopt);
-  }
+  });
 }
 
 static void addFunction(const Function &F, const Modules &Code,
@@ -69,9 +61,9 @@ static void addFunction(const Function &F, const Modules &Code,
                (I.getOperand(0)->getType()->isIntOrPtrTy() ||
                 isa<GetElementPtrInst>(I.getOperand(0)))) {
       Index.Memory[Code.pathOf(I)].Stores.push_back(At);
-    } else if (isa<StoreInst>(I)) {
-      addConstant(*I.getOperand(0), *I.getOperand(1), 0, *F.getParent(), Code,
-                  Index);
+    } else if (isa<StoreInst>(I) && isa<Constant>(I.getOperand(0))) {
+      addConstant(*cast<Constant>(I.getOperand(0)), *I.getOperand(1),
+                  *F.getParent(), Code, Index);
     }
     ++At.Index;
   }
@@ -89,7 +81,7 @@ static ModuleIndex indexModule(const Module &M, const Modules &Code,
                (Variable.hasLocalLinkage() && !Variable.hasSection() &&
                 isOnlyAccessed(Variable))));
     if (Variable.hasInitializer())
-      addConstant(*Variable.getInitializer(), Variable, 0, M, Code, Index);
+      addConstant(*Variable.getInitializer(), Variable, M, Code, Index);
   }
   for (const Function &F : M) {
     addFunction(F, Code, Link, Index);
@@ -104,7 +96,8 @@ ProgramIndex::ProgramIndex(const Modules &Code, const Linker &Link)
   Code.forEach([&](const Module &M, size_t I) {
     ByModule[I] = indexModule(M, Code, Link);
   });
-  runTogether(Code.Threads, {[&] { mergeCalls(); }, [&] { mergeMemory(); }});
+  forEachIndex(Code.Threads, 2,
+               [&](size_t Job) { Job == 0 ? mergeCalls() : mergeMemory(); });
 }
 
 void ProgramIndex::mergeCalls() {

@@ -33,43 +33,82 @@ std::string whyNotAnalysed(const Function &F, const Program &Whole) {
   return "is called with another prototype or convention than it has";
 }
 
+namespace {
+
+/// The answer to one question.
+class Trail {
+public:
+  Trail(const Program &Whole, const FindingsByBody &ByBody)
+      : Whole(Whole), ByBody(ByBody) {}
+
+  void traceFunction(const Finding &Refused);
+  void traceHook(const CallBase &Call);
+
+  std::vector<std::string> Lines;
+
+private:
+  void say(const Instruction &At, const Twine &Predicate);
+  void say(const Function &F, const Twine &Predicate);
+  void sayWhyNotAssumed(const Definition &D);
+  std::string mentionTarget(const Instruction &At) const;
+  const Finding *findingOf(const CallBase &Call) const;
+  bool hasFacts(const CallBase &Call) const;
+  std::string mentionLocation(StringRef Preposition,
+                              const Instruction &Access) const;
+
+  void traceRefusal(const Definition &D, Refusal Why);
+  void traceCallee(const CallBase &Call);
+  void traceTargets(const Hook &H);
+  bool traceResult(const Function &F, Refusal Why);
+  void traceSource(const PointerSource &Source);
+  void traceUnrelated(const Definition &D);
+  void traceEscape(const Definition &D, const Instruction &At);
+  void traceKept(const Use &Pointer, const std::string &What);
+  void tracePartialRelease(const Definition &D, const Instruction &Exit);
+
+  const Program &Whole;
+  const FindingsByBody &ByBody;
+  /// The functions on the way down, which ends at a cycle.
+  SmallPtrSet<const Function *, 8> Visited;
+};
+
+} // namespace
+
 CauseTracer::CauseTracer(const Program &Whole, ArrayRef<Finding> All)
-    : Whole(Whole) {
-  auto Index = std::make_shared<FindingsByBody>(All.size());
+    : Whole(Whole), ByBody(All.size()) {
   for (const Finding &F : All)
-    (*Index)[F.Body] = &F;
-  ByBody = std::move(Index);
+    ByBody[F.Body] = &F;
 }
 
 std::vector<std::string> CauseTracer::of(const Finding &Refused) const {
   if (const Hook *H = Refused.Body->StandsFor)
     return ofHook(*H->Calls.front());
-  CauseTracer Own = *this;
-  Own.traceFunction(Refused);
-  return std::move(Own.Lines);
+  Trail Found(Whole, ByBody);
+  Found.traceFunction(Refused);
+  return std::move(Found.Lines);
 }
 
 std::vector<std::string> CauseTracer::ofHook(const CallBase &Call) const {
-  CauseTracer Own = *this;
-  Own.traceHook(Call);
-  return std::move(Own.Lines);
+  Trail Found(Whole, ByBody);
+  Found.traceHook(Call);
+  return std::move(Found.Lines);
 }
 
-void CauseTracer::say(const Instruction &At, const Twine &Predicate) {
+void Trail::say(const Instruction &At, const Twine &Predicate) {
   Lines.push_back(positionOf(At) + ": " + mention(At.getFunction()->getName()) +
                   " " + Predicate.str() + ".");
 }
 
-void CauseTracer::say(const Function &F, const Twine &Predicate) {
+void Trail::say(const Function &F, const Twine &Predicate) {
   Lines.push_back((F.isDeclaration() ? "" : positionOf(F) + ": ") +
                   mention(F.getName()) + " " + Predicate.str() + ".");
 }
 
-const Finding *CauseTracer::findingOf(const CallBase &Call) const {
-  return ByBody->lookup(Whole.calleeOf(Call));
+const Finding *Trail::findingOf(const CallBase &Call) const {
+  return ByBody.lookup(Whole.calleeOf(Call));
 }
 
-bool CauseTracer::hasFacts(const CallBase &Call) const {
+bool Trail::hasFacts(const CallBase &Call) const {
   const Finding *Callee = findingOf(Call);
   return Whole.entryOf(Call) || (Callee && Callee->Facts);
 }
@@ -95,13 +134,13 @@ static StringRef whatIsRefused(Attempt Tried) {
 }
 
 /// Returns what \p At calls or accesses.
-std::string CauseTracer::mentionTarget(const Instruction &At) const {
+std::string Trail::mentionTarget(const Instruction &At) const {
   const auto *Call = dyn_cast<CallBase>(&At);
   return Call ? mentionCallee(*Call)
               : StringRef(mentionLocation("", At)).ltrim().str();
 }
 
-void CauseTracer::sayWhyNotAssumed(const Definition &D) {
+void Trail::sayWhyNotAssumed(const Definition &D) {
   for (const auto &[Tried, Why] : D.NotAssumed) {
     if (!Why)
       continue;
@@ -122,7 +161,7 @@ void CauseTracer::sayWhyNotAssumed(const Definition &D) {
   }
 }
 
-void CauseTracer::traceFunction(const Finding &Refused) {
+void Trail::traceFunction(const Finding &Refused) {
   const Definition &D = *Refused.Body;
   if (Visited.size() >= MostLevels)
     return say(*D.F, "is no entry either; ask --why about it to go on");
@@ -158,7 +197,7 @@ static std::string familiesIn(const CaseTable &Table) {
   return Names.size() > 1 ? detail::printable(join(Names, ", ")) : "";
 }
 
-void CauseTracer::traceRefusal(const Definition &D, Refusal Why) {
+void Trail::traceRefusal(const Definition &D, Refusal Why) {
   const Instruction *At = Whole.Code.find(Why.At);
   const auto *Call = dyn_cast_or_null<CallBase>(At);
   auto Say = [&](const Twine &Predicate) {
@@ -219,7 +258,7 @@ void CauseTracer::traceRefusal(const Definition &D, Refusal Why) {
 }
 
 /// Goes on with a callee of which no facts are known.
-void CauseTracer::traceCallee(const CallBase &Call) {
+void Trail::traceCallee(const CallBase &Call) {
   if (Call.isIndirectCall())
     return traceHook(Call);
   if (const Finding *Callee = findingOf(Call); Callee && !Callee->Facts)
@@ -229,7 +268,7 @@ void CauseTracer::traceCallee(const CallBase &Call) {
     say(*F, whyNotAnalysed(*F, Whole));
 }
 
-void CauseTracer::traceHook(const CallBase &Call) {
+void Trail::traceHook(const CallBase &Call) {
   constexpr size_t MostNames = 8;
   std::string Slot = symbolOf(Call);
   std::string Subject = positionOf(Call) + ": " +
@@ -267,12 +306,12 @@ static bool isPlaceholder(const Definition &D, const Program &Whole) {
          all_of(D.F->args(), [](const Argument &A) { return A.use_empty(); });
 }
 
-void CauseTracer::traceTargets(const Hook &H) {
+void Trail::traceTargets(const Hook &H) {
   constexpr size_t MostTraced = 3;
   SmallVector<const HookTarget *, 2> Unknown;
   std::map<std::string, std::string> ByRole;
   for (const HookTarget &Target : H.Targets) {
-    const Finding *Own = ByBody->lookup(Target.Body);
+    const Finding *Own = ByBody.lookup(Target.Body);
     const HeapFacts *Facts = Target.entry()      ? &Target.entry()->Facts
                              : Own && Own->Facts ? &*Own->Facts
                                                  : nullptr;
@@ -285,7 +324,7 @@ void CauseTracer::traceTargets(const Hook &H) {
   }
   for (const HookTarget *Target :
        ArrayRef<const HookTarget *>(Unknown).take_front(MostTraced))
-    if (const Finding *Own = ByBody->lookup(Target->Body))
+    if (const Finding *Own = ByBody.lookup(Target->Body))
       traceFunction(*Own);
     else
       say(*Target->F, whyNotAnalysed(*Target->F, Whole));
@@ -326,7 +365,7 @@ static PointerSources throughHelpers(const PointerSources &Sources,
 }
 
 /// Returns false if all that \p F returns is null or comes from allocators.
-bool CauseTracer::traceResult(const Function &F, Refusal Why) {
+bool Trail::traceResult(const Function &F, Refusal Why) {
   unsigned Budget = 2 * MostLevels;
   PointerSources Sources =
       throughHelpers(sourcesOfResult(F, Whole), Whole, Budget);
@@ -351,15 +390,15 @@ bool CauseTracer::traceResult(const Function &F, Refusal Why) {
 }
 
 /// Returns " from 'slot'" or the like for a load or a store.
-std::string CauseTracer::mentionLocation(StringRef Preposition,
-                                         const Instruction &Access) const {
+std::string Trail::mentionLocation(StringRef Preposition,
+                                   const Instruction &Access) const {
   detail::FoundSlots Found = slotsAccessedBy(Access);
   std::optional<detail::Slot> Slot = slotIn(Found);
   return " " + Preposition.str() + " " +
          (Slot ? mention(Slot->spell()) + mentionField(Access) : "memory");
 }
 
-void CauseTracer::traceSource(const PointerSource &Source) {
+void Trail::traceSource(const PointerSource &Source) {
   auto Say = [&](const Twine &What) { say(*Source.At, "may return " + What); };
   const Value *V = Source.Origin;
   if (const auto *Parameter = dyn_cast<Argument>(V))
@@ -381,7 +420,7 @@ void CauseTracer::traceSource(const PointerSource &Source) {
 }
 
 /// For a function that neither returns a doubtful pointer nor is seen to free.
-void CauseTracer::traceUnrelated(const Definition &D) {
+void Trail::traceUnrelated(const Definition &D) {
   for (const CallBase &Call : callsIn(*D.F, Whole)) {
     const KnownEntry *Entry = Whole.entryOf(Call);
     std::optional<Place> At = Entry ? Entry->Facts.Result : std::nullopt;
@@ -420,7 +459,7 @@ static bool mayKeep(const Use &U, const PointerOrigins &Origins) {
   return A.Escapes || A.MayComeBack || !A.StoredAt.empty();
 }
 
-void CauseTracer::traceEscape(const Definition &D, const Instruction &At) {
+void Trail::traceEscape(const Definition &D, const Instruction &At) {
   const auto *Call = dyn_cast<CallBase>(&At);
   if (Call && !D.Summary->General.makesBlocks())
     return say(At, "passes a parameter to " + mentionCallee(*Call) +
@@ -474,7 +513,7 @@ static const Use *findKeepingUse(const Argument &Parameter,
   return ToItself;
 }
 
-void CauseTracer::traceKept(const Use &Pointer, const std::string &What) {
+void Trail::traceKept(const Use &Pointer, const std::string &What) {
   const auto &At = *cast<Instruction>(Pointer.getUser());
   if (isa<StoreInst>(At) && At.getOperand(1)->stripInBoundsOffsets() ==
                                 Pointer->stripInBoundsOffsets())
@@ -501,8 +540,7 @@ void CauseTracer::traceKept(const Use &Pointer, const std::string &What) {
       traceKept(*Next, "that block");
 }
 
-void CauseTracer::tracePartialRelease(const Definition &D,
-                                      const Instruction &Exit) {
+void Trail::tracePartialRelease(const Definition &D, const Instruction &Exit) {
   const CaseTable &Table = D.Summary->General;
   // Where several parameters are refused, Classify reports the last.
   for (unsigned I : reverse(seq<unsigned>(0, Table.Inputs.size()))) {

@@ -29,33 +29,8 @@ public:
   std::vector<std::string> ofHook(const CallBase &Call) const;
 
 private:
-  void say(const Instruction &At, const Twine &Predicate);
-  void say(const Function &F, const Twine &Predicate);
-  void sayWhyNotAssumed(const Definition &D);
-  std::string mentionTarget(const Instruction &At) const;
-  const Finding *findingOf(const CallBase &Call) const;
-  bool hasFacts(const CallBase &Call) const;
-  std::string mentionLocation(StringRef Preposition,
-                              const Instruction &Access) const;
-
-  void traceFunction(const Finding &Refused);
-  void traceRefusal(const Definition &D, Refusal Why);
-  void traceCallee(const CallBase &Call);
-  void traceHook(const CallBase &Call);
-  void traceTargets(const Hook &H);
-  bool traceResult(const Function &F, Refusal Why);
-  void traceSource(const PointerSource &Source);
-  void traceUnrelated(const Definition &D);
-  void traceEscape(const Definition &D, const Instruction &At);
-  void traceKept(const Use &Pointer, const std::string &What);
-  void tracePartialRelease(const Definition &D, const Instruction &Exit);
-
   const Program &Whole;
-  /// Each question works on a copy of the tracer, and the copies share this.
-  std::shared_ptr<const FindingsByBody> ByBody;
-  /// The functions on the way down, which ends at a cycle.
-  SmallPtrSet<const Function *, 8> Visited;
-  std::vector<std::string> Lines;
+  FindingsByBody ByBody;
 };
 
 } // namespace allocfn::infer

@@ -188,41 +188,30 @@ bool anyUseWithin(const Value &Pointer,
   });
 }
 
+/// Returns the parameter that \p U is given to, if its function has a body.
+const Argument *parameterFor(const Use &U, const Program &Whole) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
+  return Callee && Callee->hasBody() && U.getOperandNo() < Callee->F->arg_size()
+             ? Callee->F->getArg(U.getOperandNo())
+             : nullptr;
+}
+
+/// What the program's reference counts show of the blocks that have one.
+struct Counts {
+  std::set<Location> Types;
+  /// Where the counts are in their blocks: all, and those of no known type.
+  std::set<int64_t> Offsets, UntypedOffsets;
+  /// The sizes of the counted structs, and the least for one of unknown size.
+  std::set<uint64_t> Sizes;
+  uint64_t LeastSize = UINT64_MAX;
+};
+
 struct CountFinder {
   const Program &Whole;
-  std::set<Location> Types = {};
-  /// Where the counts are in their blocks: all, and those of no known type.
-  std::set<int64_t> Offsets = {}, UntypedOffsets = {};
-  /// The sizes of the counted structs, and the least for one of unknown size.
-  std::set<uint64_t> Sizes = {};
-  uint64_t LeastSize = UINT64_MAX;
-  DenseSet<std::pair<const Value *, int64_t>> Tried = {};
+  Counts Known = {};
+  DenseSet<const Argument *> Tried = {};
   DenseSet<const Instruction *> Drops = {};
-
-  /// Returns true if \p V is 1, or a parameter for which some caller gives 1.
-  bool mayBeOne(const Value &V, unsigned Depth) const {
-    const auto *Parameter = dyn_cast<Argument>(&V);
-    if (!Parameter || Depth == 0 || !V.getType()->isIntegerTy())
-      return isa<ConstantInt>(V) && cast<ConstantInt>(V).isOne();
-    constexpr size_t MostCallers = 4;
-    return any_of(Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
-                      .take_front(MostCallers),
-                  [&](InstructionId Call) {
-                    return mayBeOne(
-                        *Whole.Code[Call].getOperand(Parameter->getArgNo()),
-                        Depth - 1);
-                  });
-  }
-
-  /// Returns the parameter that \p U is given to, if its function has a body.
-  const Argument *parameterFor(const Use &U) const {
-    const auto *Call = dyn_cast<CallBase>(U.getUser());
-    const Definition *Callee = Call ? Whole.calleeOf(*Call) : nullptr;
-    return Callee && Callee->hasBody() &&
-                   U.getOperandNo() < Callee->F->arg_size()
-               ? Callee->F->getArg(U.getOperandNo())
-               : nullptr;
-  }
 
   /// A destructor may be a callback, or outside the inputs.
   bool mayRelease(const Use &U, unsigned Depth = 0) {
@@ -232,10 +221,10 @@ struct CountFinder {
     if (const Summary *Callee = Whole.summaryOf(*Call);
         Callee && Callee->General.releases(U.getOperandNo()))
       return true;
-    const Argument *Parameter = parameterFor(U);
+    const Argument *Parameter = parameterFor(U, Whole);
     if (!Parameter)
       return !Whole.entryOf(*Call) && !Whole.Link.callsLibrary(*Call);
-    return Depth < MostHelpers && Tried.insert({Parameter, 0}).second &&
+    return Depth < MostHelpers && Tried.insert(Parameter).second &&
            anyUseWithin(
                *Parameter,
                [&](const Use &Inner, int64_t) {
@@ -292,27 +281,49 @@ struct CountFinder {
       return;
     Drops.insert(Count.At);
     int64_t Offset = Count.Offset - *Released;
-    Offsets.insert(Offset);
+    Known.Offsets.insert(Offset);
     if (Count.Types.empty())
-      UntypedOffsets.insert(Offset);
+      Known.UntypedOffsets.insert(Offset);
     else
-      Types.insert(Count.Types.front());
+      Known.Types.insert(Count.Types.front());
     if (Count.Bytes)
-      Sizes.insert(Count.Bytes);
+      Known.Sizes.insert(Count.Bytes);
     else
-      LeastSize = std::min<uint64_t>(LeastSize, Offset + 1);
+      Known.LeastSize = std::min<uint64_t>(Known.LeastSize, Offset + 1);
+  }
+};
+
+struct MakerFinder {
+  const Program &Whole;
+  const Counts &Known;
+  DenseSet<std::pair<const Value *, int64_t>> Tried = {};
+
+  /// Returns true if \p V is 1, or a parameter for which some caller gives 1.
+  bool mayBeOne(const Value &V, unsigned Depth) const {
+    const auto *Parameter = dyn_cast<Argument>(&V);
+    if (!Parameter || Depth == 0 || !V.getType()->isIntegerTy())
+      return isa<ConstantInt>(V) && cast<ConstantInt>(V).isOne();
+    constexpr size_t MostCallers = 4;
+    return any_of(Whole.Index.callsOf(Whole.Code.idOf(*Parameter->getParent()))
+                      .take_front(MostCallers),
+                  [&](InstructionId Call) {
+                    return mayBeOne(
+                        *Whole.Code[Call].getOperand(Parameter->getArgNo()),
+                        Depth - 1);
+                  });
   }
 
   /// Returns true if \p Block shows nothing of its type, and has the \p Bytes
   /// of a counted object.
   bool mayBeCountedBySize(const Value &Block, uint64_t Bytes) {
     Tried.clear();
-    return (Sizes.count(Bytes) || Bytes >= LeastSize) && !showsType(Block);
+    return (Known.Sizes.count(Bytes) || Bytes >= Known.LeastSize) &&
+           !showsType(Block);
   }
   bool showsType(const Value &Block, unsigned Depth = 0) {
     return Tried.insert({&Block, 0}).second &&
            anyUseWithin(Block, [&](const Use &U, int64_t) {
-             const Argument *Parameter = parameterFor(U);
+             const Argument *Parameter = parameterFor(U, Whole);
              return !structsAt(*U, *cast<Instruction>(U.getUser()), Whole)
                          .empty() ||
                     (Parameter && Depth < MostHelpers &&
@@ -328,13 +339,13 @@ struct CountFinder {
              const auto &By = *cast<Instruction>(U.getUser());
              LocationPath Own = structsAt(*U, By, Whole);
              if (any_of(Own, [&](const Location &Type) {
-                   return Types.count(Type);
+                   return Known.Types.count(Type);
                  }))
                return true;
-             if (const Argument *Parameter = parameterFor(U))
+             if (const Argument *Parameter = parameterFor(U, Whole))
                return Depth < MostHelpers &&
                       isUsedAsCounted(*Parameter, Start + Offset, Depth + 1);
-             return (Own.empty() ? Offsets : UntypedOffsets)
+             return (Own.empty() ? Known.Offsets : Known.UntypedOffsets)
                         .count(Start + Offset) &&
                     ((isa<StoreInst>(By) &&
                       mayBeOne(*By.getOperand(0), Depth)) ||
@@ -376,13 +387,13 @@ DenseSet<const Definition *> findCounted(const Program &Whole,
   CountFinder Finder{Whole};
   for (const Decrement &Count : findDecrements(Whole))
     Finder.noteIfReferenceCount(Count);
-  if (Finder.Offsets.empty())
+  if (Finder.Known.Offsets.empty())
     return {};
   SetVector<const Definition *> Counted;
   Counted.set_union(collectInParts<const Definition *>(
       Whole.Code.Threads, Whole.definitions(),
       [&](const auto &Part, auto &Found) {
-        CountFinder Own = Finder;
+        MakerFinder Own{Whole, Finder.Known};
         for (const Definition &D : Part)
           if (const auto *Calls = Makes(D);
               Calls && Own.makesCounted(D, *Calls))

@@ -1,5 +1,6 @@
 #include "Infer/Summary/HookStores.h"
 
+#include "Infer/IR/Constants.h"
 #include "Infer/IR/Instances.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -39,7 +40,7 @@ HiddenStores::HiddenStores(const Program &Whole) : Whole(Whole) {
   for (const Module &M : Whole.Code.all())
     for (const GlobalVariable &Variable : M.globals())
       if (Variable.hasInitializer() && !Variable.hasAppendingLinkage())
-        addConstant(*Variable.getInitializer(), Variable, 0);
+        addInitializer(Variable);
   for (const Instruction *I :
        Whole.Code.instructionsWhere([](const Instruction &Next) {
          return isa<AtomicRMWInst, AtomicCmpXchgInst>(Next) ||
@@ -71,26 +72,18 @@ void HiddenStores::addInstruction(const Instruction &I) {
   }
 }
 
-void HiddenStores::addConstant(const Constant &Part,
-                               const GlobalVariable &Variable,
-                               uint64_t Offset) {
+void HiddenStores::addInitializer(const GlobalVariable &Variable) {
   const Module &In = *Variable.getParent();
-  if (isa<GlobalAlias>(Part.stripPointerCasts()))
-    return add(Part, Variable, Offset, In);
-  if (!isa<ConstantAggregate>(Part))
-    return;
   const DataLayout &Layout = In.getDataLayout();
-  auto *Struct = dyn_cast<StructType>(Part.getType());
-  for (const Use &Inner : Part.operands()) {
-    unsigned N = Inner.getOperandNo();
-    uint64_t Start =
-        Struct ? uint64_t(Layout.getStructLayout(Struct)->getElementOffset(N))
-               : N * uint64_t(Layout.getTypeAllocSize(Inner->getType()));
-    if (const auto *F = dyn_cast<Function>(Inner->stripPointerCasts());
-        F && Struct && Struct->isLiteral())
-      ByLayout[{outlineOf(*Struct, Layout), Start}].push_back(F);
-    addConstant(*cast<Constant>(Inner), Variable, Offset + Start);
-  }
+  forEachPart(*Variable.getInitializer(), Layout,
+              [&](const ConstantPart &Part) {
+                const Constant *Target = Part.Value->stripPointerCasts();
+                if (isa<GlobalAlias>(Target))
+                  add(*Part.Value, Variable, Part.Offset, In);
+                else if (isa<Function>(Target) && Part.Unnamed)
+                  ByLayout[{outlineOf(*Part.Unnamed, Layout), Part.FieldOffset}]
+                      .push_back(cast<Function>(Target));
+              });
 }
 
 ArrayRef<const Value *> HiddenStores::to(const Location &Where) const {

@@ -33,8 +33,7 @@ private:
   void add(const Value &Stored, const Value &Address, uint64_t Offset,
            const Module &In);
   void addInstruction(const Instruction &I);
-  void addConstant(const Constant &Part, const GlobalVariable &Variable,
-                   uint64_t Offset);
+  void addInitializer(const GlobalVariable &Variable);
 
   const Program &Whole;
   std::map<Location, std::vector<const Value *>> ByLocation;
