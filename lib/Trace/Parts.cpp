@@ -11,7 +11,8 @@ using namespace llvm;
 namespace allocfn::detail {
 
 /// These keep the time for one call constant.
-constexpr unsigned MostValues = 32, MostUses = 64, MostInstructions = 128;
+constexpr unsigned MostValues = 32, MostUses = 64, MostInstructions = 128,
+                   MostCalls = 32;
 
 using Values = SmallSetVector<const Value *, 16>;
 
@@ -58,8 +59,11 @@ static Values originsOf(const Value &Start) {
   return All;
 }
 
-/// Returns true for `&base[i]`, and for the sum in `next += 16`.
+/// Returns true for `&base[i]`, for the sum in `next += 16`, and for the
+/// reference that an iterator or a container gives.
 static bool isStep(const Value *V) {
+  if (const auto *Call = dyn_cast<CallBase>(V))
+    return Call->getRetDereferenceableBytes() > 0;
   if (!isa<GetElementPtrInst, BinaryOperator>(V))
     return false;
   const auto *Step = cast<Instruction>(V);
@@ -68,14 +72,55 @@ static bool isStep(const Value *V) {
          originsOf(*Step->getOperand(0)).count(Step);
 }
 
-bool isGivenParts(const HeapCall &Heap) {
-  std::optional<Place> At = Heap.releasedPlace();
-  if (Heap.kind() != Kind::Free || !At || At->Where != Place::In::Argument ||
-      none_of(originsOf(*Heap.call().getArgOperand(At->Index)), isStep))
-    return false;
-  BasicBlock *Home = Heap.call().getParent();
+static bool isInLoop(CallBase &Call) {
+  BasicBlock *Home = Call.getParent();
   SmallVector<BasicBlock *, 8> Later(successors(Home));
   return !Later.empty() && isPotentiallyReachableFromMany(Later, Home, nullptr);
+}
+
+namespace {
+
+/// A call on the way to the free, and what is known of those after it.
+struct Passage {
+  CallBase *Call;
+  /// The operand that the free gets. Null once that is known to be a step.
+  const Value *Given;
+  bool IsRepeated;
+};
+
+} // namespace
+
+bool isGivenParts(const HeapCall &Heap) {
+  std::optional<Place> At = Heap.releasedPlace();
+  if (Heap.kind() != Kind::Free || !At || At->Where != Place::In::Argument)
+    return false;
+  SmallVector<Passage, 4> Work{
+      {&Heap.call(), Heap.call().getArgOperand(At->Index), false}};
+  for (size_t I = 0; I < Work.size(); ++I) {
+    auto [Call, Given, IsRepeated] = Work[I];
+    Function *Helper = Call->getFunction();
+    Values Origins = Given ? originsOf(*Given) : Values();
+    bool HasStep = !Given || any_of(Origins, isStep);
+    const Argument *Passed = find_if(
+        Helper->args(), [&](const Argument &A) { return Origins.count(&A); });
+    if (!HasStep && Passed == Helper->arg_end())
+      continue;
+    IsRepeated |= isInLoop(*Call);
+    if (HasStep && IsRepeated)
+      return true;
+    for (Use &U : Helper->uses()) {
+      if (Work.size() == MostCalls)
+        break;
+      if (auto *Outer = dyn_cast<CallBase>(U.getUser());
+          Outer && Outer->isCallee(&U) &&
+          Outer->arg_size() >= Helper->arg_size())
+        Work.push_back(
+            {Outer,
+             HasStep ? nullptr : Outer->getArgOperand(Passed->getArgNo()),
+             IsRepeated});
+    }
+  }
+  return false;
 }
 
 } // namespace allocfn::detail

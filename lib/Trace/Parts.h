@@ -13,7 +13,8 @@
 namespace allocfn::detail {
 
 /// Returns true if \p Heap is a free in a loop, and is given an address that
-/// comes from an index or a moving pointer.
+/// comes from an index, a moving pointer or an iterator. The loop and the
+/// address may be in the module's callers of a helper.
 bool isGivenParts(const HeapCall &Heap);
 
 } // namespace allocfn::detail

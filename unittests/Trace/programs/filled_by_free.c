@@ -7,7 +7,7 @@ typedef struct Node {
   long Value;
 } Node;
 
-static Node *Spare, Table[4], Other[4], Third[4], Fourth[8], Stray, *Cursor;
+static Node *Spare, Table[4], Other[4], Third[4], Fourth[8], Fifth[8], Stray, *Cursor;
 
 static Node *slot(Node *All, int Index) { return All + Index; }
 
@@ -25,6 +25,13 @@ void *get(void) {
   Node *Block = Spare;
   Spare = Block->Next;
   return Block;
+}
+
+static void add(Node *Part) { put(Part); }
+static void addAt(int Index) { put(&Fifth[Index]); }
+
+static void drop(Node *Block) {
+  put(Block); // double free
 }
 
 int main(void) {
@@ -46,6 +53,15 @@ int main(void) {
     put(slot(Fourth, I));
   for (Cursor = Fourth + 4; Cursor < Fourth + 8;)
     put(Cursor++);
+  for (int I = 0; I < 4; ++I)
+    add(&Fifth[I]);
+  for (int I = 4; I < 8; ++I)
+    addAt(I);
+
+  Node *Twice[2] = {get()};
+  Twice[1] = Twice[0];
+  for (int I = 0; I < 2; ++I)
+    drop(Twice[I]);
   free(Chunk);
 
   for (int I = 0; I < 1; ++I)

@@ -1,0 +1,34 @@
+// A pool that fills its free list with the elements of containers.
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+struct Node {
+  Node *Next;
+  long Value;
+};
+
+static Node *Spare;
+
+extern "C" void put(void *Block) {
+  static_cast<Node *>(Block)->Next = Spare;
+  Spare = static_cast<Node *>(Block);
+}
+
+extern "C" void *get() {
+  Node *Block = Spare;
+  Spare = Block->Next;
+  return Block;
+}
+
+int main() {
+  std::vector<Node> First(4);
+  for (Node &Part : First)
+    put(&Part);
+  std::deque<Node> Second(4);
+  std::for_each(Second.begin(), Second.end(), [](Node &Part) { put(&Part); });
+
+  std::vector<void *> Twice(2, get());
+  for (void *Block : Twice)
+    put(Block); // double free
+}
