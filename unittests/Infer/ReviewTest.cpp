@@ -177,17 +177,20 @@ TEST_F(Review, TheCopiesOfAPoolInAHeaderShareNoEntry) {
     static char store[4096];
     static size_t used;
     static inline void *get(size_t n) { used += n; return store + used - n; }
-    static inline void reset(void) { used = 0; }
+    static inline void put(void *p, size_t n) {
+      if ((char *)p + n == store + used) used = (char *)p - store;
+    }
     #define USE(name) \
       void name(struct point **to) { (*to = get(sizeof **to))->y = 1; })");
   Here.write("a.c", "#include \"pool.h\"\nUSE(a) USE(b) USE(c)\n"
-                    "void end(int n) { reset(); }\n");
+                    "void end(void) { struct point *p = get(sizeof *p); p->x = "
+                    "1; put(p, sizeof *p); }\n");
   Here.write("b.c", "#include \"pool.h\"\n"
-                    "void other(int n) { reset(); }\n");
+                    "void other(void *p) { put(p, 1); }\n");
   Here.output("clang -g -c -emit-llvm a.c b.c");
-  EXPECT_TRUE(contains(Here.output("allocfn infer --assume a.bc"), "reset("));
+  EXPECT_TRUE(contains(Here.output("allocfn infer --assume a.bc"), "put("));
   EXPECT_FALSE(
-      contains(Here.output("allocfn infer --assume a.bc b.bc"), "reset("));
+      contains(Here.output("allocfn infer --assume a.bc b.bc"), "put("));
 }
 
 } // namespace
