@@ -9,17 +9,26 @@ description: Mbed TLS's mbedtls_calloc
 family: mbedtls_calloc
 on-failure: returns-null
 functions:
+  # Movable: in memory_buffer_alloc.c only the free goes from a block to its header. The checks of
+  # that heap go from header to header.
   - declare: void *mbedtls_calloc(size_t count, size_t size)
     kind: alloc
     size: count * size
     contents: zeroed
+    movable: true
   - declare: void mbedtls_free(void *block)
     kind: free
     emit: always
+    movable: true
   # It calls whatever mbedtls_free is, and the length need not be that of the whole block.
   - declare: void mbedtls_zeroize_and_free(void *block, size_t length)
     kind: free
     family: [mbedtls_calloc, malloc]
+  # These drop the blocks in the library's own heap, but not those of an allocator before it.
+  - declare: void mbedtls_memory_buffer_alloc_init(unsigned char *buffer, size_t length)
+    kind: free-some
+  - declare: void mbedtls_memory_buffer_alloc_free(void)
+    kind: free-some
 
   # In 2.7 the two are variables.
   - declare: void *(*mbedtls_calloc)(size_t count, size_t size)

@@ -15,12 +15,14 @@ size-queries:
     family: [sys_heap_alloc, k_heap_alloc]
     block: block
 functions:
+  # Movable: a block's header names its heap, and only k_realloc and k_free read it.
   - declare: void *k_malloc(size_t size)
     kind: alloc
     family: k_malloc
     size: size
     contents: uninitialized
     on-failure: returns-null
+    movable: true
   - declare: void *k_calloc(size_t count, size_t size)
     kind: alloc
     family: k_malloc
@@ -34,6 +36,7 @@ functions:
     align: alignment
     contents: uninitialized
     on-failure: returns-null
+    movable: true
   - declare: void *k_realloc(void *block, size_t size)
     kind: realloc
     family: k_malloc
@@ -41,10 +44,12 @@ functions:
     contents: uninitialized
     on-zero-size: frees
     on-failure: returns-null
+    movable: true
   - declare: void k_free(void *block)
     kind: free
     family: k_malloc
     emit: always
+    movable: true
 
   - declare: void *k_heap_alloc(struct k_heap *heap, size_t size, k_timeout_t timeout)
     kind: alloc

@@ -182,6 +182,52 @@ TEST(Unsanitized, TheSummarySaysWhyAFamilyWasNotChecked) {
       contains(Program.run().Err, "tape_add was not compiled with tracing\n"));
 }
 
+TEST(Unsanitized, ABlockThatIsResizedInPlaceCountsAsChecked) {
+  REQUIRE_SANITIZERS();
+  Planted Program(folderOf("static_heap"));
+  Program.build("-fsanitize=address");
+  std::string Summary = Program.run().Err;
+  EXPECT_TRUE(contains(Summary, "'heap' was checked in 55 blocks"));
+  EXPECT_FALSE(StringRef(Summary).contains("was not checked")) << Summary;
+}
+
+TEST(Unsanitized, AShippedTableIsEnoughForTwins) {
+  REQUIRE_SANITIZERS();
+  Planted Program(folderOf("static_heap"));
+  Program.Here.write("code/main.c", R"(
+    #include "alloc.h"
+    #include "../bug.h"
+    void *pvPortMalloc(size_t n) { return heap_alloc(n); }
+    void vPortFree(void *p) { heap_free(p); }
+    void vPortHeapResetState(void) { heap_init(); }
+    void *k_malloc(size_t n) { return heap_alloc(n); }
+    void *k_realloc(void *p, size_t n) { return heap_realloc(p, n); }
+    void k_free(void *p) { heap_free(p); }
+    void *mbedtls_calloc(size_t n, size_t m) {
+      return memset(heap_alloc(n * m), 0, n * m);
+    }
+    void mbedtls_free(void *p) { heap_free(p); }
+    void mbedtls_memory_buffer_alloc_init(void *b, size_t n) { heap_init(); }
+
+    static void run(void) {
+      heap_init();
+      mbedtls_calloc(1, 64);
+      mbedtls_memory_buffer_alloc_init(0, 0);
+      pvPortMalloc(32);
+      vPortHeapResetState();
+      char *a = pvPortMalloc(16), *b = k_realloc(k_malloc(8), 16),
+           *c = mbedtls_calloc(2, 8);
+      sink = a[15 + bug("freertos")] + b[15 + bug("zephyr")] +
+             c[15 + bug("mbedtls")];
+      vPortFree(a), k_free(b), mbedtls_free(c);
+    })");
+  Program.Here.write("own.yaml", "format: 1\nuse: [freertos, zephyr, mbedtls]");
+  Program.build("-fsanitize=address");
+  Program.expectCleanRun();
+  for (const char *Library : {"freertos", "zephyr", "mbedtls"})
+    EXPECT_TRUE(Program.reports(Library)) << Library;
+}
+
 TEST(Unsanitized, AWalkOverRealBlocksIsAFalseClaimOfMovable) {
   REQUIRE_SANITIZERS();
   Planted Program(folderOf("walked_arena"));

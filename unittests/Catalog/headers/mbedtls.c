@@ -4,4 +4,5 @@
 // targets: x86_64-linux-gnu
 // flags: -I $UNPACKED/libmbedtls-dev/usr/include -DMBEDTLS_PLATFORM_MEMORY
 // read: mbedtls_zeroize_and_free
+#include <mbedtls/memory_buffer_alloc.h>
 #include <mbedtls/platform.h>
