@@ -50,8 +50,8 @@ static Block *takeOverInner(const CallFrame *Call, const NewBlock *New) {
   return Youngest;
 }
 
-/// A program may put any allocator in a hook, such as one that adds a header to
-/// a block of malloc. The hook's family then says only which frees go with it.
+/// If \p New starts inside a block of its own family that the call has made,
+/// shrinks that to the bytes before it.
 static void cutOffHeader(const CallFrame *Call, const NewBlock *New) {
   Block *Whole = findInner(Call->At->Callee->Makes, Call, New);
   if (!Whole || Whole->Start == New->Start)
@@ -86,7 +86,7 @@ static void reportOverlap(const Block *Old, const Block *New,
            Old->From.At->Text);
 }
 
-/// Removes \p Old, which \p New overlaps.
+/// Removes or shortens \p Old, which \p New overlaps.
 static void displace(Block *Old, const Block *New, const CallFrame *Call) {
   bool IsInUse = Old->State == Live && endsByCall(Old) && endsByCall(New) &&
                  !mayBeSwept(Old);
@@ -94,13 +94,22 @@ static void displace(Block *Old, const Block *New, const CallFrame *Call) {
     reportOverlap(Old, New, Call);
   Block *Twin = blockOf(Old->Partner);
   unpoison(Old);
+  // A rewind may have taken back only a block's unused end.
+  bool IsShortened =
+      Old->State == Live && Old->Start < New->Start && mayBeSwept(Old);
   // A mapping may have gone only in part, or have been used by others since.
   Block Gone = *Old;
-  if (Old->State == Live && !endsByCall(Old) && Old->Of->IsShared) {
+  if (IsShortened ||
+      (Old->State == Live && !endsByCall(Old) && Old->Of->IsShared)) {
     Gone.Start = MAX(Old->Start, New->Start);
     Gone.Size = MIN(endOf(Old), endOf(New)) - Gone.Start;
   }
   removeNested(&Gone, Call->Time);
+  if (IsShortened) {
+    Old->Size = Old->Room = New->Start - Old->Start;
+    Old->TwinBytes = MIN(Old->TwinBytes, Old->Size);
+    return;
+  }
   removeBlock(Old);
   if (Twin && IsInUse)
     setRoot(Twin, true);
@@ -262,7 +271,7 @@ Block *endAllocation(const CallFrame *Call, NewBlock *New) {
   if (blockOf(Call->Twin))
     retireBlock(Call->Twin.Record, Call->Time);
   Block *Inner = takeOverInner(Call, New);
-  if (Inner && entryHas(Call->At, TraceHook))
+  if (Inner && entryHas(Call->At, TraceMayNest))
     cutOffHeader(Call, New);
   Block *Continued = findContinued(Call, New, Inner);
   if (Continued != blockOf(Call->Old))

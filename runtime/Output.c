@@ -41,8 +41,6 @@ char *makePrintable(char *Text) {
   return Text;
 }
 
-void rememberStandardError(void) { fstat(STDERR_FILENO, &FirstStandardError); }
-
 /// A write that fails may raise a signal, which the program must not get.
 static bool writeAll(int File, const Buffer *Message) {
   sigset_t Raised, Before;
@@ -125,7 +123,8 @@ static const char *readOption(const char *Key, const char *Value) {
          "separated by ';'";
 }
 
-void readOptions(void) {
+void setUpOutput(void) {
+  fstat(STDERR_FILENO, &FirstStandardError);
   const char *Variable = secure_getenv("ALLOCFN_TRACE");
   Buffer Copy = {0};
   if (Variable)

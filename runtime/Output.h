@@ -20,9 +20,10 @@ extern struct Options {
   char Log[PATH_MAX];
 } TheOptions;
 
-/// Ends the program if an option is bad: a job in CI must not pass because its
-/// `exitcode` was misspelt.
-void readOptions(void);
+/// Notes which file standard error is, so that no other is written to in its
+/// place, and reads the options. Ends the program if one is bad: a job in CI
+/// must not pass because its `exitcode` was misspelt.
+void setUpOutput(void);
 
 #define PRINTS(Index) __attribute__((format(printf, Index, (Index) + 1)))
 
@@ -33,9 +34,6 @@ void sayJson(Buffer *Out, const char *Before, const char *Text);
 
 /// Replaces all but printable ASCII. The pass's texts are printable already.
 char *makePrintable(char *Text);
-
-/// Notes which file standard error is. No other is written to in its place.
-void rememberStandardError(void);
 
 /// Writes and frees \p Message. Returns false if it went nowhere.
 bool sendMessage(Buffer *Message);

@@ -35,8 +35,7 @@ static int readProgram(struct dl_phdr_info *Module, UNUSED size_t Size,
 /// Runs in a constructor, and so in one thread at a time.
 static void start(void) {
   int Errno = errno;
-  rememberStandardError();
-  readOptions();
+  setUpOutput();
   dl_iterate_phdr(readProgram, NULL);
   watchForks();
   // A hook cannot be taken back.

@@ -40,21 +40,21 @@ static bool mayReport(CallFrame *Call) {
   return Call->HasReported;
 }
 
-/// Returns true if \p At is the program's replacement of a library's function,
-/// reached from untraced code. That may have been a function of another family:
-/// the standard `new[]` and `delete[]` call a replaced `new` and `delete`.
-static bool isCalledByLibrary(const Site *At) {
-  return (At->Flags & TraceBody) && entryHas(At, TraceShipped);
+/// Returns true if \p At may rightly deal in the blocks of a shared family. The
+/// library's `new[]` calls a replaced `new`, and a pool before malloc may have
+/// a realloc without an entry.
+static bool mayMix(const Site *At) {
+  return ((At->Flags & TraceBody) && entryHas(At, TraceShipped)) ||
+         (entryHas(At, TraceAssumed) && entryHas(At, TraceLifetimeUnknown));
 }
 
 /// Two assumed entries may be layers of one allocator, under two names.
 static void reportMismatch(CallFrame *Call, const Block *B) {
   const Site *At = Call->At, *From = B->From.At;
-  if (isCurrent(B) &&
-      !(isCalledByLibrary(From) && At->Callee->Makes->IsShared) &&
-      !(isCalledByLibrary(At) && B->Of->Own->IsShared) &&
-      (isTwin(B) || !entryHas(At, From->Callee->Flags & TraceAssumed)) &&
-      mayReport(Call))
+  bool IsExcused = (mayMix(From) && At->Callee->Makes->IsShared) ||
+                   (mayMix(At) && B->Of->Own->IsShared) ||
+                   entryHas(At, From->Callee->Flags & TraceAssumed);
+  if (isCurrent(B) && (isTwin(B) || !IsExcused) && mayReport(Call))
     report(Call, (Finding){.Kind = Mismatch, .Block = B->From},
            "released by %s, from %s", At->Text, symbolOf(From));
 }
@@ -170,6 +170,7 @@ void beginRelease(CallFrame *Call, uint64_t Size) {
     const Block *Outer = findRefused(At, B->Start);
     // If it is smaller, it is only the first block of a pool's chunk.
     if (Outer && Outer->Born > B->Born && Outer->IsManual &&
+        !entryHas(Outer->From.At, TraceAssumed) &&
         (B->Size == UNKNOWN_SIZE || Outer->Size >= B->Size))
       reportMismatch(Call, Outer);
   }

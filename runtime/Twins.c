@@ -167,7 +167,7 @@ Block *lendReal(Block *Twin, bool IsReset) {
   setRoot(Real, false);
   // At a reset the real bytes may be gone, read-only or in other use.
   if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
-    copyBytes(Real->Start, Twin->Start, Twin->TwinBytes);
+    copyBytes(Real->Start, Twin->Start, Real->TwinBytes);
   Real->State = Releasing;
   Real->Releaser = Twin->Releaser;
   return Real;

@@ -38,6 +38,10 @@ enum TraceEntryFlag {
   TraceResetsByPool = 1 << 16,
   /// Every entry has this, so that its flags are not 0.
   TraceIsEntry = 1 << 17,
+  /// Its block may start inside another of its family. A program may put any
+  /// allocator in a hook, such as one that adds a header. And inference puts
+  /// all that one reset ends in one family.
+  TraceMayNest = 1 << 18,
 };
 
 enum TraceSiteFlag {

@@ -37,6 +37,9 @@ static uint32_t traceFlagsOf(const HeapFunction &Heap) {
                      E->Lifetime != Lifetime::Collected;
   return Origin | If(Heap.isHook(), TraceHook) | If(MayHaveTwin, TraceMovable) |
          If(!E->Assumed.empty(), TraceAssumed) |
+         If(Heap.isHook() ||
+                (!E->Assumed.empty() && E->Lifetime == Lifetime::Arena),
+            TraceMayNest) |
          If(E->allocates(), TraceAllocates) |
          If(E->Releases && !IsCounted, TraceReleases) |
          If(E->Kind == Kind::FreeAll, TraceResets) |

@@ -16,6 +16,11 @@ static void run(void) {
     scratch_rewind(&s, mark);
     if (bug("use-after-rewind")) sink = line[1];
   }
-  CHECK(kept[0] == 'k');
+  // A rewind may give back only the unused end of a block.
+  char *number = scratch_push(&s, 64);
+  strcpy(number, "12");
+  scratch_rewind(&s, scratch_mark(&s) - 48);
+  memset(scratch_push(&s, 16), '+', 16);
+  CHECK(kept[0] == 'k' && number[1] == '2');
   scratch_close(&s);
 }
