@@ -19,6 +19,7 @@ allocfn_layer(Assume
   Hooks.cpp
   Initializers.cpp
   Keepers.cpp
+  Landmarks.cpp
   Lifetimes.cpp
   Lists.cpp
   Movable.cpp

@@ -13,6 +13,7 @@
 #include "Infer/IR/LinearSum.h"
 #include "Infer/Summary/PointerOrigins.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -38,6 +39,12 @@ findAdvances(const Function &F, const ValueSet &Leaves, const Program &Whole) {
           loadsFrom(leavesOf(*I.getOperand(0), Whole), {{Own}}, Whole))
         All.push_back(Store);
   return All;
+}
+
+/// Returns true if \p Store sets its cursor to an offset from \p Block itself.
+static bool movesPast(const Instruction &Store, const Value &Block) {
+  const auto *End = dyn_cast<GetElementPtrInst>(Store.getOperand(0));
+  return End && alternativesOf(*End->getPointerOperand()).count(&Block);
 }
 
 /// The growth of each term at each depth. Paths through phis meet again.
@@ -156,10 +163,7 @@ std::optional<Carving> findRestart(const Function &F,
     if (isa<ConstantData>(Result))
       continue;
     auto After = find_if(instructions(F), [&](const Instruction &I) {
-      const auto *End = isa<StoreInst>(I)
-                            ? dyn_cast<GetElementPtrInst>(I.getOperand(0))
-                            : nullptr;
-      return End && alternativesOf(*End->getPointerOperand()).count(Result) &&
+      return isa<StoreInst>(I) && movesPast(I, *Result) &&
              mayAlias(Cursor, pathOf(I, Whole));
     });
     if (After == inst_end(F))
@@ -208,11 +212,17 @@ std::optional<Carving> findCarving(const Function &F, ChunkFinder &Finder) {
   Carving Found;
   const StoreInst *Advance = nullptr;
   PathSet Cursors;
+  bool TakesTwice = false;
   for (const Value *Result : resultsOf(F)) {
     auto Advances = findAdvances(F, leavesOf(*Result, Whole), Whole);
     if (Advances.empty())
       continue;
     Advance = Advances.back();
+    TakesTwice |= !movesPast(*Advance, *Result) &&
+                  any_of(Advances, [&](const StoreInst *Earlier) {
+                    return movesPast(*Earlier, *Result) &&
+                           isPotentiallyReachable(Earlier, Advance);
+                  });
     for (const StoreInst *Store : Advances)
       Cursors.insert(pathOf(*Store, Whole));
     Found.Parts.insert(Result);
@@ -229,6 +239,9 @@ std::optional<Carving> findCarving(const Function &F, ChunkFinder &Finder) {
           Step != Found.Pool)
         return std::nullopt;
   findSize(*Advance, Found);
+  // The cursor may move on once more, for a second block.
+  if (TakesTwice)
+    Found.Size.clear();
   return Found;
 }
 

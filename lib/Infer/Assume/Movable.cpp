@@ -26,6 +26,8 @@ struct Sharers {
 
   /// What judge finds: a trespass, or else the entries that are movable.
   MaybeTrespass Obstacle;
+  /// Code without an entry may release blocks.
+  bool HasUnseenRelease = false;
   SmallVector<const Function *, 4> Movable;
   StringRef Sentence;
   bool IsManual = false;
@@ -127,19 +129,21 @@ static bool getsOwnChunks(const Territory &Own) {
   });
 }
 
-static MaybeTrespass findTrespass(const Territory &Own, PoolMemory &Memory) {
+/// \p OfPool is the result of findUseOfPool.
+static MaybeTrespass findTrespass(const Territory &Own,
+                                  const PoolMemory &Memory,
+                                  MaybeTrespass OfPool) {
   if (all_of(make_second_range(Own.Entries), [](const HeapFacts *Facts) {
         return !Facts->allocates() || Facts->usableSize().empty();
       }))
     return Trespass{"hands out blocks of unknown size",
                     &Own.Parts.front()->front().front()};
-  MaybeTrespass OfPool = findUseOfPool(Own, Memory);
   MaybeTrespass Found = OfPool ? OfPool : findUseOfBlock(Own, Memory);
   if (!Found && Own.Known.SharedMapping && !Memory.IsFixed &&
       !getsOwnChunks(Own))
     Found = {"maps shared memory, which the pool may be in",
              Own.Known.SharedMapping};
-  return Found ? Found : findWriterOfPool(Own, Memory);
+  return Found;
 }
 
 /// Nothing without an entry releases a movable block. So if the pool has a free
@@ -164,7 +168,10 @@ static void judge(Sharers &Group, ArrayRef<const Finding *> Kin,
                   const Landmarks &Known, const Program &Whole) {
   Territory Own(Group.Roots, Kin, Known, Whole);
   PoolMemory Memory{Flow(Whole)};
-  Group.Obstacle = findTrespass(Own, Memory);
+  MaybeTrespass Use = findTrespass(Own, Memory, findUseOfPool(Own, Memory));
+  MaybeTrespass Writer = findWriterOfPool(Own, Memory);
+  Group.Obstacle = Use ? Use : Writer;
+  Group.HasUnseenRelease = Writer.has_value();
   if (Group.Obstacle)
     return;
   append_range(Group.Movable, make_first_range(Own.Entries));
@@ -200,7 +207,10 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
   });
   DenseMap<const Function *, HeapFacts> Amended;
   DenseMap<const Function *, Trespass> Refused;
+  StringSet<> ReleasedUnseen;
   for (const Sharers &Group : Groups) {
+    if (Group.HasUnseenRelease)
+      ReleasedUnseen.insert(Group.Family);
     if (MaybeTrespass Found = Group.Obstacle)
       for (const Finding *Root : make_first_range(Group.Roots))
         Refused.try_emplace(Root->Body->F, *Found);
@@ -226,6 +236,10 @@ void findMovable(Findings &All, ChunkFinder &Chunks) {
       F.NotMovable = {Why->second.What, Whole.Code.idOf(*Why->second.At)};
     if (auto New = Amended.find(Linked); New != Amended.end())
       F.Facts = New->second;
+    // `arena` promises that a call shows where each block ends.
+    if (F.Facts->allocates() && F.Facts->Lifetime == Lifetime::Arena &&
+        ReleasedUnseen.contains(F.Facts->Families.front()))
+      F.Facts->Lifetime = Lifetime::Unknown;
   }
 }
 

@@ -18,8 +18,11 @@ public:
 
   MaybeTrespass run() {
     for (const Function *Part : Own.Parts)
-      for (const Value *Result : resultsOf(*Part))
+      for (const Value *Result : resultsOf(*Part)) {
         startAtOrigins(*Result);
+        if (const auto *Call = dyn_cast<CallBase>(Result))
+          startAtKeptResults(*Call);
+      }
     for (const LocationPath &Base : Own.Bases)
       startAtLocation(Base);
     // Where a store goes is clear only once its address may have been reached.
@@ -67,6 +70,16 @@ private:
   bool isOwnCall(const CallBase &Call) const {
     return any_of(bodiesOf(Call, Whole),
                   [&](const Function *F) { return Own.Entries.count(F); });
+  }
+
+  /// The allocator whose block the pool passes on may keep that on a list.
+  void startAtKeptResults(const CallBase &Call) {
+    for (const Function *Supplier : bodiesOf(Call, Whole))
+      for (const Value *Block : resultsOf(*Supplier))
+        if (isa<CallBase>(Block) && !Own.Parts.count(Supplier))
+          for (const Use &U : Block->uses())
+            if (isa<StoreInst>(U.getUser()) && !U.getOperandNo())
+              Stores.push_back(cast<StoreInst>(U.getUser()));
   }
 
   /// Whoever has given the pool its memory may still have a pointer to it.

@@ -3,10 +3,12 @@
 // block. So other code may change the pool's books only to set it up or tear it
 // down.
 
+#include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Territory.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -105,7 +107,10 @@ struct WriterCheck {
       const Value *Stored = I.getOperand(0)->stripPointerCasts();
       Forgets |= isa<ConstantPointerNull>(Stored) &&
                  !Memory.Addresses.hasReached(I.getOperand(1));
-      Restarts |= isa<ConstantInt>(Stored);
+      Restarts |=
+          isa<ConstantInt>(Stored) ||
+          (isa<LoadInst>(Stored) && !isPop(I, Whole) &&
+           Own.isPool(*I.getOperand(1)->stripInBoundsConstantOffsets()));
       if (!isa<ConstantData, LoadInst, PHINode>(Stored))
         return false;
     }
@@ -196,11 +201,43 @@ struct WriterCheck {
     });
   }
 
+  /// Returns true if, on some way to \p At, the last call to get the variable
+  /// \p Pool has neither set it up nor emptied it.
+  bool mayHaveBlocksAt(const Instruction &At, const Value &Pool) const {
+    auto GetsPool = [&](const Instruction &I) {
+      return isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
+             any_of(I.operands(), [&](const Value *Operand) {
+               return Operand->stripInBoundsOffsets() == &Pool;
+             });
+    };
+    auto Empties = [&](const Function *F) {
+      const HeapFacts *Facts = Own.Known.Entries.lookup(F);
+      return Facts ? Facts->Kind == Kind::FreeAll
+                   : isConstructor(*F) || tearsDown(*F) || setsUp(*F);
+    };
+    SmallSetVector<const Instruction *, 8> Ends;
+    Ends.insert(&At);
+    for (size_t N = 0; N < Ends.size(); ++N) {
+      const BasicBlock *Block = Ends[N]->getParent();
+      auto Last =
+          std::find_if(Ends[N]->getReverseIterator(), Block->rend(), GetsPool);
+      if (Last == Block->rend())
+        for (const BasicBlock *Before : predecessors(Block))
+          Ends.insert(Before->getTerminator());
+      else if (!all_of(bodiesOf(cast<CallBase>(*Last), Whole), Empties))
+        return true;
+    }
+    return false;
+  }
+
   bool isHarmless(const Instruction &Write) {
     const Function &F = *Write.getFunction();
     const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
     if (Own.isInside(Write) || isSpareCopy(F, Whole) || isConstructor(F))
       return true;
+    if (const Value *Local = Address.stripInBoundsOffsets();
+        isa<AllocaInst>(Local))
+      return !mayHaveBlocksAt(Write, *Local);
     if (followsAllocation(Write, nullptr))
       return false;
     if (isInNewObject(Address))
@@ -217,6 +254,9 @@ struct WriterCheck {
 /// Returns where one pool may get the books of another, as in a move or a swap.
 /// A sanitizer knows a pool by its address, and would end the wrong blocks.
 static const Instruction *findMove(const Territory &Own, const PathSet &Books) {
+  for (const Location &Pool : Own.PoolStructs)
+    if (auto Copy = Own.Known.Copies.find(Pool); Copy != Own.Known.Copies.end())
+      return Copy->second;
   for (const Location &Pool : Own.PoolStructs)
     if (auto Fills = Own.Known.Fills.find(Pool); Fills != Own.Known.Fills.end())
       for (const Instruction *Fill : Fills->second)
@@ -254,8 +294,7 @@ MaybeTrespass findWriterOfPool(const Territory &Own, const PoolMemory &Memory) {
   std::vector<const Instruction *> Writes;
   for (const LocationPath &Path : Check.Books) {
     for (InstructionId Store : Whole.Index.aliasing(Path).Stores)
-      if (!pathOf(Whole.Code[Store], Whole).empty())
-        Writes.push_back(&Whole.Code[Store]);
+      Writes.push_back(&Whole.Code[Store]);
     if (auto Fills = Own.Known.Fills.find(Path.front().owner());
         Fills != Own.Known.Fills.end())
       copy_if(Fills->second, std::back_inserter(Writes), [&](auto *Fill) {

@@ -6,9 +6,8 @@
 #define ALLOCFN_INFER_ASSUME_TERRITORY_H
 
 #include "Infer/Assume/Anatomy.h"
-#include "Infer/Assume/Assumptions.h"
-#include "Infer/Assume/Flow.h"
 #include "Infer/Assume/Initializers.h"
+#include "Infer/Assume/Landmarks.h"
 
 namespace allocfn::infer {
 
@@ -20,35 +19,6 @@ struct Trespass {
   const Instruction *At;
 };
 using MaybeTrespass = std::optional<Trespass>;
-
-/// A step from an address to one before it: a header's or a page's.
-struct StepBack {
-  const Instruction *At;
-  /// The bytes that it subtracts, or the size of the page; 0 if that varies.
-  uint64_t Bytes;
-};
-std::optional<StepBack> stepBackAt(const Instruction &I);
-
-/// What is looked up for each allocator, and found once for the program.
-struct Landmarks {
-  Landmarks(const Program &Whole, ArrayRef<Finding> All);
-
-  DenseMap<const Function *, const HeapFacts *> Entries;
-  /// A call that may map memory which other processes see, or null.
-  const Instruction *SharedMapping = nullptr;
-  /// The steps back, by each struct that their result is used as.
-  std::map<Location, std::vector<StepBack>> StepsByStruct;
-  /// Those of a tiny or inline accessor have the key null, as any file may hold
-  /// that.
-  DenseMap<const Module *, std::vector<StepBack>> StepsByModule;
-  /// The addresses of the arrays that are members.
-  std::map<Location, std::vector<const Instruction *>> Arrays;
-  /// The calls of memset and memcpy, by the variable or struct that they write.
-  std::map<Location, std::vector<const Instruction *>> Fills;
-  /// The functions that address fields by two or more parameters, by each such
-  /// struct.
-  std::map<Location, std::vector<FunctionId>> TakeTwoStructs;
-};
 
 /// Returns the loads, stores and steps back, in \p Entry and its direct
 /// callees, by which it may work on some allocator's own memory.
@@ -101,13 +71,6 @@ private:
 
   std::set<std::pair<Location, uint64_t>> Unnamed;
 };
-
-inline bool isNamed(const LocationPath &Path) {
-  return !Path.empty() && Path.front().Where != Location::Kind::Untyped;
-}
-
-/// Returns the constant by which \p Address is after its pointer operand.
-std::optional<int64_t> constantStepOf(const Instruction &Address);
 
 /// Gives \p Facts a `min-size`, if the pool with this \p Body shows one.
 void assumeSize(HeapFacts &Facts, const Anatomy &Body, Initializers &Initial,

@@ -132,6 +132,15 @@ Location Locator::locationOf(const GlobalVariable &Variable) const {
           Variable.hasLocalLinkage() ? std::optional(Number) : std::nullopt};
 }
 
+std::optional<Location> Locator::startOf(const Type &Struct) const {
+  std::string Name = sourceNameOf(Struct);
+  if (Name.empty())
+    return std::nullopt;
+  auto Own = Instances.find(&Struct);
+  return Own != Instances.end() ? Own->second
+                                : fieldOf(std::move(Name), 0, false);
+}
+
 /// Puts a field of each struct in \p Outer that holds \p Offset before the
 /// fields that \p Path has.
 void Locator::addFields(Type *Outer, int64_t Offset, LocationPath &Path) const {
@@ -144,12 +153,10 @@ void Locator::addFields(Type *Outer, int64_t Offset, LocationPath &Path) const {
     if (Struct && Struct->hasName() &&
         compat::startsWith(Struct->getName(), "union."))
       return;
-    if (std::string Name = sourceNameOf(*Outer); !Name.empty()) {
-      Location Field = Instances.count(Outer) ? Instances.lookup(Outer)
-                                              : fieldOf(Name, 0, false);
-      Field.Offset = Rest.getSExtValue();
-      if (!is_contained(Path, Field))
-        Path.insert(Path.begin() + Added++, std::move(Field));
+    if (std::optional<Location> Field = startOf(*Outer)) {
+      Field->Offset = Rest.getSExtValue();
+      if (!is_contained(Path, *Field))
+        Path.insert(Path.begin() + Added++, std::move(*Field));
     }
     if (!Layout.getGEPIndexForOffset(Outer, Rest))
       return;

@@ -121,6 +121,8 @@ public:
   /// Returns the path of what is \p Offset bytes after \p Address.
   LocationPath pathAt(const Value &Address, int64_t Offset) const;
   Location locationOf(const GlobalVariable &Variable) const;
+  /// Returns the start of \p Struct, if that is a type with a name.
+  std::optional<Location> startOf(const Type &Struct) const;
 
 private:
   Location fieldOf(std::string Type, int64_t Offset, bool IsLocal) const;

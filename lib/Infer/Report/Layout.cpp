@@ -170,7 +170,7 @@ static std::string roleOf(const Group &G) {
       Wraps.insert(plainNameOf(Symbol));
   if (!Wraps.empty())
     return "wraps " + listSome(Wraps);
-  if (G.first().Facts.Lifetime == Lifetime::Arena)
+  if (D.Assumed && D.Assumed->Facts.Lifetime == Lifetime::Arena)
     return "belongs to a pool";
   return D.F->hasFnAttribute(Attribute::AllocSize) ? "says so itself"
                                                    : "is a root";
