@@ -201,31 +201,40 @@ struct WriterCheck {
     });
   }
 
+  bool startsOrEnds(const Function &F) {
+    auto [Known, IsNew] = StartsOrEnds.try_emplace(&F);
+    if (IsNew)
+      Known->second = isConstructor(F) || tearsDown(F) || setsUp(F);
+    return Known->second;
+  }
+
   /// Returns true if, on some way to \p At, the last call to get the variable
   /// \p Pool has neither set it up nor emptied it.
-  bool mayHaveBlocksAt(const Instruction &At, const Value &Pool) const {
-    auto GetsPool = [&](const Instruction &I) {
-      return isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
-             any_of(I.operands(), [&](const Value *Operand) {
-               return Operand->stripInBoundsOffsets() == &Pool;
-             });
+  bool mayHaveBlocksAt(const Instruction &At, const Value &Pool) {
+    constexpr size_t MostInstructions = 2048;
+    auto IsPool = [&](const Value *V) {
+      return V->stripInBoundsOffsets() == &Pool;
     };
     auto Empties = [&](const Function *F) {
       const HeapFacts *Facts = Own.Known.Entries.lookup(F);
-      return Facts ? Facts->Kind == Kind::FreeAll
-                   : isConstructor(*F) || tearsDown(*F) || setsUp(*F);
+      return Facts ? Facts->Kind == Kind::FreeAll : startsOrEnds(*F);
     };
-    SmallSetVector<const Instruction *, 8> Ends;
-    Ends.insert(&At);
-    for (size_t N = 0; N < Ends.size(); ++N) {
-      const BasicBlock *Block = Ends[N]->getParent();
-      auto Last =
-          std::find_if(Ends[N]->getReverseIterator(), Block->rend(), GetsPool);
-      if (Last == Block->rend())
-        for (const BasicBlock *Before : predecessors(Block))
-          Ends.insert(Before->getTerminator());
-      else if (!all_of(bodiesOf(cast<CallBase>(*Last), Whole), Empties))
+    SetVector<const Instruction *> Earlier;
+    Earlier.insert(&At);
+    for (size_t N = 0; N < Earlier.size(); ++N) {
+      const Instruction *I = Earlier[N];
+      if (N == MostInstructions)
         return true;
+      if (const auto *Call = dyn_cast<CallBase>(I);
+          Call && !isa<IntrinsicInst>(Call) && any_of(Call->args(), IsPool)) {
+        if (!all_of(bodiesOf(*Call, Whole), Empties))
+          return true;
+      } else if (I->getPrevNode()) {
+        Earlier.insert(I->getPrevNode());
+      } else {
+        for (const BasicBlock *Before : predecessors(I->getParent()))
+          Earlier.insert(Before->getTerminator());
+      }
     }
     return false;
   }
@@ -240,12 +249,7 @@ struct WriterCheck {
       return !mayHaveBlocksAt(Write, *Local);
     if (followsAllocation(Write, nullptr))
       return false;
-    if (isInNewObject(Address))
-      return true;
-    auto [Known, IsNew] = StartsOrEnds.try_emplace(&F);
-    if (IsNew)
-      Known->second = tearsDown(F) || setsUp(F);
-    return Known->second;
+    return isInNewObject(Address) || startsOrEnds(F);
   }
 };
 
