@@ -34,5 +34,6 @@ allocfn_layer(Assume
   SoleHolders.cpp
   Sources.cpp
   Statuses.cpp
+  StructCopies.cpp
   Territory.cpp
   Votes.cpp)

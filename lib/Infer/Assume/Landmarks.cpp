@@ -1,5 +1,7 @@
 #include "Infer/Assume/Landmarks.h"
 
+#include "Infer/Assume/StructCopies.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -100,84 +102,6 @@ static std::set<Location> structsOfTwoParameters(const Function &F,
   return Count < 2 ? std::set<Location>() : All;
 }
 
-/// Adds the structs in \p Object that fit in \p Bytes to \p To.
-static void addStructs(Type *Object, uint64_t Bytes, const Module &In,
-                       const Program &Whole, std::set<Location> &To) {
-  SmallSetVector<Type *, 8> Parts;
-  Parts.insert(Object);
-  for (size_t I = 0; I < Parts.size(); ++I) {
-    if (!Parts[I]->isAggregateType() || !Parts[I]->isSized())
-      continue;
-    std::optional<Location> Struct =
-        Whole.Code.locatorFor(In).startOf(*Parts[I]);
-    if (Struct &&
-        In.getDataLayout().getTypeAllocSize(Parts[I]).getKnownMinValue() <=
-            Bytes)
-      To.insert(*Struct);
-    Parts.insert(Parts[I]->subtype_begin(), Parts[I]->subtype_end());
-  }
-}
-
-/// Returns the type of the variable or member at \p Address, or null.
-static Type *objectAt(const Value *Address) {
-  if (isa<BitCastOperator>(Address))
-    Address = cast<User>(Address)->getOperand(0);
-  if (const auto *Local = dyn_cast<AllocaInst>(Address))
-    return Local->getAllocatedType();
-  if (const auto *Variable = dyn_cast<GlobalVariable>(Address))
-    return Variable->getValueType();
-  const auto *Member = dyn_cast<GEPOperator>(Address);
-  return Member ? Member->getResultElementType() : nullptr;
-}
-
-/// Returns true for a local variable that is only built up, and so is no pool
-/// with blocks.
-static bool isTemporary(const Value &Object) {
-  return isa<AllocaInst>(Object) && walkUses(Object, [](const Use &U) {
-           const auto *Call = dyn_cast<CallBase>(U.getUser());
-           if (Call && !isa<IntrinsicInst>(Call) &&
-               !(Call->isArgOperand(&U) &&
-                 Call->paramHasAttr(U.getOperandNo(), Attribute::StructRet)))
-             return Next::Stop;
-           return isa<GetElementPtrInst, BitCastInst>(U.getUser())
-                      ? Next::Follow
-                      : Next::Skip;
-         });
-}
-
-/// Returns the structs that \p I copies: by an assignment, or as an argument.
-static std::set<Location> structsCopiedBy(const Instruction &I,
-                                          const Program &Whole) {
-  constexpr size_t MostCallers = 8;
-  std::set<Location> All;
-  const auto *Copy = dyn_cast<MemTransferInst>(&I);
-  if (const auto *Call = dyn_cast<CallBase>(&I); Call && !Copy)
-    for (const Use &U : Call->args())
-      if (Call->isByValArgument(U.getOperandNo()) && !isTemporary(*U))
-        addStructs(Call->getParamByValType(U.getOperandNo()), UINT64_MAX,
-                   *I.getModule(), Whole, All);
-  const auto *Bytes = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
-  const auto *Constant =
-      Copy ? dyn_cast<GlobalVariable>(Copy->getSource()) : nullptr;
-  if (!Bytes || isTemporary(*Copy->getSource()) ||
-      (Constant && Constant->isConstant()))
-    return All;
-  auto AddAt = [&](const Value *Address, const Module &In) {
-    if (Type *Object = objectAt(Address))
-      addStructs(Object, Bytes->getLimitedValue(), In, Whole, All);
-  };
-  for (const Value *End : {Copy->getRawDest(), Copy->getRawSource()}) {
-    AddAt(End, *I.getModule());
-    if (const auto *Parameter = dyn_cast<Argument>(End->stripPointerCasts()))
-      for (InstructionId Call :
-           Whole.Index.callsOf(Whole.Code.idOf(*I.getFunction()))
-               .take_front(MostCallers))
-        AddAt(Whole.Code[Call].getOperand(Parameter->getArgNo()),
-              *Whole.Code[Call].getModule());
-  }
-  return All;
-}
-
 Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Finding &F : All)
     if (F.Facts && F.Body->F)
@@ -200,8 +124,7 @@ Landmarks::Landmarks(const Program &Whole, ArrayRef<Finding> All) {
   for (const Instruction *Next :
        Whole.Code.instructionsWhere([&](const Instruction &I) {
          return (mayMapShared(I, Whole) || stepBackAt(I) || IsMemberArray(I) ||
-                 isa<MemIntrinsic>(I) ||
-                 (isa<CallBase>(I) && cast<CallBase>(I).hasByValArgument())) &&
+                 isa<MemIntrinsic>(I) || !structsCopiedBy(I, Whole).empty()) &&
                 Whole.Link.isAnalysed(*I.getFunction());
        })) {
     const Instruction &I = *Next;

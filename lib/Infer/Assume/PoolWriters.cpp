@@ -6,7 +6,6 @@
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Territory.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -47,6 +46,30 @@ bool isConstructor(const Function &F) {
   return !Name.partialDemangle(Symbol.c_str()) && Name.isCtorOrDtor();
 }
 
+/// Walks back from \p At on every path. \p Visit may follow an instruction,
+/// skip what comes before it, or stop. Returns false if it did, or at a limit.
+static bool walkBack(const Instruction &At,
+                     function_ref<Next(const Instruction &)> Visit) {
+  constexpr size_t MostInstructions = 2048;
+  SetVector<const Instruction *> Earlier;
+  auto AddBefore = [&](const Instruction &I) {
+    if (I.getPrevNode())
+      Earlier.insert(I.getPrevNode());
+    else
+      for (const BasicBlock *Before : predecessors(I.getParent()))
+        Earlier.insert(Before->getTerminator());
+  };
+  AddBefore(At);
+  for (size_t N = 0; N < Earlier.size(); ++N) {
+    Next Step = N == MostInstructions ? Next::Stop : Visit(*Earlier[N]);
+    if (Step == Next::Stop)
+      return false;
+    if (Step == Next::Follow)
+      AddBefore(*Earlier[N]);
+  }
+  return true;
+}
+
 namespace {
 
 struct WriterCheck {
@@ -59,6 +82,8 @@ struct WriterCheck {
 
   /// Returns true if \p Address is in an object that its function has made.
   bool isInNewObject(const Value &Address) const {
+    if (isa<AllocaInst>(Address.stripInBoundsOffsets()))
+      return true;
     ValueSet Leaves = leavesThroughLoads(Address, Whole);
     Leaves.remove_if([](const Value *V) {
       return isa<LoadInst>(V) || !V->getType()->isPointerTy();
@@ -66,25 +91,48 @@ struct WriterCheck {
     return !Leaves.empty() && all_of(Leaves, [&](const Value *V) {
       const Summary *Callee =
           isa<CallBase>(V) ? Whole.summaryOf(*cast<CallBase>(V)) : nullptr;
-      return isa<AllocaInst>(V) || (Callee && Callee->General.makesBlocks());
+      return Callee && Callee->General.makesBlocks();
     });
+  }
+
+  /// Returns true if \p Call, given \p Pool, leaves no block in it.
+  bool empties(const CallBase &Call, const Value &Pool) const {
+    auto Ends = [&](const Function *F) {
+      const HeapFacts *Facts = Own.Known.Entries.lookup(F);
+      return Facts ? Facts->Kind == Kind::FreeAll : tearsDown(*F);
+    };
+    auto IsPool = [&](const Value *V) { return isSameValue(V, &Pool); };
+    auto IsItsMemory = [&](const Value *V) {
+      return isa<LoadInst>(V) &&
+             IsPool(getLoadStorePointerOperand(V)->stripInBoundsOffsets()) &&
+             Own.Accessed.overlaps(Whole.Code.pathOf(*cast<LoadInst>(V)));
+    };
+    return (any_of(Call.args(), IsPool) &&
+            any_of(bodiesOf(Call, Whole), Ends)) ||
+           any_of(releasedBy(Call, Whole), IsItsMemory);
   }
 
   /// Returns true if a block may have been taken from the pool that \p At sets
   /// up, earlier in its function. \p Pool is null for a pool in variables.
   bool followsAllocation(const Instruction &At, const Value *Pool) const {
-    return any_of(callsIn(*At.getFunction(), Whole), [&](const CallBase &Call) {
+    auto Takes = [&](const CallBase &Call) {
       const ObjectState *Block = blockFrom(Call, Whole);
       bool IsOwn = Block && Block->Block->Facts.Families ==
                                 Own.Entries.front().second->Families;
       return (IsOwn ||
               is_contained(bodiesOf(Call, Whole), Own.Parts.front())) &&
-             (!Pool || any_of(Call.args(),
-                              [&](const Value *Operand) {
-                                return isSameValue(Operand, Pool);
-                              })) &&
-             isPotentiallyReachable(&Call, &At);
-    });
+             (!Pool || any_of(Call.args(), [&](const Value *Operand) {
+               return isSameValue(Operand, Pool);
+             }));
+    };
+    return any_of(callsIn(*At.getFunction(), Whole), Takes) &&
+           !walkBack(At, [&](const Instruction &I) {
+             const auto *Call = dyn_cast<CallBase>(&I);
+             return !Call                           ? Next::Follow
+                    : Takes(*Call)                  ? Next::Stop
+                    : Pool && empties(*Call, *Pool) ? Next::Skip
+                                                    : Next::Follow;
+           });
   }
 
   /// It frees chunks, and keeps none for the next block.
@@ -204,52 +252,61 @@ struct WriterCheck {
   bool startsOrEnds(const Function &F) {
     auto [Known, IsNew] = StartsOrEnds.try_emplace(&F);
     if (IsNew)
-      Known->second = isConstructor(F) || tearsDown(F) || setsUp(F);
+      Known->second = tearsDown(F) || setsUp(F);
     return Known->second;
   }
 
-  /// Returns true if, on some way to \p At, the last call to get the variable
-  /// \p Pool has neither set it up nor emptied it.
-  bool mayHaveBlocksAt(const Instruction &At, const Value &Pool) {
-    constexpr size_t MostInstructions = 2048;
-    auto IsPool = [&](const Value *V) {
-      return V->stripInBoundsOffsets() == &Pool;
+  /// Returns true if, on some way to \p At, the variable \p Local has been
+  /// passed on since it was last set up or emptied.
+  bool mayHaveBlocksAt(const Instruction &At, const Value &Local) {
+    auto IsInLocal = [&](const Value *V) {
+      return V->stripInBoundsOffsets() == &Local;
     };
-    auto Empties = [&](const Function *F) {
-      const HeapFacts *Facts = Own.Known.Entries.lookup(F);
-      return Facts ? Facts->Kind == Kind::FreeAll : startsOrEnds(*F);
-    };
-    SetVector<const Instruction *> Earlier;
-    Earlier.insert(&At);
-    for (size_t N = 0; N < Earlier.size(); ++N) {
-      const Instruction *I = Earlier[N];
-      if (N == MostInstructions)
-        return true;
-      if (const auto *Call = dyn_cast<CallBase>(I);
-          Call && !isa<IntrinsicInst>(Call) && any_of(Call->args(), IsPool)) {
-        if (!all_of(bodiesOf(*Call, Whole), Empties))
-          return true;
-      } else if (I->getPrevNode()) {
-        Earlier.insert(I->getPrevNode());
-      } else {
-        for (const BasicBlock *Before : predecessors(I->getParent()))
-          Earlier.insert(Before->getTerminator());
-      }
-    }
-    return false;
+    return !walkBack(At, [&](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call || isa<IntrinsicInst>(Call))
+        return isa<StoreInst>(I) && IsInLocal(I.getOperand(0)) ? Next::Stop
+                                                               : Next::Follow;
+      if (empties(*Call, Local))
+        return Next::Skip;
+      if (none_of(Call->args(), IsInLocal))
+        return Next::Follow;
+      return all_of(bodiesOf(*Call, Whole),
+                    [&](const Function *F) {
+                      return isConstructor(*F) ||
+                             (!Own.Known.Entries.count(F) && startsOrEnds(*F));
+                    })
+                 ? Next::Skip
+                 : Next::Stop;
+    });
+  }
+
+  /// A function that builds an object in a block may rewind when it fails.
+  bool isOwnWork(const Instruction &Write) const {
+    const Function *F = linkedCopy(Write.getFunction(), Whole);
+    const HeapFacts *Facts = Own.Entries.lookup(F);
+    bool IsWrapper = Facts && Facts->Kind == Kind::Alloc &&
+                     !Own.Parts.count(F) &&
+                     all_of(resultsOf(*F), [&](const Value *V) {
+                       return isa<Constant>(V) || blockFrom(*V, Whole);
+                     });
+    return Own.isInside(Write) && !IsWrapper;
   }
 
   bool isHarmless(const Instruction &Write) {
     const Function &F = *Write.getFunction();
     const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
-    if (Own.isInside(Write) || isSpareCopy(F, Whole) || isConstructor(F))
+    const Value &Object = *Address.stripInBoundsOffsets();
+    if (isOwnWork(Write) || isSpareCopy(F, Whole))
       return true;
-    if (const Value *Local = Address.stripInBoundsOffsets();
-        isa<AllocaInst>(Local))
-      return !mayHaveBlocksAt(Write, *Local);
-    if (followsAllocation(Write, nullptr))
-      return false;
-    return isInNewObject(Address) || startsOrEnds(F);
+    if (isa<AllocaInst>(Object))
+      return !mayHaveBlocksAt(Write, Object);
+    // A guard's destructor rewinds a pool that it only points to.
+    if (isConstructor(F) &&
+        (isa<Argument>(Object) || Memory.Addresses.hasReached(&Address)))
+      return true;
+    return !followsAllocation(Write, nullptr) &&
+           (isInNewObject(Address) || startsOrEnds(F));
   }
 };
 

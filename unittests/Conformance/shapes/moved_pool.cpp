@@ -1,4 +1,4 @@
-// Two arenas of one shape. A sanitizer knows a pool by its address, so the one that is moved is not movable.
+// Arenas of one shape. A sanitizer knows a pool by its address, so the one that is moved is not movable.
 #include <cstdlib>
 
 struct Point { long x, y; };
@@ -22,3 +22,8 @@ extern "C" void stays(Arena<0> &a) { ((Point *)a.get(sizeof(Point)))->x = 1; ((P
 // expect [--assume]: assumed kind=alloc movable=false
 extern "C" void moves(Arena<1> &a) { ((Point *)a.get(sizeof(Point)))->x = 1; ((Point *)a.get(sizeof(Point)))->y = 1; }
 Arena<1> take(Arena<1> &a) { return static_cast<Arena<1> &&>(a); }
+
+// The destructor of another class rewinds this one.
+struct Scope { Arena<2> &a; char *mark; ~Scope() { a.at = mark; } };
+// expect [--assume]: assumed kind=alloc movable=false
+extern "C" void rewound(Arena<2> &a) { ((Point *)a.get(sizeof(Point)))->x = 1; Scope s{a, a.at}; ((Point *)a.get(sizeof(Point)))->y = 1; }

@@ -66,3 +66,66 @@ void with_copy(struct scratch a) { scratch_work(&a); }
 void lend(struct scratch *a) { with_copy(*a); }
 // expect [--assume]: assumed kind=alloc movable=false lifetime=unknown
 void *use_scratch(struct scratch *a, size_t n) { return scratch_get(a, n); }
+
+POOL(marked)
+struct mark { struct marked *pool; char *at; };
+void marked_end(struct mark m) { m.pool->at = m.at; }
+// expect [--assume]: assumed kind=alloc movable=false lifetime=unknown
+void *use_marked(struct marked *a, size_t n) { return marked_get(a, n); }
+
+POOL(undone)
+long *parse(struct undone *a, int fails) {
+  char *mark = a->at;
+  long *node = undone_get(a, sizeof *node);
+  if (!fails) return node;
+  a->at = mark;
+  return NULL;
+}
+// expect [--assume]: assumed kind=alloc movable=false lifetime=unknown
+void *use_undone(struct undone *a, size_t n) { return undone_get(a, n); }
+
+POOL(aliased)
+void work_on(struct aliased **a) { aliased_work(*a); }
+void run_aliased(void) { struct aliased a = {0}, *p = &a; work_on(&p); a.at = a.base; work_on(&p); }
+// expect [--assume]: assumed kind=alloc movable=false lifetime=unknown
+void *use_aliased(struct aliased *a, size_t n) { return aliased_get(a, n); }
+
+POOL(looped)
+void looped_open(struct looped *a) { a->base = a->at = malloc(64); a->end = a->at + 64; }
+void run_looped(int n) {
+  while (n--) { struct looped a; looped_open(&a); *(long *)looped_get(&a, 8) = n; free(a.base); }
+}
+// expect [--assume]: assumed kind=alloc movable=true
+void *use_looped(struct looped *a, size_t n) { return looped_get(a, n); }
+
+// Only the member before the pool is copied.
+POOL(second)
+struct options { long a, b, c, d, e; };
+struct context { struct options options; struct second pool; };
+void configure(struct context *c, struct options *o) { c->options = *o; second_work(&c->pool); }
+// expect [--assume]: assumed kind=alloc movable=true
+void *use_second(struct second *a, size_t n) { return second_get(a, n); }
+
+POOL(shifted)
+struct entry { int id; struct shifted pool; };
+void drop_first(struct entry *all, size_t n) { __builtin_memmove(all, all + 1, n * sizeof *all); }
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_shifted(struct shifted *a, size_t n) { return shifted_get(a, n); }
+
+POOL(grown)
+struct grown *add_one(struct grown *all, size_t n) { all = realloc(all, (n + 1) * sizeof *all); grown_work(&all[n]); return all; }
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_grown(struct grown *a, size_t n) { return grown_get(a, n); }
+
+struct small { char *at, *end; };
+void *small_get(struct small *a, size_t n) {
+  if (n > (size_t)(a->end - a->at)) {
+    if (!(a->at = malloc(n + 4096))) abort();
+    a->end = a->at + n + 4096;
+  }
+  a->at += n;
+  return a->at - n;
+}
+struct small in_registers(long **to) { struct small a = {0}; *to = small_get(&a, 8); return a; }
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_small(struct small *a, size_t n) { return small_get(a, n); }
