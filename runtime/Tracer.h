@@ -153,7 +153,7 @@ extern volatile size_t TwinsLeft;
 Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New);
 void removeTwin(Block *Twin);
 
-/// lendReal gives the real block back for a call that releases \p Twin, and
+/// lendReal gives the real block back for a call that may release \p Twin, and
 /// returns its record or null. hideReal takes it away from the allocator.
 Block *lendReal(Block *Twin, bool IsReset);
 void hideReal(Block *Twin);

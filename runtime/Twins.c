@@ -159,16 +159,16 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
 
 Block *lendReal(Block *Twin, bool IsReset) {
   // The call may never end, if it throws or jumps.
-  setRoot(Twin, true);
+  setRoot(Twin, Twin->State != Live || !Twin->IsManual);
   Block *Real = blockOf(Twin->Partner);
   if (!Real)
     return NULL;
   unpoison(Real);
-  setRoot(Real, false);
+  setRoot(Real, Twin->State == Live);
   // At a reset the real bytes may be gone, read-only or in other use.
   if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
     copyBytes(Real->Start, Twin->Start, Real->TwinBytes);
-  Real->State = Releasing;
+  Real->State = Twin->State;
   Real->Releaser = Twin->Releaser;
   return Real;
 }

@@ -21,6 +21,10 @@ static void run(void) {
   strcpy(number, "12");
   scratch_rewind(&s, scratch_mark(&s) - 48);
   memset(scratch_push(&s, 16), '+', 16);
+  size_t start = scratch_mark(&s);
+  strcpy(scratch_push(&s, 64), "again");
+  scratch_rewind(&s, start);
+  CHECK(memcmp(scratch_push(&s, 16), "again", 6) == 0);
   CHECK(kept[0] == 'k' && number[1] == '2');
   scratch_close(&s);
 }
