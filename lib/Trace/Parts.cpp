@@ -60,10 +60,12 @@ static Values originsOf(const Value &Start) {
 }
 
 /// Returns true for `&base[i]`, for the sum in `next += 16`, and for the
-/// reference that an iterator or a container gives.
+/// reference that a local iterator gives.
 static bool isStep(const Value *V) {
   if (const auto *Call = dyn_cast<CallBase>(V))
-    return Call->getRetDereferenceableBytes() > 0;
+    return Call->getRetDereferenceableBytes() > 0 && Call->arg_size() == 1 &&
+           isa<AllocaInst, Argument>(
+               Call->getArgOperand(0)->stripPointerCasts());
   if (!isa<GetElementPtrInst, BinaryOperator>(V))
     return false;
   const auto *Step = cast<Instruction>(V);

@@ -8,7 +8,8 @@ struct Node {
   long Value;
 };
 
-static Node *Spare;
+static Node *Spare, *Held;
+static Node &held() { return *Held; }
 
 extern "C" void put(void *Block) {
   static_cast<Node *>(Block)->Next = Spare;
@@ -31,4 +32,7 @@ int main() {
   std::vector<void *> Twice(2, get());
   for (void *Block : Twice)
     put(Block); // double free
+  Held = static_cast<Node *>(get());
+  for (int I = 0; I < 2; ++I)
+    put(&held()); // double free
 }
