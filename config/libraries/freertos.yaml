@@ -16,6 +16,7 @@ functions:
     size: count * size
     contents: zeroed
     on-failure: returns-null
+    movable: true
   # It is never emitted: in heap_1.c it fails an assertion for any block.
   - declare: void vPortFree(void *block)
     kind: free

@@ -29,6 +29,7 @@ functions:
     size: count * size
     contents: zeroed
     on-failure: returns-null
+    movable: true
   - declare: void *k_aligned_alloc(size_t alignment, size_t size)
     kind: alloc
     family: k_malloc
