@@ -7,7 +7,6 @@
 #include "Infer/Assume/Territory.h"
 
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -44,30 +43,6 @@ bool isConstructor(const Function &F) {
   ItaniumPartialDemangler Name;
   std::string Symbol = F.getName().str();
   return !Name.partialDemangle(Symbol.c_str()) && Name.isCtorOrDtor();
-}
-
-/// Walks back from \p At on every path. \p Visit may follow an instruction,
-/// skip what comes before it, or stop. Returns false if it did, or at a limit.
-static bool walkBack(const Instruction &At,
-                     function_ref<Next(const Instruction &)> Visit) {
-  constexpr size_t MostInstructions = 2048;
-  SetVector<const Instruction *> Earlier;
-  auto AddBefore = [&](const Instruction &I) {
-    if (I.getPrevNode())
-      Earlier.insert(I.getPrevNode());
-    else
-      for (const BasicBlock *Before : predecessors(I.getParent()))
-        Earlier.insert(Before->getTerminator());
-  };
-  AddBefore(At);
-  for (size_t N = 0; N < Earlier.size(); ++N) {
-    Next Step = N == MostInstructions ? Next::Stop : Visit(*Earlier[N]);
-    if (Step == Next::Stop)
-      return false;
-    if (Step == Next::Follow)
-      AddBefore(*Earlier[N]);
-  }
-  return true;
 }
 
 namespace {

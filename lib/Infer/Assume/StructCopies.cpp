@@ -1,5 +1,8 @@
 #include "Infer/Assume/StructCopies.h"
 
+#include "Infer/Assume/Guards.h"
+#include "Infer/IR/Constants.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -20,6 +23,32 @@ static bool isUnused(const Value &Object) {
                       ? Next::Follow
                       : Next::Skip;
          });
+}
+
+static bool mayRunAgain(const Instruction &I, const Program &Whole,
+                        unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 4;
+  ArrayRef<InstructionId> Calls =
+      Whole.Index.callsOf(Whole.Code.idOf(*I.getFunction()));
+  return Depth == MostDepth || Calls.size() > 1 ||
+         blocksInLoops(*I.getFunction()).contains(I.getParent()) ||
+         (!Calls.empty() &&
+          mayRunAgain(Whole.Code[Calls.front()], Whole, Depth + 1));
+}
+
+/// Returns true for `struct arena a = {static_buffer}`, if that may run again.
+/// All those pools hand out the same memory, as copies of one would.
+static bool sharesBuffer(const MemTransferInst &Copy, const Program &Whole) {
+  const auto *Source = dyn_cast<GlobalVariable>(Copy.getSource());
+  bool HasBuffer = false;
+  if (Source && Source->hasInitializer())
+    forEachPart(*Source->getInitializer(), Copy.getModule()->getDataLayout(),
+                [&](const ConstantPart &Part) {
+                  const auto *Buffer = dyn_cast<GlobalVariable>(
+                      Part.Value->stripInBoundsOffsets());
+                  HasBuffer |= Buffer && !Buffer->isConstant();
+                });
+  return HasBuffer && mayRunAgain(Copy, Whole);
 }
 
 namespace {
@@ -86,7 +115,7 @@ std::set<Location> structsCopiedBy(const Instruction &I, const Program &Whole) {
   Contents Copied{Whole, UINT64_MAX};
   const Module &In = *I.getModule();
   if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
-    if (isUnused(*Copy->getSource()))
+    if (isUnused(*Copy->getSource()) && !sharesBuffer(*Copy, Whole))
       return {};
     if (const auto *Length = dyn_cast<ConstantInt>(Copy->getLength()))
       Copied.Bytes = Length->getLimitedValue();
@@ -99,6 +128,8 @@ std::set<Location> structsCopiedBy(const Instruction &I, const Program &Whole) {
     if (const KnownEntry *Entry = Whole.entryOf(*Call);
         Entry && Entry->Facts.Kind == Kind::Realloc)
       Copied.addAt(Call, In);
+    if (Call->getCalledOperand()->getName() == "qsort" && !Call->arg_empty())
+      Copied.addAt(Call->getArgOperand(0), In);
   } else if (const auto *Load = dyn_cast_or_null<LoadInst>(
                  cast<ReturnInst>(I).getReturnValue())) {
     // A small struct is returned in registers.

@@ -10,7 +10,8 @@
 namespace allocfn::infer {
 
 /// Returns the structs that \p I copies, alone or as members. A constant, or a
-/// local variable that is only built up, does not count as a source.
+/// local variable that is only built up, does not count as a source, unless
+/// it gives each copy the same buffer.
 std::set<Location> structsCopiedBy(const Instruction &I, const Program &Whole);
 
 } // namespace allocfn::infer

@@ -2,6 +2,7 @@
 
 #include "Support/Compat.h"
 
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -184,6 +185,28 @@ bool walkUses(const Value &Start, function_ref<Next(const Use &)> Visit,
       if (Step == Next::Stop || Followed.size() > Limit)
         return false;
     }
+  }
+  return true;
+}
+
+bool walkBack(const Instruction &At,
+              function_ref<Next(const Instruction &)> Visit) {
+  constexpr size_t MostInstructions = 2048;
+  SetVector<const Instruction *> Earlier;
+  auto AddBefore = [&](const Instruction &I) {
+    if (I.getPrevNode())
+      Earlier.insert(I.getPrevNode());
+    else
+      for (const BasicBlock *Before : predecessors(I.getParent()))
+        Earlier.insert(Before->getTerminator());
+  };
+  AddBefore(At);
+  for (size_t N = 0; N < Earlier.size(); ++N) {
+    Next Step = N == MostInstructions ? Next::Stop : Visit(*Earlier[N]);
+    if (Step == Next::Stop)
+      return false;
+    if (Step == Next::Follow)
+      AddBefore(*Earlier[N]);
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// The two walks over a function's values. Backward: where may a value come
+// The walks over a function's values. Backward: where may a value come
 // from? Forward: what is done with it? Each question supplies a callback.
 
 #ifndef ALLOCFN_INFER_IR_WALK_H
@@ -99,6 +99,12 @@ enum class Next : uint8_t {
 /// Returns false if it was stopped, or would follow more than \p Limit values.
 bool walkUses(const Value &Start, function_ref<Next(const Use &)> Visit,
               size_t Limit = SIZE_MAX);
+
+/// Visits the instructions before \p At, on every path. \p Visit may follow an
+/// instruction, skip what comes before it, or stop. Returns false if it did, or
+/// at a limit.
+bool walkBack(const Instruction &At,
+              function_ref<Next(const Instruction &)> Visit);
 
 } // namespace allocfn::infer
 

@@ -117,6 +117,22 @@ struct grown *add_one(struct grown *all, size_t n) { all = realloc(all, (n + 1) 
 // expect [--assume]: assumed kind=alloc movable=false
 void *use_grown(struct grown *a, size_t n) { return grown_get(a, n); }
 
+POOL(sorted)
+void sort_all(struct sorted *all, int (*order)(const void *, const void *)) { sorted_work(&all[1]); qsort(all, 2, sizeof *all, order); }
+// expect [--assume]: assumed kind=alloc movable=false
+void *use_sorted(struct sorted *a, size_t n) { return sorted_get(a, n); }
+
+POOL(once)
+void run_once(void) { static char store[64]; struct once a = {store, store, store + 64}; once_work(&a); }
+// expect [--assume]: assumed kind=alloc movable=true
+void *use_once(struct once *a, size_t n) { return once_get(a, n); }
+
+POOL(twice)
+void run_one(void) { static char store[64]; struct twice a = {store, store, store + 64}; twice_work(&a); }
+void run_twice(void) { run_one(); run_one(); }
+// expect [--assume]: assumed kind=alloc movable=false lifetime=unknown
+void *use_twice(struct twice *a, size_t n) { return twice_get(a, n); }
+
 struct small { char *at, *end; };
 void *small_get(struct small *a, size_t n) {
   if (n > (size_t)(a->end - a->at)) {
