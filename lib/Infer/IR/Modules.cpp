@@ -63,6 +63,10 @@ static void fillCaches(Module &M) {
         AddOperands(I);
         if (const auto *Variable = dyn_cast<AllocaInst>(&I))
           Types.insert(Variable->getAllocatedType());
+        if (const auto *Call = dyn_cast<CallBase>(&I))
+          for (unsigned N = 0; N < Call->arg_size(); ++N)
+            if (Type *Copied = Call->getParamByValType(N))
+              Types.insert(Copied);
         // This makes the integer type that is as wide as a pointer.
         if (const auto *Cast = dyn_cast<CastInst>(&I))
           static_cast<void>(Cast->isNoopCast(M.getDataLayout()));
