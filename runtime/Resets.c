@@ -23,12 +23,12 @@ static void excuseOlderBlocks(const CallFrame *Call) {
 }
 
 void noteSweep(const CallFrame *Call) {
-  excuseOlderBlocks(Call);
   // A program may rewind, and then take again just the bytes that it has used.
   for (Family **F = Call->At->Callee->Releases; *F; ++F)
     for (Block *B; (B = (*F)->Poisoned); unpoison(B))
       if (blockOf(B->Partner))
-        lendReal(B->Partner.Record, false);
+        lendReal(B->Partner.Record, true);
+  excuseOlderBlocks(Call);
 }
 
 /// Returns true if a sweep that covers \p B has run at \p Time or later. A

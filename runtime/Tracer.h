@@ -155,13 +155,13 @@ void removeTwin(Block *Twin);
 
 /// lendReal gives the real block back for a call that may release \p Twin, and
 /// returns its record or null. hideReal takes it away from the allocator.
-Block *lendReal(Block *Twin, bool IsReset);
+Block *lendReal(Block *Twin, bool IsOneOfMany);
 void hideReal(Block *Twin);
 void unpoison(Block *B);
 
+typedef enum { TheTwin, TheReal } PairSide;
 /// Returns the twin that \p Address points into or just after, or the real
 /// block whose copied bytes it points into. Returns null if there is none.
-typedef enum { TheTwin, TheReal } PairSide;
 Block *pairedAround(uint64_t Address, PairSide Side);
 
 // LeakCheck.c

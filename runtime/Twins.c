@@ -157,7 +157,7 @@ Block *makeTwin(Block *B, const CallFrame *Call, const NewBlock *New) {
   return Twin;
 }
 
-Block *lendReal(Block *Twin, bool IsReset) {
+Block *lendReal(Block *Twin, bool IsOneOfMany) {
   // The call may never end, if it throws or jumps.
   setRoot(Twin, Twin->State != Live || !Twin->IsManual);
   Block *Real = blockOf(Twin->Partner);
@@ -165,8 +165,8 @@ Block *lendReal(Block *Twin, bool IsReset) {
     return NULL;
   unpoison(Real);
   setRoot(Real, Twin->State == Live);
-  // At a reset the real bytes may be gone, read-only or in other use.
-  if (!IsReset || (isPlainMemory(Real) && !mayBeSwept(Twin)))
+  // At a reset or a sweep the real bytes may be gone, read-only or in use.
+  if (!IsOneOfMany || (isPlainMemory(Real) && !mayBeSwept(Twin)))
     copyBytes(Real->Start, Twin->Start, Real->TwinBytes);
   Real->State = Twin->State;
   Real->Releaser = Twin->Releaser;

@@ -28,9 +28,8 @@ bool dependsOnNumber(const Instruction &Reset, const Program &Whole);
 bool allocatesAfter(const Instruction &Reset, const Value *Pool, Names Family,
                     const Program &Whole);
 
-/// Returns true if each path from \p Start to a return passes a basic block
-/// that
-/// \p IsWanted. Returns false after \p Limit basic blocks.
+/// Returns true if each path from \p Start to a return passes a wanted basic
+/// block. Returns false once it has visited \p Limit basic blocks.
 bool passesBeforeReturn(const BasicBlock &Start,
                         function_ref<bool(const BasicBlock &)> IsWanted,
                         size_t Limit = SIZE_MAX);

@@ -4,7 +4,8 @@
 //   size_t room_of(void *p) { return ((struct head *)p)[-1].room; }
 //   int owns(void *p) { return p >= store && p < store + used; }
 //
-// Each of these rules it out. It is made last, and nothing else rests on it.
+// Each of these rules it out. It is made last. A release without an entry,
+// which this search finds too, also rules out `lifetime: arena`.
 
 #include "Infer/Assume/Territory.h"
 

@@ -54,7 +54,7 @@ static bool sharesBuffer(const MemTransferInst &Copy, const Program &Whole) {
 namespace {
 
 /// Collects the structs in the first Bytes at an address.
-struct Contents {
+struct CopiedStructs {
   const Program &Whole;
   uint64_t Bytes;
   std::set<Location> All = {};
@@ -112,7 +112,7 @@ struct Contents {
 std::set<Location> structsCopiedBy(const Instruction &I, const Program &Whole) {
   if (!isa<CallBase, ReturnInst>(I))
     return {};
-  Contents Copied{Whole, UINT64_MAX};
+  CopiedStructs Copied{Whole, UINT64_MAX};
   const Module &In = *I.getModule();
   if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
     if (isUnused(*Copy->getSource()) && !sharesBuffer(*Copy, Whole))
