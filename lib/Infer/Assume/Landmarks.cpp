@@ -42,9 +42,7 @@ std::optional<StepBack> stepBackAt(const Instruction &I) {
   return std::nullopt;
 }
 
-/// Returns the structs that \p Pointer is used as in its function.
-static std::set<Location> structsAt(const Value &Pointer,
-                                    const Program &Whole) {
+std::set<Location> structsAt(const Value &Pointer, const Program &Whole) {
   constexpr size_t MostCopies = 16;
   std::set<Location> All;
   walkUses(

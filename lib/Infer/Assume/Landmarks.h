@@ -15,6 +15,9 @@ inline bool isNamed(const LocationPath &Path) {
 /// Returns the constant by which \p Address is after its pointer operand.
 std::optional<int64_t> constantStepOf(const Instruction &Address);
 
+/// Returns the structs that \p Pointer is used as in its function.
+std::set<Location> structsAt(const Value &Pointer, const Program &Whole);
+
 /// A step from an address to one before it: a header's or a page's.
 struct StepBack {
   const Instruction *At;

@@ -6,6 +6,7 @@
 #include "Infer/Assume/Territory.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 namespace allocfn::infer {
 
