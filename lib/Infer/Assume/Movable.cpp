@@ -130,10 +130,9 @@ static bool getsOwnChunks(const Territory &Own) {
   });
 }
 
-/// \p OfPool is the result of findUseOfPool.
-static MaybeTrespass findTrespass(const Territory &Own,
-                                  const PoolMemory &Memory,
-                                  MaybeTrespass OfPool) {
+static MaybeTrespass findTrespass(const Territory &Own, PoolMemory &Memory) {
+  // This comes first, since the search for writers needs Memory in any case.
+  MaybeTrespass OfPool = findUseOfPool(Own, Memory);
   if (all_of(make_second_range(Own.Entries), [](const HeapFacts *Facts) {
         return !Facts->allocates() || Facts->usableSize().empty();
       }))
@@ -169,7 +168,7 @@ static void judge(Sharers &Group, ArrayRef<const Finding *> Kin,
                   const Landmarks &Known, const Program &Whole) {
   Territory Own(Group.Roots, Kin, Known, Whole);
   PoolMemory Memory{Flow(Whole)};
-  MaybeTrespass Use = findTrespass(Own, Memory, findUseOfPool(Own, Memory));
+  MaybeTrespass Use = findTrespass(Own, Memory);
   MaybeTrespass Writer = findWriterOfPool(Own, Memory);
   Group.Obstacle = Use ? Use : Writer;
   Group.HasUnseenRelease = Writer.has_value();

@@ -5,6 +5,7 @@
 
 #include "Infer/Assume/Lists.h"
 #include "Infer/Assume/Territory.h"
+#include "Infer/IR/Memo.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -52,8 +53,8 @@ struct WriterCheck {
   const PoolMemory &Memory;
   const Program &Whole = Own.Whole;
   PathSet Books = decisiveBooks(Own, Memory);
-  /// Whether each function sets the pool up or tears it down.
-  DenseMap<const Function *, bool> StartsOrEnds{};
+  /// Whether each function sets the pool up, and whether it tears it down.
+  mutable Memo<const Function *, bool> SetUps{}, Teardowns{};
 
   /// Returns true if \p Address is in an object that its function has made.
   bool isInNewObject(const Value &Address) const {
@@ -110,8 +111,12 @@ struct WriterCheck {
            });
   }
 
-  /// It frees chunks, and keeps none for the next block.
   bool tearsDown(const Function &F) const {
+    return Teardowns.get(&F, [&] { return freesAndForgets(F); });
+  }
+
+  /// It frees chunks, and keeps none for the next block.
+  bool freesAndForgets(const Function &F) const {
     bool Releases = false, Forgets = false, Restarts = false;
     for (const Instruction &I : instructions(F)) {
       // The pool's own free takes blocks, and not chunks.
@@ -224,16 +229,13 @@ struct WriterCheck {
     });
   }
 
-  bool startsOrEnds(const Function &F) {
-    auto [Known, IsNew] = StartsOrEnds.try_emplace(&F);
-    if (IsNew)
-      Known->second = tearsDown(F) || setsUp(F);
-    return Known->second;
+  bool startsOrEnds(const Function &F) const {
+    return tearsDown(F) || SetUps.get(&F, [&] { return setsUp(F); });
   }
 
   /// Returns true if, on some way to \p At, the variable \p Local has been
   /// passed on since it was last set up or emptied.
-  bool mayHaveBlocksAt(const Instruction &At, const Value &Local) {
+  bool mayHaveBlocksAt(const Instruction &At, const Value &Local) const {
     auto IsInLocal = [&](const Value *V) {
       return V->stripInBoundsOffsets() == &Local;
     };
@@ -268,7 +270,7 @@ struct WriterCheck {
     return Own.isInside(Write) && !IsWrapper;
   }
 
-  bool isHarmless(const Instruction &Write) {
+  bool isHarmless(const Instruction &Write) const {
     const Function &F = *Write.getFunction();
     const Value &Address = *Write.getOperand(isa<StoreInst>(Write));
     const Value &Object = *Address.stripInBoundsOffsets();
